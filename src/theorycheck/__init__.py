@@ -1,0 +1,1 @@
+"""Checks the mathematics of machine learning and statistics, step by step."""

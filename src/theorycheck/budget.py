@@ -1,0 +1,67 @@
+"""Limits on effort. Work is counted rather than timed, so that verdicts repeat."""
+
+from __future__ import annotations
+
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class OutOfBudget(Exception):
+    """A method used all the work that it was given."""
+
+
+class Budget:
+    """A stock of work. One unit is about a millisecond on one core."""
+
+    def __init__(self, units: float, parent: Budget | None = None) -> None:
+        self.left = units
+        self._parent = parent
+
+    def spend(self, units: float = 1) -> None:
+        self.left -= units
+        if self._parent is not None:
+            self._parent.spend(units)
+        if self.left < 0:
+            raise OutOfBudget
+
+    def share(self, units: float) -> Budget:
+        """At most `units` of this budget, so that one attempt cannot starve the next."""
+        return Budget(min(units, self.left), self)
+
+
+class _Interrupt(BaseException):
+    """Not an `Exception`, or a library's own handlers would swallow it."""
+
+
+@contextmanager
+def processor_limit(seconds: float) -> Iterator[None]:
+    """Stop a library call whose work cannot be counted, by raising `OutOfBudget`.
+
+    This is a safety net: set it far above what a call that succeeds needs. It takes a timer
+    signal, so it does nothing off the main thread or on Windows.
+    """
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+    outer_left = signal.getitimer(signal.ITIMER_VIRTUAL)[0]
+    if 0 < outer_left <= seconds:
+        yield
+        return
+
+    def interrupt(*_: object) -> None:
+        raise _Interrupt
+
+    started = time.process_time()
+    outer_handler = signal.signal(signal.SIGVTALRM, interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    except _Interrupt:
+        raise OutOfBudget from None
+    finally:
+        resumed = max(outer_left - (time.process_time() - started), 1e-3) if outer_left else 0
+        signal.setitimer(signal.ITIMER_VIRTUAL, resumed)
+        signal.signal(signal.SIGVTALRM, outer_handler)
