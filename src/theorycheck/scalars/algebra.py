@@ -1,0 +1,99 @@
+"""The algebraic methods in order of cost: signs, identities, then z3 or a linear certificate."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from theorycheck.budget import Budget, OutOfBudget
+from theorycheck.scalars import certificate, smt
+from theorycheck.scalars.facts import (
+    FALSE,
+    Comparison,
+    Formula,
+    Names,
+    connected,
+    negation,
+    symbols_of,
+)
+from theorycheck.scalars.polynomials import Constraint, System, abstract
+from theorycheck.scalars.signs import Signs
+
+SMALL_SYSTEM = 30  # constraints that z3 usually decides faster than a linear program starts
+QUICK_UNITS = 25
+PATIENT_UNITS = 120
+
+
+def by_algebra(goal: Formula, signs: Signs, budget: Budget, patient: bool = True) -> Names | None:
+    """Without `patient`, only z3 is tried, and briefly."""
+    symbols = symbols_of(goal)
+    facts = connected(signs.facts, symbols) if symbols else signs.facts
+    budget.spend(1 + len(facts) / 10)
+    oracle = signs if len(facts) <= SMALL_SYSTEM else signs.structural
+    tried: list[Constraint] = []
+    for lemmas in (False, True):
+        system = _pruned(abstract(facts, oracle, negation(goal), lemmas))
+        if list(system.constraints) == tried:
+            break
+        tried = list(system.constraints)
+        budget.spend(len(tried) / 5)
+        for names in _attempts(system, budget, patient):
+            if names is not None:
+                return names
+    return None
+
+
+def _attempts(system: System, budget: Budget, patient: bool) -> Iterator[Names | None]:
+    if absurd := [c for c in system.constraints if c.formula == FALSE]:
+        yield system.names(absurd[:1])
+    small = len(system.constraints) <= SMALL_SYSTEM
+    if small or not patient:
+        answer = smt.decide(system, budget, QUICK_UNITS)
+        yield answer.core
+        if answer.satisfiable:
+            return
+    if patient:
+        with suppress(OutOfBudget):
+            yield certificate.refute(system, budget.share(budget.left * 0.6))
+        if not small:
+            yield smt.decide(_nearest(system, SMALL_SYSTEM // 2), budget, QUICK_UNITS).core
+        yield smt.decide(system, budget, PATIENT_UNITS).core
+
+
+def _pruned(system: System) -> System:
+    """Without the inequalities that some variable of theirs can always satisfy.
+
+    If making a variable larger (or smaller) helps every constraint that it is in, those
+    constraints can take no part in a contradiction.
+    """
+    kept = list(system.constraints)
+    while True:
+        ways: dict[int, set[int]] = {}
+        for constraint in kept:
+            formula = constraint.formula
+            if isinstance(formula, Comparison) and formula.op in (">", ">="):
+                for monomial, c in formula.gap:
+                    alone = len(monomial) == 1 and monomial[0][1] == 1
+                    for variable, _ in monomial:
+                        free = alone and (c > 0 or not system.table[variable].nonnegative)
+                        ways.setdefault(variable, set()).add((1 if c > 0 else -1) if free else 0)
+            else:
+                for variable in constraint.variables():
+                    ways.setdefault(variable, set()).add(0)
+        idle = {variable for variable, own in ways.items() if own in ({1}, {-1})}
+        if not idle:
+            return System(system.table, kept)
+        kept = [constraint for constraint in kept if not constraint.variables() & idle]
+
+
+def _nearest(system: System, size: int) -> System:
+    """The goal, and the constraints that bring the fewest new variables."""
+    chosen = [c for c in system.constraints if c.is_goal]
+    reached: set[int] = set().union(*(c.variables() for c in chosen))
+    waiting = [(c, c.variables()) for c in system.constraints if not c.is_goal]
+    while waiting and len(chosen) < size:
+        best = min(waiting, key=lambda pair: (not pair[1] & reached, len(pair[1] - reached)))
+        waiting.remove(best)
+        chosen.append(best[0])
+        reached |= best[1]
+    return System(system.table, chosen)

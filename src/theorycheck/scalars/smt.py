@@ -1,0 +1,101 @@
+"""Polynomial problems decided by z3's nlsat, within a count of its steps.
+
+Every query has a context of its own, so that no answer depends on an earlier one. Integers are
+relaxed to reals. A fact of very high degree is dropped: nlsat counts such work too coarsely.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from theorycheck.budget import Budget
+from theorycheck.scalars.atoms import Atom
+from theorycheck.scalars.facts import Comparison, Formula, Names, comparisons
+from theorycheck.scalars.monomials import Number, raised
+from theorycheck.scalars.polynomials import Constraint, System
+
+STEPS_PER_UNIT = 2_000
+START_UP_UNITS = 3
+HIGHEST_DEGREE = 24
+_OPERATORS = {">": ">", ">=": ">=", "==": "=", "!=": "distinct"}
+
+
+class Answer(NamedTuple):
+    core: Names | None  # the names behind a contradiction
+    satisfiable: bool = False  # then no method will find one in this system
+
+
+def decide(system: System, budget: Budget, units: float) -> Answer:
+    import z3
+
+    budget.spend(START_UP_UNITS)
+    writer = _Writer(system.table, system.constraints)
+    context = z3.Context()
+    solver = z3.Tactic("qfnra-nlsat", context).solver()
+    solver.set(rlimit=max(int(min(units, budget.left) * STEPS_PER_UNIT), 1), unsat_core=True)
+    solver.from_string(writer.script())
+    answer = solver.check(*(z3.Bool(f"c{i}", context) for i in range(len(system.constraints))))
+    if answer == z3.unsat:
+        core = [int(label.decl().name()[1:]) for label in solver.unsat_core()]
+        return Answer(system.names([system.constraints[i] for i in core]))
+    statistics = solver.statistics()
+    counted = "rlimit count" in statistics.keys()  # noqa: SIM118 (not a dict)
+    budget.spend(statistics.get_key_value("rlimit count") / STEPS_PER_UNIT if counted else units)
+    return Answer(None, answer == z3.sat and not writer.weakened)
+
+
+class _Writer:
+    """SMT-LIB text, in which each variable stands for the root of an atom that clears its powers."""
+
+    def __init__(self, table: Sequence[Atom], constraints: Sequence[Constraint]) -> None:
+        self.weakened = False
+        self._table = table
+        self._constraints = constraints
+        exponents: dict[int, set[Number]] = {}
+        for constraint in constraints:
+            for comparison in comparisons(constraint.formula):
+                for monomial in comparison.gap.terms:
+                    for variable, exponent in monomial:
+                        exponents.setdefault(variable, set()).add(exponent)
+        self._roots = {v: math.lcm(*(k.denominator for k in ks)) for v, ks in exponents.items()}
+
+    def script(self) -> str:
+        lines = []
+        for variable in sorted(self._roots):
+            lines.append(f"(declare-const x{variable} Real)")
+            atom = self._table[variable]
+            if atom.nonnegative or atom.nonzero:
+                op = ">" if atom.positive else ">=" if atom.nonnegative else "distinct"
+                lines.append(f"(assert ({op} x{variable} 0.0))")
+        for i, constraint in enumerate(self._constraints):
+            text = self._formula(constraint.formula)
+            lines.append(f"(declare-const c{i} Bool)(assert (=> c{i} {text}))")
+        return "\n".join(lines)
+
+    def _formula(self, formula: Formula) -> str:
+        if isinstance(formula, Comparison):
+            return self._comparison(formula)
+        neutral = "true" if formula.op == "and" else "false"
+        return f"({formula.op} {neutral} {' '.join(map(self._formula, formula.parts))})"
+
+    def _comparison(self, comparison: Comparison) -> str:
+        # Divide by a positive monomial: an atom of unknown sign may only do so to an even power.
+        divisor = tuple(
+            (v, k if self._table[v].nonnegative else k - k % 2)
+            for v, k in comparison.gap.common_monomial()
+            if self._table[v].nonzero
+        )
+        gap = comparison.gap.times(raised(tuple(pair for pair in divisor if pair[1]), -1))
+        scale = math.lcm(*(c.denominator for _, c in gap))
+        terms = []
+        for monomial, c in gap:
+            powers = [(v, int(k * self._roots[v])) for v, k in monomial]
+            if sum(k for _, k in powers) > HIGHEST_DEGREE or any(k < 0 for _, k in powers):
+                self.weakened = True
+                return "true"  # weaker, because a formula has no negations
+            size = int(abs(c) * scale)
+            number = f"{size}.0" if c > 0 else f"(- {size}.0)"
+            terms.append(f"(* 1.0 {number}{''.join(f' x{v}' * k for v, k in powers)})")
+        return f"({_OPERATORS[comparison.op]} (+ 0.0 {' '.join(terms)}) 0.0)"
