@@ -1,0 +1,6 @@
+"""What is checked, and what comes of it."""
+
+from theorycheck.claims.evidence import Counterexample, Evidence, Proof, Search, Test
+from theorycheck.claims.settings import Settings
+from theorycheck.claims.step import Claim, Place, Step, Unreadable
+from theorycheck.claims.verdict import Result, Verdict

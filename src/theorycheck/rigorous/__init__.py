@@ -1,0 +1,1 @@
+"""Arithmetic that cannot be wrong: exact rationals where they suffice, else balls."""
