@@ -4,11 +4,23 @@ A partial function has an unknown real value outside its domain, so callers stat
 conditions as facts. Every method may fail to find a proof; none claims one that it does not have.
 """
 
-from theorycheck.scalars.decide import prove
+from theorycheck.scalars.decide import is_zero, prove
 from theorycheck.scalars.facts import Fact
-from theorycheck.scalars.identities import is_zero
+from theorycheck.scalars.growth import compare_growth
+from theorycheck.scalars.limits import DoesNotExist, eventually, limit
 from theorycheck.scalars.polynomials import abstract
 from theorycheck.scalars.rewriting import simplified
 from theorycheck.scalars.signs import Signs
 
-__all__ = ["Fact", "Signs", "abstract", "is_zero", "prove", "simplified"]
+__all__ = [
+    "DoesNotExist",
+    "Fact",
+    "Signs",
+    "abstract",
+    "compare_growth",
+    "eventually",
+    "is_zero",
+    "limit",
+    "prove",
+    "simplified",
+]

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 import sympy as sp
 
 from theorycheck.budget import OutOfBudget
-from theorycheck.scalars.bounds import fraction, is_integer
+from theorycheck.scalars.bounds import fraction
 from theorycheck.scalars.facts import (
     FALSE,
     NOT_REAL,
@@ -36,7 +36,7 @@ from theorycheck.scalars.facts import (
     satisfies,
 )
 from theorycheck.scalars.monomials import ONE, ZERO, Monomial, Number, Polynomial, raised
-from theorycheck.scalars.rewriting import branches, domain, elementary
+from theorycheck.scalars.rewriting import branches, domain, elementary, is_integer
 
 if TYPE_CHECKING:
     from theorycheck.scalars.signs import Signs

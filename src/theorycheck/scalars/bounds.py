@@ -24,6 +24,7 @@ from theorycheck.scalars.ranges import (
     closed,
     enclosing,
 )
+from theorycheck.scalars.rewriting import branches, is_integer
 
 LinearForm = dict[sp.Expr, Fraction]
 DEEPEST = 2
@@ -44,7 +45,7 @@ _INCREASING: dict[type, tuple[Callable[[arb], arb], Range, Range]] = {
     sp.acosh: (arb.acosh, closed(1, INF), NONNEGATIVE),
     sp.atanh: (arb.atanh, Range(-1, 1), EVERYTHING),
 }
-_CONSTANTS = {sp.pi: arb.pi, sp.E: arb.const_e, sp.EulerGamma: arb.const_euler}
+CONSTANTS = {sp.pi: arb.pi, sp.E: arb.const_e, sp.EulerGamma: arb.const_euler}
 
 
 def fraction(number: sp.Expr) -> Fraction:
@@ -70,15 +71,6 @@ def declared_range(symbol: sp.Symbol) -> Range:
     return EVERYTHING
 
 
-def is_integer(e: sp.Expr) -> bool:
-    """By structure alone, so that an undefined value is never taken for an integer."""
-    if e.is_Add or e.is_Mul:
-        return all(map(is_integer, e.args))
-    if e.is_Pow:
-        return is_integer(e.base) and is_integer(e.exp) and bool(e.exp.is_nonnegative)
-    return isinstance(e, sp.floor | sp.ceiling) or bool(e.is_Atom and e.is_integer)
-
-
 class Bounds:
     def __init__(self, facts: Iterable[Fact]) -> None:
         self._facts_with: dict[sp.Expr, list[tuple[LinearForm, Range]]] = {}
@@ -96,6 +88,14 @@ class Bounds:
         for term in form:
             if term is not sp.S.One:
                 self._facts_with.setdefault(term, []).append((form, values))
+        # An upper bound on |x| or on a maximum bounds each of its branches.
+        for term, c in form.items():
+            if isinstance(term, sp.Min if c > 0 else sp.Abs | sp.Max) and fact.op != "==":
+                for _, branch in branches(term):
+                    self._add(
+                        Comparison(fact.gap + sp.Rational(c) * (branch - term), fact.op), name
+                    )
+                break
 
     def of(self, e: sp.Expr, depth: int = DEEPEST) -> Range:
         if (e, depth) not in self._known:
@@ -123,8 +123,8 @@ class Bounds:
             return closed(fraction(e), fraction(e))
         if e.is_Symbol:
             return declared_range(e)
-        if e in _CONSTANTS:
-            return enclosing(_CONSTANTS[e]())
+        if e in CONSTANTS:
+            return enclosing(CONSTANTS[e]())
         if isinstance(e, sp.Piecewise):
             if e.args[-1].cond is not sp.true:
                 return EVERYTHING

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 import sympy as sp
 
-from theorycheck.scalars.bounds import is_integer
 from theorycheck.scalars.facts import (
     FALSE,
     NOT_REAL,
@@ -55,7 +54,7 @@ _TOTAL = (
     *(sp.erfc, sp.sin, sp.cos, sp.atan, sp.sinh, sp.cosh, sp.tanh, sp.sech, sp.asinh),
     sp.core.function.AppliedUndef,
 )
-_DEFINITIONS: dict[type, Callable[..., sp.Expr]] = {
+DEFINITIONS: dict[type, Callable[..., sp.Expr]] = {
     sp.sinh: lambda x: (sp.exp(x) - sp.exp(-x)) / 2,
     sp.cosh: lambda x: (sp.exp(x) + sp.exp(-x)) / 2,
     sp.tanh: lambda x: (sp.exp(2 * x) - 1) / (sp.exp(2 * x) + 1),
@@ -79,6 +78,15 @@ _DEFINITIONS: dict[type, Callable[..., sp.Expr]] = {
         (sp.polygamma(k - 1, n + 1) - sp.polygamma(k - 1, 1)) * (-1) ** (k - 1) / sp.gamma(k)
     ),
 }
+
+
+def is_integer(e: sp.Expr) -> bool:
+    """By structure alone, so that an undefined value is never taken for an integer."""
+    if e.is_Add or e.is_Mul:
+        return all(map(is_integer, e.args))
+    if e.is_Pow:
+        return is_integer(e.base) and is_integer(e.exp) and bool(e.exp.is_nonnegative)
+    return isinstance(e, sp.floor | sp.ceiling) or bool(e.is_Atom and e.is_integer)
 
 
 def domain(e: sp.Expr) -> Formula:
@@ -127,8 +135,8 @@ def elementary(e: sp.Expr, signs: Signs) -> sp.Expr:
     for condition, value in branches(e):
         if signs.holds(condition):
             return value
-    if e.func in _DEFINITIONS:
-        return _DEFINITIONS[e.func](*e.args)
+    if e.func in DEFINITIONS:
+        return DEFINITIONS[e.func](*e.args)
     if isinstance(e, sp.gamma | sp.polygamma):
         return _shifted(e, signs)
     if e.is_Pow and e.base == 0 and signs.positive(e.exp):

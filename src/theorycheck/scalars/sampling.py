@@ -7,26 +7,31 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, reduce
 from typing import Any
 
 import mpmath
 import numpy as np
 import sympy as sp
+from flint import arb
 
+from theorycheck.scalars.balls import enclosure
 from theorycheck.scalars.bounds import Bounds, linear_form
 from theorycheck.scalars.facts import (
     Comparison,
     Fact,
     Formula,
     conjuncts,
+    negation,
     normal_form,
+    satisfies,
     symbols_of,
 )
 from theorycheck.scalars.ranges import INF
 
 POINTS = 400
+CONFIRMATIONS = 4
 CLEAR_MARGIN = 1e-7
 ROUNDING = 1e-12
 
@@ -168,12 +173,28 @@ class Samples:
             chosen = chosen & self._meets(normal_form(fact.relation))
         return chosen
 
-    def points(self, facts: Sequence[Fact], also: Formula) -> list[Mapping[sp.Symbol, float]]:
-        formulas = [also, *(normal_form(fact.relation) for fact in facts)]
-        symbols = list(sp.ordered(frozenset().union(*map(symbols_of, formulas))))
+    def breaks(self, facts: Sequence[Fact], claim: Formula) -> bool:
+        """Whether the claim fails at a point. Balls overrule a failure that rounding caused."""
+        denial = negation(claim)
+        if not self.where(facts, denial).any():
+            return False
+        if not (isinstance(denial, Comparison) and denial.gap.has(sp.Function)):
+            return True
+        for point in self.points(facts, denial, symbols_of(claim))[:CONFIRMATIONS]:
+            gap = enclosure(denial.gap, {symbol: arb(value) for symbol, value in point.items()})
+            if not gap.is_finite() or satisfies(gap, denial.op):
+                return True
+        return False
+
+    def points(
+        self, facts: Sequence[Fact], also: Formula, symbols: Iterable[sp.Symbol]
+    ) -> list[dict[sp.Symbol, float]]:
+        """The values of these symbols at the points that meet the facts."""
+        columns = {symbol: self.values(symbol) for symbol in sp.ordered(symbols)}
+        chosen = reduce(np.logical_and, map(np.isfinite, columns.values()), self.where(facts, also))
         return [
-            {symbol: float(self.values(symbol)[index]) for symbol in symbols}
-            for index in np.flatnonzero(self.where(facts, also))
+            {symbol: float(column[index]) for symbol, column in columns.items()}
+            for index in np.flatnonzero(chosen)
         ]
 
 

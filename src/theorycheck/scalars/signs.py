@@ -26,6 +26,7 @@ from theorycheck.scalars.facts import (
     Names,
     all_of,
     any_of,
+    comparisons,
     conjuncts,
     connected,
     negation,
@@ -88,22 +89,24 @@ class Signs:
         """Whether every function in `e` is proved to be inside its domain."""
         if e not in self._defined:
             if isinstance(e, sp.Piecewise):
-                self._defined[e] = self.holds(any_of(*(when for when, _ in branches(e)))) and all(
-                    self.defined(value)
-                    or self.holds(negation(when))
-                    or self.given(when).defined(value)
-                    for when, value in branches(e)
-                )
+                self._defined[e] = self._each_piece_is_defined(e)
             else:
-                self._defined[e] = all(
-                    isinstance(part, sp.Expr) and self.defined(part) for part in e.args
-                ) and self.holds(domain(e))
+                inside = all(isinstance(part, sp.Expr) and self.defined(part) for part in e.args)
+                self._defined[e] = inside and self.holds(domain(e))
         return self._defined[e]
+
+    def _each_piece_is_defined(self, e: sp.Piecewise) -> bool:
+        pieces = branches(e)
+        return self.holds(any_of(*(when for when, _ in pieces))) and all(
+            all(self.defined(part.gap) for part in comparisons(when))
+            and (self.defined(then) or self.holds(negation(when)) or self.given(when).defined(then))
+            for when, then in pieces
+        )
 
     def seems_false(self, claim: Formula) -> bool:
         """Whether a sampled point meets the facts and breaks the claim. This proves nothing."""
         near = connected(self.facts, symbols_of(claim))
-        return bool(self.samples.where(near, negation(claim)).any())
+        return self.samples.breaks(near, claim)
 
     def why(self, claim: Formula) -> Names | None:
         """The names of the facts behind a proof, or None."""
@@ -160,6 +163,10 @@ class Signs:
             return Comparison(e.args[0], "!=")
         if isinstance(e, sp.log) and op != "!=":
             return Comparison(e.args[0] - 1, op)
+        if isinstance(e, sp.sin | sp.cos):
+            angle = e.args[0] + (sp.pi / 2 if isinstance(e, sp.cos) else 0)
+            within = ">=" if op == ">=" else ">"
+            return all_of(Comparison(angle, within), Comparison(sp.pi - angle, within))
         if isinstance(e, sp.gamma | sp.factorial | sp.binomial | sp.beta):
             return domain(e)
         if e.is_Add and op != "!=" and not any(t.could_extract_minus_sign() for t in e.args):

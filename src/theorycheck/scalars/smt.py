@@ -16,7 +16,7 @@ from theorycheck.scalars.facts import Comparison, Formula, Names, comparisons
 from theorycheck.scalars.monomials import Number, raised
 from theorycheck.scalars.polynomials import Constraint, System
 
-STEPS_PER_UNIT = 2_000
+STEPS_PER_UNIT = 4_000
 START_UP_UNITS = 3
 HIGHEST_DEGREE = 24
 _OPERATORS = {">": ">", ">=": ">=", "==": "=", "!=": "distinct"}
