@@ -7,9 +7,11 @@ conditions as facts. Every method may fail to find a proof; none claims one that
 from theorycheck.scalars.decide import is_zero, prove
 from theorycheck.scalars.facts import Fact
 from theorycheck.scalars.growth import compare_growth
+from theorycheck.scalars.integrals import closed_integral
 from theorycheck.scalars.limits import DoesNotExist, eventually, limit
 from theorycheck.scalars.polynomials import abstract
 from theorycheck.scalars.rewriting import simplified
+from theorycheck.scalars.series import closed_product, closed_sum
 from theorycheck.scalars.signs import Signs
 
 __all__ = [
@@ -17,6 +19,9 @@ __all__ = [
     "Fact",
     "Signs",
     "abstract",
+    "closed_integral",
+    "closed_product",
+    "closed_sum",
     "compare_growth",
     "eventually",
     "is_zero",

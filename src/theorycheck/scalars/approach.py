@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -66,7 +66,7 @@ class Approach:
         return (all if formula.op == "and" else any)(map(self.holds, formula.parts))
 
     def bounds(self, e: sp.Expr) -> list[sp.Expr]:
-        """Prepared expressions between which `e` stays. It raises unless `e` is eventually defined."""
+        """Prepared expressions between which `e` stays, if it is eventually defined."""
         try:
             return [self._prepare(e)]
         except _Oscillates as found:
@@ -82,7 +82,7 @@ class Approach:
         return self._prepared[e]
 
     def _rebuild(self, e: sp.Expr) -> sp.Expr:
-        """In exp, log and functions analytic at the limit of their argument. Domains are checked."""
+        """In exp, log and functions that are analytic at the limit, with each domain checked."""
         engine = self._engine
         if e in self._values:
             return self._values[e]
@@ -223,12 +223,17 @@ def by_cases(
     ]
 
 
+def with_same_sign(e: sp.Expr) -> sp.Expr:
+    """x − 1 for log x, and x for exp(x) − 1: an equation in these can be solved."""
+    if isinstance(e, sp.log):
+        return e.args[0] - 1
+    return (e + 1).args[0] if isinstance(e + 1, sp.exp) else e
+
+
 def _undecided_factor(quantity: sp.Expr, signs: Signs) -> sp.Expr:
     """Split on s rather than on s²/σ, so that the case of zero can be substituted."""
     for factor in sp.Mul.make_args(sp.factor(quantity)):
-        base = factor.base if factor.is_Pow and factor.exp.is_Rational else factor
-        if isinstance(base, sp.log):
-            base = base.args[0] - 1
+        base = with_same_sign(factor.base if factor.is_Pow and factor.exp.is_Rational else factor)
         if not (
             signs.positive(base) or signs.positive(-base) or signs.holds(Comparison(base, "=="))
         ):
@@ -248,7 +253,12 @@ def limit_along(e: sp.Expr, path: Path, signs: Signs, budget: Budget) -> sp.Expr
     for candidate in dict.fromkeys(values):
         if all(_agree(candidate, value, c.signs) for value, c in zip(values, cases, strict=True)):
             return candidate
-    conditions = [sp.And(*(sp.Rel(c.gap, 0, c.op) for c in case.conditions)) for case in cases]
+    return piecewise([case.conditions for case in cases], values)
+
+
+def piecewise(cases: Sequence[Sequence[Comparison]], values: Sequence[sp.Expr]) -> sp.Expr:
+    """From the conditions of cases that cover everything, and the value in each."""
+    conditions = [sp.And(*(sp.Rel(c.gap, 0, c.op) for c in case)) for case in cases]
     return sp.Piecewise(*zip(values, [*conditions[:-1], True], strict=True))
 
 

@@ -214,9 +214,12 @@ class _Expansion:
     def _constant(self, e: sp.Expr) -> _Series:
         return _Series(((sp.S.Zero, e),) if e != 0 else ())
 
+    def _compare(self, a: sp.Expr, b: sp.Expr) -> int:
+        return self._engine.sign(a - b)
+
     def _collected(self, terms: Iterable[Term], orders: Iterable[sp.Expr | None]) -> _Series:
         sign = self._engine.sign
-        by_size = cmp_to_key(lambda a, b: sign(a - b))
+        by_size = cmp_to_key(self._compare)
         order = min((o for o in orders if o is not None), key=by_size, default=None)
         groups: list[tuple[sp.Expr, list[sp.Expr]]] = []
         for exponent, c in sorted(terms, key=lambda term: by_size(term[0])):

@@ -163,11 +163,25 @@ class Atoms:
             if exponent.is_Rational:
                 return None if base.is_Add else self._power(base, fraction(exponent))
             return self._exponential(self.polynomial(exponent) * self._logarithm(base))
-        multiple, core = exponent.as_coeff_Mul()
-        pieces = [core] * multiple if multiple in (2, 3, 4) else sp.Add.make_args(exponent)
-        powers = [sp.Pow(base, piece) for piece in pieces]
-        if len(powers) > 1 and all(map(self.signs.defined, powers)):
-            return reduce(Polynomial.__mul__, map(self.polynomial, powers))
+        return self._power_of_any_base(base, exponent)
+
+    def _power_of_any_base(self, base: sp.Expr, exponent: sp.Expr) -> Polynomial | None:
+        """Split the exponent, without ever making it negative where the base may be zero."""
+        shift, rest = exponent.as_coeff_Add()
+        multiple, core = rest.as_coeff_Mul()
+        least = self.signs.bounds.of(rest).low
+        start = -math.floor(least) if abs(least) <= LARGEST_EXPANDED_POWER else 0
+        splits = [
+            [shift, *([core] * multiple if multiple in (2, 3, 4) else sp.Add.make_args(rest))]
+        ]
+        if is_integer(exponent) and shift.is_Integer and not self.signs.nonzero(base):
+            splits.insert(len(splits[0]) > 2, [shift - start, rest + start])
+        for pieces in splits:
+            powers = [sp.Pow(base, piece) for piece in pieces if piece != 0]
+            if len(powers) < 2:
+                return None
+            if all(map(self.signs.defined, powers)):
+                return reduce(Polynomial.__mul__, map(self.polynomial, powers))
         return None
 
     def _variable(self, key: Hashable, meaning: sp.Expr) -> Polynomial:

@@ -42,9 +42,10 @@ class Line:
     high: sp.Expr
     others: Signs
 
-    def inside(self, t: sp.Symbol, low: sp.Expr, high: sp.Expr) -> Signs:
-        sides = ((low, t), (t, high))
-        return self.others.given(*(below(a, b) for a, b in sides if _finite(a, b)))
+
+def between(low: sp.Expr, t: sp.Symbol, high: sp.Expr, signs: Signs) -> Signs:
+    """With t strictly between two ends, which may be infinite."""
+    return signs.given(*(below(a, b) for a, b in ((low, t), (t, high)) if _finite(a, b)))
 
 
 def _finite(*ends: sp.Expr) -> bool:
@@ -104,7 +105,7 @@ def by_derivatives(goal: Comparison, signs: Signs, budget: Budget) -> Iterator[R
 class _Curve:
     def __init__(self, f: sp.Expr, t: sp.Symbol, line: Line, budget: Budget) -> None:
         self.f, self._t, self._line, self._budget = f, t, line, budget
-        self.interior = line.inside(t, line.low, line.high)
+        self.interior = between(line.low, t, line.high, line.others)
 
     def reductions(self, op: str, x: sp.Symbol, signs: Signs) -> Iterator[Reduction]:
         t, line = self._t, self._line
@@ -144,7 +145,7 @@ class _Curve:
         sides = []
         for way, low, high in ((-1, line.low, point), (1, point, line.high)):
             if not _finite(low, high) or not line.others.nonnegative(low - high):
-                sides.append((way, line.inside(t, low, high)))
+                sides.append((way, between(low, t, high, line.others)))
         return sides if all(is_smooth(self.f, t, world) for _, world in sides) else None
 
     def _value(self, point: sp.Expr) -> sp.Expr | None:

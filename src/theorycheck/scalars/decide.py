@@ -137,9 +137,11 @@ class _Search:
             if (names := self._any([step], budget, depth)) is not None:
                 return names
         smaller = Comparison(core(plain.gap, signs, claim.op == ">"), claim.op)
-        if symbols_of(smaller) < symbols_of(plain) or not is_transcendental(smaller.gap):
-            if (names := self.show(smaller, signs, budget, depth + 1)) is not None:
-                return names
+        easier = symbols_of(smaller) < symbols_of(plain) or (
+            is_transcendental(claim.gap) and not is_transcendental(smaller.gap)
+        )
+        if easier and (names := self.show(smaller, signs, budget, depth + 1)) is not None:
+            return names
         forms = list(dict.fromkeys([plain, smaller]))
         if _by_intervals(forms, signs, budget):
             return frozenset(["interval arithmetic"])

@@ -64,6 +64,8 @@ def guessed_roots(e: sp.Expr, x: sp.Symbol, signs: Signs) -> list[sp.Expr]:
 
 
 def _inverted(zero: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
+    if line := affine(zero, x):
+        return [-line[1] / line[0]] if line[0] != 0 else []
     if zero.is_polynomial(x) and sp.degree(zero, x) == 2:
         return list(sp.roots(zero, x))
     hole = fresh_symbol(zero.free_symbols)
@@ -72,8 +74,6 @@ def _inverted(zero: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
         if masked.has(x) or not (line := affine(masked, hole)) or line[0] == 0:
             continue
         value = -line[1] / line[0]
-        if part == x:
-            return [value]
         if isinstance(part, sp.exp | sp.log):
             return _inverted(part.args[0] - part.inverse()(value), x)
         if part.is_Pow and not part.exp.has(x):
@@ -82,7 +82,7 @@ def _inverted(zero: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
 
 
 def substituted(e: sp.Expr, values: dict[sp.Symbol, sp.Expr], signs: Signs) -> sp.Expr | None:
-    """`e` at these values, if it is defined there. Each domain is checked before SymPy can cancel."""
+    """`e` at these values, if it is defined there. Domains are checked before SymPy can cancel."""
     if e in values:
         return values[e]
     if not e.free_symbols & values.keys():

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from theorycheck.scalars.signs import Signs
 
 MOST_PAIRS = 15
+MOST_TRIPLES = 4
 HALF = sp.S.Half
 
 
@@ -172,6 +173,27 @@ PAIR_LEMMAS = (
     ),
 )
 
+
+def _under_a_sum(*arguments: sp.Expr) -> Formula:
+    x, p, y, q, z, r = arguments
+    return all_of(equal(p, q), equal(p, r), at_most(0, x), at_most(0, y), _between(0, z, x + y))
+
+
+TRIPLE_LEMMAS = (
+    Lemma(
+        "convexity of powers",
+        sp.Pow,
+        lambda x, p, y, q, z, r: at_most(z**r, 2 ** (p - 1) * (x**p + y**q)),
+        lambda *own: all_of(at_most(1, own[1]), _under_a_sum(*own)),
+    ),
+    Lemma(
+        "concave powers are subadditive",
+        sp.Pow,
+        lambda x, p, y, q, z, r: at_most(z**r, x**p + y**q),
+        lambda *own: all_of(_between(0, own[1], 1), _under_a_sum(*own)),
+    ),
+)
+
 # Links between the two functions: the arguments are those of an exponential and a logarithm.
 INVERSE_LEMMA = Lemma(
     "exp and log are inverse", exp, lambda x, y: _same_order(x, log(y), exp(x), y)
@@ -198,6 +220,9 @@ def instances(applications: Sequence[sp.Expr], signs: Signs) -> Iterator[tuple[s
     for lemma in PAIR_LEMMAS:
         for a, b in islice(combinations(arguments.get(lemma.function, ()), 2), MOST_PAIRS):
             candidates.extend([(lemma, a + b), (lemma, b + a)])
+    for lemma in TRIPLE_LEMMAS:
+        for a, b, c in islice(combinations(arguments.get(lemma.function, ()), 3), MOST_TRIPLES):
+            candidates.extend((lemma, own) for own in (a + b + c, a + c + b, b + c + a))
     mixed = [a + b for a in arguments.get(exp, ()) for b in arguments.get(log, ())]
     candidates.extend((INVERSE_LEMMA, own) for own in mixed[:MOST_PAIRS])
     for lemma, own in candidates:

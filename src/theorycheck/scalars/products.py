@@ -22,10 +22,11 @@ from theorycheck.scalars.monomials import ONE, Monomial, Number
 from theorycheck.scalars.polynomials import Constraint
 
 STAGES = (120, 800, 4000)  # how many products each attempt may use
+PRODUCTS_PER_ROW = 60
 MOST_FACTORS = 4  # distinct variables in a multiplier
 FIELD = 12  # bits for an exponent
 MIDDLE = 1 << (FIELD - 1)
-STRICTNESS = None  # the key of the equation that asks for weight on a strict step
+STRICTNESS = 0.5  # no monomial's code; it keys the equation that asks for a strict step
 
 
 @dataclass(frozen=True)
@@ -209,9 +210,9 @@ def proposals(
             yield [(row, ()), *slack], [1, *(-c for _, c in row.gap)]
     search = _Search(rows, orthant)
     for stage, products in enumerate(STAGES):
-        if not search.grow(products) and stage:
+        if not search.grow(min(products, PRODUCTS_PER_ROW * len(rows))) and stage:
             return
-        budget.spend(2 + search.work / 700 + len(search.chosen) / 50)
+        budget.spend(2 + search.work / 700 + len(search.chosen) / 25)
         search.work = 0
         if (found := _weighed(search, rows)) is not None:
             yield found
@@ -227,8 +228,8 @@ def _weighed(search: _Search, rows: Sequence[Row]) -> tuple[list[Step], list[Num
         return None
     codes = dict.fromkeys([0, *(code for *_, terms in steps for code in terms)])
     steps += [(UNIT, code, 1, {code: 1}) for code in codes if packing.is_nonnegative(code)]
-    columns: list[dict[int | None, Number]] = [
-        {STRICTNESS: int(row.op == ">" and packing.is_nonzero(multiplier)), **terms}
+    columns: list[dict[float, Number]] = [
+        dict([(STRICTNESS, int(row.op == ">" and packing.is_nonzero(multiplier))), *terms.items()])
         for row, multiplier, _, terms in steps
     ]
     support = _support(columns, [1.0 if row.source else 0.01 for row, *_ in steps])
@@ -241,15 +242,15 @@ def _weighed(search: _Search, rows: Sequence[Row]) -> tuple[list[Step], list[Num
     )
 
 
-def _support(columns: Sequence[dict[int | None, Number]], costs: list[float]) -> list[int] | None:
+def _support(columns: Sequence[dict[float, Number]], costs: list[float]) -> list[int] | None:
     from scipy.optimize import linprog
     from scipy.sparse import csc_array
 
-    place: dict[int | None, int] = {STRICTNESS: 0}
+    place: dict[float, int] = {STRICTNESS: 0}
     values, places, starts = [], [], [0]
     for column in columns:
         size = max(map(abs, column.values())) or 1
-        values += [float(c if key is STRICTNESS else c / size) for key, c in column.items()]
+        values += [float(c if key == STRICTNESS else c / size) for key, c in column.items()]
         places += [place.setdefault(key, len(place)) for key in column]
         starts.append(len(values))
     matrix = csc_array((values, places, starts), shape=(len(place), len(columns)))
@@ -258,10 +259,10 @@ def _support(columns: Sequence[dict[int | None, Number]], costs: list[float]) ->
     return [j for j, x in enumerate(answer.x) if x > 1e-12] if answer.status == 0 else None
 
 
-def _exact_weights(columns: Sequence[dict[int | None, Number]]) -> list[Number]:
+def _exact_weights(columns: Sequence[dict[float, Number]]) -> list[Number]:
     """Solve the equations in rationals, on the columns that the linear program chose."""
     keys = dict.fromkeys(key for column in columns for key in column)
-    augmented = [[*(c.get(key, 0) for c in columns), int(key is STRICTNESS)] for key in keys]
+    augmented = [[*(c.get(key, 0) for c in columns), int(key == STRICTNESS)] for key in keys]
     exact = fmpq_mat([[fmpq(c.numerator, c.denominator) for c in line] for line in augmented])
     echelon, rank = exact.rref()
     weights: list[Number] = [0] * len(columns)

@@ -168,7 +168,7 @@ def _shifted(e: sp.Expr, signs: Signs) -> sp.Expr:
 
 
 def simplified(e: sp.Expr, signs: Signs) -> sp.Expr:
-    """An equal expression in a cheap canonical form. Parts that may be undefined stay as they are."""
+    """An equal expression in a cheap canonical form. What may be undefined stays as it is."""
     e = sp.S(e)
     if signs.defined(e):
         return _simplified(e, signs)

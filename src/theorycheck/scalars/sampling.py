@@ -47,7 +47,7 @@ def _pointwise(function: Callable[..., Any]) -> Callable[..., np.ndarray]:
 
 
 _gamma = _pointwise(math.gamma)
-_FLOAT_FUNCTIONS: dict[type, Callable[..., np.ndarray]] = {
+_FLOAT_FUNCTIONS: dict[type, Any] = {
     sp.Add: lambda *parts: reduce(np.add, parts),
     sp.Mul: lambda *parts: reduce(np.multiply, parts),
     sp.Max: lambda *parts: reduce(np.maximum, parts),

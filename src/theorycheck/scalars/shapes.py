@@ -82,7 +82,7 @@ def isolating_factors(e: sp.Expr, x: sp.Symbol, signs: Signs) -> list[sp.Expr]:
             top = max(polynomial.exponents(index))
             leading = Polynomial(term for term in polynomial if dict(term[0]).get(index) == top)
             if top > 0 and (own := atoms.expression(leading.times(((index, -top),)))).has(x):
-                found.append(own)
+                found += [own] * (not own.has(*_SIMPLER_DERIVATIVE))
     return list(dict.fromkeys(found))
 
 

@@ -47,7 +47,7 @@ def decide(system: System, budget: Budget, units: float) -> Answer:
 
 
 class _Writer:
-    """SMT-LIB text, in which each variable stands for the root of an atom that clears its powers."""
+    """SMT-LIB text. Each variable is the root of an atom that makes its exponents integers."""
 
     def __init__(self, table: Sequence[Atom], constraints: Sequence[Constraint]) -> None:
         self.weakened = False

@@ -20,7 +20,7 @@ from theorycheck.scalars.balls import enclosure, taylor
 from theorycheck.scalars.facts import Fact, at_most, fresh_symbol
 from theorycheck.scalars.identities import cancels, substituted
 from theorycheck.scalars.ranges import INF, End, Range, ball
-from theorycheck.scalars.shapes import core, is_smooth, isolating_factors
+from theorycheck.scalars.shapes import core, is_smooth, isolating_factors, logarithm_of_ratio
 from theorycheck.scalars.signs import Signs
 
 PRECISION = 192
@@ -28,6 +28,7 @@ MOST_PIECES = 1500
 HIGHEST_CONTACT = 6
 EXTRA_TERMS = 3
 MOST_DERIVATIVES = 8
+MOST_TERMS = 14
 LIKELY_CONTACTS = (0, 1, -1, Fraction(1, 2), 2)
 STRIDES = (1, 2, 4, 8, 32, 2**8, 2**12, 2**20, 2**40, 2**100)
 
@@ -91,16 +92,18 @@ def _final_sign(
     budget.spend(6)
     signs = _beyond(y, start)
     f = core(f, signs, strict=True)
+    if len(sp.Add.make_args(f)) == 2 and (logarithm := logarithm_of_ratio(f, signs)) is not None:
+        f = logarithm
     terms = sp.Add.make_args(f)
-    sizes = [term.as_coeff_Mul()[1] for term in terms if len(terms) <= 12]
-    forms = [f, *(sp.Add(*(t / s for t in terms)) for s in sizes if signs.structural.positive(s))]
+    budget.spend(len(terms))
+    largest = max(terms, key=lambda term: abs(enclosure(term, {y: arb(2) ** 100})).mid())
+    size = largest.as_coeff_Mul()[1]
+    relative = sp.Add(*(term / size for term in terms)) if signs.structural.positive(size) else f
     for stride in STRIDES[:6]:
-        far = _beyond(y, start * stride).bounds
-        for form in forms:
-            values = far.of(form, 1)
-            if values.implies("!="):
-                return (1 if values.implies(">") else -1), start * stride
-    if not derivatives or not f.has(y) or not is_smooth(f, y, signs):
+        values = _beyond(y, start * stride).bounds.of(relative, 1)
+        if values.implies("!="):
+            return (1 if values.implies(">") else -1), start * stride
+    if not derivatives or len(terms) > MOST_TERMS or f.has(sp.gamma) or not is_smooth(f, y, signs):
         return None
     way = 1
     for factor in isolating_factors(f, y, signs)[:1]:
@@ -109,6 +112,8 @@ def _final_sign(
             return None
         way, start = found
         f = sp.Add(*(term / factor for term in terms))
+    if not f.has(y):
+        return None
     found = _final_sign(f.diff(y), y, start, budget, derivatives - 1)
     if found is None:
         return None
