@@ -1,0 +1,51 @@
+"""The command. Each subcommand is a module here, with `add_parser` and `run`.
+
+These modules import the rest of the package inside `run`, which keeps `--help` instant.
+"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from theorycheck import __version__
+from theorycheck.cli import check
+from theorycheck.cli.status import Status
+
+SUBCOMMANDS = [check]
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="theorycheck",
+        description="Checks the mathematics of machine learning and statistics, step by step.",
+    )
+    top.add_argument("--version", action="version", version=f"theorycheck {__version__}")
+    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for subcommand in SUBCOMMANDS:
+        subcommand.add_parser(commands).set_defaults(run=subcommand.run)
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        options = parser().parse_args(arguments)
+
+        from theorycheck.workers import use_one_thread
+
+        use_one_thread()
+        status = options.run(options)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("theorycheck: interrupted", file=sys.stderr)
+        return Status.INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Status.BROKEN_PIPE
+    return int(status)

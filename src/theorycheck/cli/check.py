@@ -1,0 +1,78 @@
+"""`theorycheck check`: read documents, and give each step a verdict."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
+
+from theorycheck.cli import options as shared
+from theorycheck.cli.status import Status
+
+if TYPE_CHECKING:
+    from theorycheck.claims import Step, Unreadable
+
+
+def add_parser(commands: Any) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = commands.add_parser(
+        "check",
+        help="check every step of LaTeX or Markdown documents",
+        description="Check every step of LaTeX or Markdown documents.",
+        epilog="Exit status: 0 if every step is proved or supported; 1 if one is refuted or "
+        "ill-formed; else 3 if one is undecided or unread, or there are none; 2 for a wrong call "
+        "or a file that cannot be opened.",
+    )
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a .tex or .md file, or a folder")
+    output = parser.add_argument_group("output")
+    output.add_argument("--json", action="store_true", help="print one JSON object")
+    output.add_argument("--explain", action="store_true", help="show what each verdict rests on")
+    output.add_argument(
+        "--reproduce",
+        choices=["numpy", "sympy"],
+        help="print each counterexample as a program that needs only this library",
+    )
+    output.add_argument("--quiet", "-q", action="store_true", help="leave out steps that pass")
+    shared.add_settings(parser)
+    return parser
+
+
+def run(options: argparse.Namespace) -> Status:
+    from theorycheck import report, runner
+
+    steps, errors = _read(options.paths)
+    for error in errors:
+        print(f"theorycheck: {report.printable(error)}", file=sys.stderr)
+    settings = shared.settings(options)
+    with closing(runner.check_steps(steps, settings, options.jobs)) as results:
+        checked = zip(steps, results, strict=True)
+        if options.json:
+            verdicts = report.print_json(checked, errors, settings, options.reproduce)
+        else:
+            detail = report.Detail(options.explain, options.quiet, options.reproduce)
+            verdicts = report.print_text(checked, len(steps), detail)
+    return Status.BAD_CALL if errors else Status.of(verdicts)
+
+
+def _read(paths: Sequence[str]) -> tuple[list[Step | Unreadable], list[str]]:
+    """The steps of all the files that can be read, and a message for each one that cannot."""
+    from theorycheck import documents
+    from theorycheck.workers import Failure
+
+    steps: list[Step | Unreadable] = []
+    errors = []
+    for path in paths:
+        try:
+            files = documents.find([path])
+        except documents.DocumentError as error:
+            errors.append(str(error))
+            continue
+        for file in files:
+            try:
+                steps.extend(documents.read(file))
+            except documents.DocumentError as error:
+                errors.append(str(error))
+            except Exception as error:
+                errors.append(f"{file}: {Failure.of(error).cause}")
+    return steps, errors

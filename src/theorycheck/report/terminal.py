@@ -1,0 +1,65 @@
+"""Print diagnostics as results arrive: with colour and a progress bar on a terminal, else plain."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+
+from theorycheck.claims import Result, Step, Unreadable, Verdict
+from theorycheck.report.diagnostics import Detail, Line, closing_count, diagnostic
+
+
+def print_text(
+    checked: Iterable[tuple[Step | Unreadable, Result]], total: int, detail: Detail
+) -> list[Verdict]:
+    verdicts = []
+    encoding = sys.stdout.encoding or "utf-8"
+    after_one_liner = False
+    with _decorated(total) if sys.stdout.isatty() else nullcontext(_plain) as show:
+        for step, result in checked:
+            verdicts.append(result.verdict)
+            lines = diagnostic(step, result, detail, encoding)
+            show([[], *lines] if after_one_liner and len(lines) > 1 else lines)
+            after_one_liner = len(lines) == 1
+        show([closing_count(verdicts)])
+    return verdicts
+
+
+def plain_text(lines: Iterable[Line]) -> str:
+    return "".join("".join(text for text, _ in line) + "\n" for line in lines)
+
+
+def _plain(lines: list[Line]) -> None:
+    print(plain_text(lines), end="", flush=True)
+
+
+@contextmanager
+def _decorated(total: int) -> Iterator[Callable[[list[Line]], None]]:
+    """A way to print above a progress bar, which each call moves on by one step."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+    from rich.text import Text
+
+    console = Console(soft_wrap=True, color_system=None if os.environ.get("NO_COLOR") else "auto")
+    # No thread redraws the bar: a worker forked while that thread held a lock could deadlock.
+    with Progress(
+        "checking",
+        BarColumn(),
+        MofNCompleteColumn(),
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+        disable=not console.is_interactive,
+    ) as progress:
+        task = progress.add_task("", total=total)
+
+        def show(lines: list[Line]) -> None:
+            if lines:
+                console.print(Text("\n").join(Text.assemble(*line) for line in lines))
+            progress.update(task, advance=1, refresh=True)
+
+        yield show
