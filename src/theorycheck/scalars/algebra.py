@@ -17,9 +17,11 @@ from theorycheck.scalars.facts import (
     symbols_of,
 )
 from theorycheck.scalars.polynomials import Constraint, System, abstract
+from theorycheck.scalars.relevance import likely_subsets
 from theorycheck.scalars.signs import Signs
 
 SMALL_SYSTEM = 30  # constraints that z3 usually decides faster than a linear program starts
+GLANCE_UNITS = 10
 QUICK_UNITS = 25
 PATIENT_UNITS = 120
 
@@ -47,17 +49,29 @@ def _attempts(system: System, budget: Budget, patient: bool) -> Iterator[Names |
     if absurd := [c for c in system.constraints if c.formula == FALSE]:
         yield system.names(absurd[:1])
     small = len(system.constraints) <= SMALL_SYSTEM
-    if small or not patient:
-        answer = smt.decide(system, budget, QUICK_UNITS)
+    answer = smt.decide(system, budget, QUICK_UNITS if small else GLANCE_UNITS)
+    yield answer.core
+    if answer.satisfiable or not patient:
+        return
+    for subset in () if small else likely_subsets(system, budget):
+        if subset is None:
+            if all(isinstance(c.formula, Comparison) for c in system.constraints):
+                return
+            break
+        answer = smt.decide(subset, budget, GLANCE_UNITS)
         yield answer.core
-        if answer.satisfiable:
-            return
-    if patient:
-        with suppress(OutOfBudget):
-            yield certificate.refute(system, budget.share(budget.left * 0.6))
-        if not small:
-            yield smt.decide(_nearest(system, SMALL_SYSTEM // 2), budget, QUICK_UNITS).core
-        yield smt.decide(system, budget, PATIENT_UNITS).core
+        if not answer.satisfiable:
+            yield _by_certificate(subset, budget)
+    yield _by_certificate(system, budget)
+    if not small:
+        system = _nearest(system, SMALL_SYSTEM)
+    yield smt.decide(system, budget, PATIENT_UNITS if small else QUICK_UNITS).core
+
+
+def _by_certificate(system: System, budget: Budget) -> Names | None:
+    with suppress(OutOfBudget):
+        return certificate.refute(system, budget.share(budget.left * 0.6))
+    return None
 
 
 def _pruned(system: System) -> System:

@@ -27,7 +27,14 @@ from theorycheck.scalars.facts import (
     symbols_of,
 )
 from theorycheck.scalars.identities import affine, solved
-from theorycheck.scalars.rewriting import DEFINITIONS, branches, domain, is_integer, simplified
+from theorycheck.scalars.rewriting import (
+    DEFINITIONS,
+    branches,
+    domain,
+    is_integer,
+    simplified,
+    with_same_sign,
+)
 from theorycheck.scalars.signs import Signs
 
 DEEPEST_SPLIT = 4
@@ -221,13 +228,6 @@ def by_cases(
             question, symbols, path, signs.given(option), budget, (*conditions, option)
         )
     ]
-
-
-def with_same_sign(e: sp.Expr) -> sp.Expr:
-    """x − 1 for log x, and x for exp(x) − 1: an equation in these can be solved."""
-    if isinstance(e, sp.log):
-        return e.args[0] - 1
-    return (e + 1).args[0] if isinstance(e + 1, sp.exp) else e
 
 
 def _undecided_factor(quantity: sp.Expr, signs: Signs) -> sp.Expr:

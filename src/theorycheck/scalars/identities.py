@@ -56,9 +56,10 @@ def guessed_roots(e: sp.Expr, x: sp.Symbol, signs: Signs) -> list[sp.Expr]:
     for factor, power in atoms.factored(atoms.polynomial(e))[1]:
         if power > 0 and (own := atoms.expression(factor)).has(x):
             found += _inverted(own, x)
-            if len(factor) == 2 and not own.is_polynomial(x):
+            if own.is_Add and len(own.args) == 2 and not own.is_polynomial(x):
                 large, small = sorted(own.args, key=sp.Expr.could_extract_minus_sign)
-                logarithm = sp.expand_log(sp.log(large) - sp.log(-small), force=True)
+                powers = [part.as_base_exp() for part in sp.Mul.make_args(-large / small)]
+                logarithm = sp.Add(*(k * sp.log(base) for base, k in powers))
                 found += _inverted(logarithm, x)
     return [root for root in dict.fromkeys(found) if not root.has(x, sp.I, sp.zoo, sp.nan)]
 

@@ -107,6 +107,15 @@ def domain(e: sp.Expr) -> Formula:
     return TRUE if isinstance(e, _TOTAL) or (e.is_Atom and e not in NOT_REAL) else FALSE
 
 
+def with_same_sign(e: sp.Expr) -> sp.Expr:
+    """x − 1 for a defined log x, and x for exp(x) − 1 or 1 − exp(−x)."""
+    if isinstance(e, sp.log):
+        return e.args[0] - 1
+    constant, rest = e.as_coeff_Add()
+    multiple, power = rest.as_coeff_Mul()
+    return multiple * power.args[0] if isinstance(power, sp.exp) and multiple == -constant else e
+
+
 def branches(e: sp.Expr) -> list[tuple[Formula, sp.Expr]]:
     """Conditions and the value under each, if `e` is defined by cases."""
     if isinstance(e, sp.Abs):

@@ -34,7 +34,7 @@ from theorycheck.scalars.facts import (
     symbols_of,
 )
 from theorycheck.scalars.polynomials import abstract
-from theorycheck.scalars.rewriting import branches, domain
+from theorycheck.scalars.rewriting import branches, domain, with_same_sign
 from theorycheck.scalars.sampling import Samples
 
 NEAREST_FACTS = 16
@@ -161,8 +161,8 @@ class Signs:
             return Comparison(e.base, ">=" if weak else ">")
         if isinstance(e, sp.Abs):
             return Comparison(e.args[0], "!=")
-        if isinstance(e, sp.log) and op != "!=":
-            return Comparison(e.args[0] - 1, op)
+        if (plain := with_same_sign(e)) != e:
+            return all_of(domain(e), Comparison(plain, op))
         if isinstance(e, sp.sin | sp.cos):
             angle = e.args[0] + (sp.pi / 2 if isinstance(e, sp.cos) else 0)
             within = ">=" if op == ">=" else ">"
