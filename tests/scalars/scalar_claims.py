@@ -223,6 +223,26 @@ CLAIMS = {
     ),
     "floor": ([], lambda c: floor(x) + floor(y) <= x + y + c, 0, -R(1, 100)),
     "integers": ([n > k], lambda c: n >= k + c, 1, R(101, 100)),
+    "logarithmic mean": (
+        [a > b],
+        lambda c: (a - b) / (log(a) - log(b)) <= c * (a + b),
+        R(1, 2),
+        R(49, 100),
+    ),
+    "random hyperplane": (
+        [x >= -1, x <= 1],
+        lambda c: sp.acos(x) / pi >= c * (1 - x) / 2,
+        R(878, 1000),
+        R(879, 1000),
+    ),
+    "half rounded down": ([], lambda c: floor(n / 2) >= (n - c) / 2, 1, R(9, 10)),
+    "digamma": ([], lambda c: sp.polygamma(0, t) <= log(t) - c, 0, R(1, 100)),
+    "duplication": (
+        [],
+        lambda c: Eq(gamma(n + R(1, 2)), factorial(2 * n) * sqrt(pi) / (c**n * factorial(n))),
+        4,
+        2,
+    ),
     "softplus identity": (
         [],
         lambda c: Eq(log(1 + exp(x)) - log(1 + exp(-x)), c * x),

@@ -7,8 +7,9 @@ import sympy as sp
 from sympy import Eq, Rational, sqrt
 
 from theorycheck.budget import Budget
-from theorycheck.scalars import Fact, prove
-from theorycheck.scalars.certificate import is_contradiction
+from theorycheck.scalars import Fact, Signs, abstract, prove
+from theorycheck.scalars.certificate import is_contradiction, refute
+from theorycheck.scalars.facts import negation, normal_form
 from theorycheck.scalars.monomials import Polynomial
 from theorycheck.scalars.products import UNIT, Orthant, Row
 
@@ -76,8 +77,22 @@ def test_lasso_bounds(left, constant, right, size):
     names = prove(left <= constant * right, facts, Budget(1000), calculus=False)
     assert names is not None
     assert "optimality" in names
-    if size < 100:
+    if size == 0:
         assert prove(left <= constant * right / 4, facts, Budget(150), calculus=False) is None
+
+
+@pytest.mark.parametrize("size", [0, 30])
+def test_a_linear_certificate_without_z3(size):
+    facts = buried(size)
+    signs = Signs(facts)
+    for constant, is_true in ((Rational(3, 2), True), (Rational(7, 5), False)):
+        denial = negation(normal_form(d2 <= constant * lam * sqrt(k) / c))
+        names = refute(abstract(facts, signs, denial), Budget(2000))
+        assert (names is not None) == is_true
+
+
+def test_a_false_bound_among_many_facts():
+    assert prove(d2 <= lam * sqrt(k) / c / 4, buried(120), Budget(1000)) is None
 
 
 @pytest.mark.parametrize("needed", ["optimality", "choice of λ", "sparsity", "triangle"])

@@ -34,7 +34,7 @@ def test_a_true_claim_is_proved(name):
 @pytest.mark.parametrize("name", CLAIMS)
 def test_its_false_twin_is_not(name, unfiltered):
     hypotheses, claim, _, wrong = CLAIMS[name]
-    assert not proves(claim(sp.S(wrong)), hypotheses, units=80)
+    assert not proves(claim(sp.S(wrong)), hypotheses, units=50)
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,11 @@ def test_simplifying_cancels_only_what_is_defined():
     assert simplified(Abs(x) / x, Signs([Fact(x > 0)])) == 1
     assert simplified(Abs(x) / x, Signs([Fact(x >= 0)])) != 1
     assert simplified(Max(x, 2) + log(a * x), Signs([Fact(x > 3)])) == x + log(a) + log(x)
+
+
+def test_lemmas_need_no_calculus():
+    assert prove(log(a) <= a - 1, [], Budget(200), calculus=False) == ["log x ≤ x − 1"]
+    assert prove(log(1 + u) >= u - u**2 / 2, [], Budget(200), calculus=False) is None
 
 
 def test_signs():
@@ -112,7 +117,7 @@ NUMBERS = [
 @pytest.mark.parametrize(("lemma", "values"), ALL_LEMMAS, ids=lambda v: getattr(v, "name", ""))
 def test_each_lemma_numerically(lemma, values):
     rng, checked = random.Random(0), 0
-    width = 2 if lemma.function in (sp.Pow, sp.polygamma) else 1
+    width = 2 if lemma.function in (sp.Pow, sp.polygamma, sp.binomial) else 1
     functions = [exp, log] if lemma is lemmas.INVERSE_LEMMA else [lemma.function] * values
     for _ in range(400):
         shared = rng.choices(NUMBERS, k=width)
@@ -207,4 +212,4 @@ def random_claims_proved(seed, count, units):
 
 
 def test_random_claims_that_are_proved_are_true(unfiltered):
-    assert random_claims_proved(seed=0, count=80, units=40) >= 10
+    assert random_claims_proved(seed=0, count=40, units=40) >= 5

@@ -32,7 +32,7 @@ def by_algebra(goal: Formula, signs: Signs, budget: Budget, patient: bool = True
     facts = connected(signs.facts, symbols) if symbols else signs.facts
     budget.spend(1 + len(facts) / 10)
     oracle = signs if len(facts) <= SMALL_SYSTEM else signs.structural
-    tried: list[Constraint] = []
+    tried: list[Constraint] | None = None
     for lemmas in (False, True):
         system = _pruned(abstract(facts, oracle, negation(goal), lemmas))
         if list(system.constraints) == tried:

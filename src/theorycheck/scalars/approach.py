@@ -143,8 +143,11 @@ class Approach:
                 return sp.polygamma(k, z + 1) - (-1) ** k * sp.factorial(k) / z ** (k + 1)
             if isinstance(e, sp.gamma | sp.polygamma | sp.erf | sp.atan | sp.sin | sp.cos):
                 return e.func(*e.args[:-1], z)
-            if isinstance(e, sp.asin) and engine.sign(1 - end**2) > 0:
-                return sp.asin(z)
+            if isinstance(e, sp.asin):
+                if engine.sign(1 - end**2) > 0:
+                    return sp.asin(z)
+                way = engine.sign(end)
+                return way * (sp.pi / 2 - 2 * sp.asin(sp.sqrt((1 - way * z) / 2)))
             if isinstance(e, sp.floor | sp.ceiling) and end.is_number:
                 side = engine.sign(z - end) if end.is_Integer else 0
                 return e.func(end + sp.Rational(side, 2))

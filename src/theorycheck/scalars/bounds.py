@@ -48,6 +48,11 @@ _INCREASING: dict[type, tuple[Callable[[arb], arb], Range, Range]] = {
 CONSTANTS = {sp.pi: arb.pi, sp.E: arb.const_e, sp.EulerGamma: arb.const_euler}
 
 
+def is_increasing(function: type) -> bool:
+    """Strictly, on its whole domain."""
+    return function in _INCREASING
+
+
 def fraction(number: sp.Expr) -> Fraction:
     exact = sp.Rational(number)
     return Fraction(int(exact.p), int(exact.q))

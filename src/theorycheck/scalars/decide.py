@@ -47,6 +47,7 @@ from theorycheck.scalars.univariate import is_positive, is_positive_on_box
 
 DEEPEST = 7
 MOST_SYMBOLS = 6  # for the methods of calculus
+FEW_FACTS = 12  # beyond this, calculus is for transcendental goals only
 IDENTITY_UNITS = 200
 SHARE = 0.6  # of what is left, for one reduction among alternatives
 _NEEDS_SEARCH = (sp.Abs, sp.Max, sp.Min, sp.sign, sp.Piecewise, sp.atan, sp.asin, sp.acos)
@@ -132,6 +133,9 @@ class _Search:
             or not signs.defined(plain.gap)
             or len(symbols_of(plain)) > MOST_SYMBOLS
         ):
+            return None
+        crowded = len(connected(signs.facts, symbols_of(claim))) > FEW_FACTS
+        if crowded and not is_transcendental(plain.gap):
             return None
         for step in chain(by_elimination(plain, signs), by_zero_base(plain, signs)):
             if (names := self._any([step], budget, depth)) is not None:

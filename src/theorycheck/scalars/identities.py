@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from itertools import permutations
 
 import sympy as sp
 
 from theorycheck.budget import OutOfBudget
 from theorycheck.scalars.atoms import Atoms
 from theorycheck.scalars.facts import Comparison, fresh_symbol
-from theorycheck.scalars.rewriting import domain
+from theorycheck.scalars.rewriting import domain, simplified
 from theorycheck.scalars.signs import Signs
 
 
@@ -19,8 +20,25 @@ def cancels(e: sp.Expr, signs: Signs) -> bool:
         return bool(e.is_zero)
     with suppress(OutOfBudget):
         atoms = Atoms(signs)
-        return not atoms.cleared(atoms.polynomial(e))[0] or signs.holds(Comparison(e, "=="))
+        if not atoms.cleared(atoms.polynomial(e))[0]:
+            return True
+        if (halved := _by_duplication(e, signs)) is not None:
+            return cancels(halved, signs)
+        return signs.holds(Comparison(e, "=="))
     return False
+
+
+def _by_duplication(e: sp.Expr, signs: Signs) -> sp.Expr | None:
+    """Legendre's formula, on a value of gamma whose argument is about twice that of another."""
+    if not (e.has(sp.gamma, sp.factorial, sp.binomial) and signs.defined(e)):
+        return None
+    e = simplified(e, signs)
+    for double, single in permutations(sp.ordered(e.atoms(sp.gamma)), 2):
+        z = double.args[0]
+        if z.free_symbols and (z - 2 * single.args[0]).is_Integer and signs.positive(z):
+            halves = 2 ** (z - 1) * sp.gamma(z / 2) * sp.gamma((z + 1) / 2) / sp.sqrt(sp.pi)
+            return e.xreplace({double: halves})
+    return None
 
 
 def affine(e: sp.Expr, part: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:

@@ -8,9 +8,26 @@ from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
 import sympy as sp
-from sympy import atan, cos, cosh, erf, exp, gamma, log, pi, polygamma, sin, sqrt, tanh
+from sympy import (
+    atan,
+    binomial,
+    ceiling,
+    cos,
+    cosh,
+    erf,
+    exp,
+    floor,
+    gamma,
+    log,
+    pi,
+    polygamma,
+    sin,
+    sqrt,
+    tanh,
+)
 
 from theorycheck.scalars.facts import (
+    FALSE,
     TRUE,
     Formula,
     all_of,
@@ -20,6 +37,7 @@ from theorycheck.scalars.facts import (
     equal,
     implies,
 )
+from theorycheck.scalars.rewriting import is_integer
 
 if TYPE_CHECKING:
     from theorycheck.scalars.signs import Signs
@@ -56,7 +74,44 @@ def _tail_bounds(x: sp.Expr) -> Formula:
     return _between(2 * x * density / (2 * x**2 + 1), 1 - erf(x), density / x)
 
 
+def _integral(k: sp.Expr) -> Formula:
+    """An integer lies in none of the gaps near zero, where a relaxation to reals loses most."""
+    return all_of(*(any_of(at_most(k, j), at_most(j + 1, k)) for j in (-1, 0, 1)))
+
+
+def _largest_fraction(x: sp.Expr) -> sp.Expr:
+    """A bound on the distance from x to the next integer on either side."""
+    top, bottom = x.as_numer_denom()
+    return 1 - 1 / bottom if is_integer(top) and bottom.is_Integer else sp.S.One
+
+
+def _counts(n: sp.Expr, k: sp.Expr, least: int) -> Formula:
+    return _between(least, k, n) if is_integer(n) and is_integer(k) else FALSE
+
+
 LEMMAS = (
+    Lemma(
+        "rounding",
+        floor,
+        lambda x: all_of(_integral(floor(x)), at_most(x - floor(x), _largest_fraction(x))),
+    ),
+    Lemma(
+        "rounding",
+        ceiling,
+        lambda x: all_of(_integral(ceiling(x)), at_most(ceiling(x) - x, _largest_fraction(x))),
+    ),
+    Lemma(
+        "1 ≤ C(n, k) ≤ 2ⁿ",
+        binomial,
+        lambda n, k: _between(1, binomial(n, k), 2**n),
+        lambda n, k: _counts(n, k, 0),
+    ),
+    Lemma(
+        "(n/k)ᵏ ≤ C(n, k) ≤ (en/k)ᵏ",
+        binomial,
+        lambda n, k: _between((n / k) ** k, binomial(n, k), (sp.E * n / k) ** k),
+        lambda n, k: _counts(n, k, 1),
+    ),
     Lemma("1 + x ≤ exp x", exp, lambda x: at_most(1 + x, exp(x))),
     Lemma("1 + x ≤ exp x", exp, lambda x: at_most((1 - x) * exp(x), 1)),
     Lemma("exp is increasing", exp, lambda x: _same_order(0, x, 1, exp(x))),

@@ -16,7 +16,7 @@ from sympy.logic.boolalg import Boolean
 
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.scalars import smt
-from theorycheck.scalars.bounds import DEEPEST, Bounds
+from theorycheck.scalars.bounds import DEEPEST, Bounds, is_increasing
 from theorycheck.scalars.facts import (
     TRUE,
     Comparison,
@@ -163,6 +163,10 @@ class Signs:
             return Comparison(e.args[0], "!=")
         if (plain := with_same_sign(e)) != e:
             return all_of(domain(e), Comparison(plain, op))
+        if e.is_Add and len(e.args) == 2:
+            (c, f), (d, g) = sorted((term.as_coeff_Mul() for term in e.args), key=lambda t: -t[0])
+            if c == -d and f.func == g.func and is_increasing(f.func):
+                return all_of(domain(f), domain(g), Comparison(f.args[0] - g.args[0], op))
         if isinstance(e, sp.sin | sp.cos):
             angle = e.args[0] + (sp.pi / 2 if isinstance(e, sp.cos) else 0)
             within = ">=" if op == ">=" else ">"
@@ -179,11 +183,11 @@ class Signs:
             return names
         if isinstance(claim, Junction) and (claim.op == "and" or not claim.parts):
             return self._by_parts(claim)
-        if self.seems_false(claim):
+        near = connected(self.facts, symbols_of(claim))[:NEAREST_FACTS]
+        if self.samples.breaks(near, claim):
             return None
         if (names := self._by_parts(claim)) is not None:
             return names
-        near = connected(self.facts, symbols_of(claim))[:NEAREST_FACTS]
         with suppress(OutOfBudget):
             system = abstract(near, self.structural, negation(claim), lemmas=False)
             return smt.decide(system, Budget(2 * QUERY_UNITS), QUERY_UNITS).core
