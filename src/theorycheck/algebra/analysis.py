@@ -1,0 +1,146 @@
+"""Rules for derivatives, integrals, limits, unspecified functions and sequences."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import sympy as sp
+
+from theorycheck import scalars
+from theorycheck import terms as T
+from theorycheck.algebra import sums, tables
+from theorycheck.algebra.normal import Algebra, rule
+from theorycheck.algebra.statements import at_any_index, is_defined, relation
+from theorycheck.algebra.words import Combination, distributed, tidy
+from theorycheck.terms import Term
+from theorycheck.terms.differentials import NoDerivative, computed
+from theorycheck.terms.domains import conditions
+
+
+@rule(T.DERIVATIVE, T.HESSIAN)
+def _derivative(algebra: Algebra, term: Term, *args: Term) -> Combination | None:
+    """x|x| has a derivative at 0 though |x| has none, so the rules must be shown to apply."""
+    try:
+        formula = computed(term)
+    except NoDerivative:
+        return None
+    return algebra.matrix(formula) if is_defined(algebra, formula) else None
+
+
+@rule(T.APPLY)
+def _application(algebra: Algebra, term: Term, f: Term, x: Term) -> Any:
+    return algebra.opaque(term.with_args([f, algebra.canonical(x)]))
+
+
+@rule(T.MEMBER)
+def _member(algebra: Algebra, term: Term, stack: Term, count: Term, index: Term) -> Any:
+    return algebra.opaque(term.with_args([stack, count, algebra.canonical(index)]))
+
+
+@rule(T.ITERATE)
+def _iterate(
+    algebra: Algebra, term: Term, t: Term, current: Term, step: Term, start: Term, index: Term
+) -> Any:
+    """Term k + 1 is one step from term k."""
+    at = tidy(algebra.scalar(index))
+    if at == 0:
+        return algebra.matrix(start)
+    offset, rest = at.as_coeff_Add()
+    lowest = algebra.names.ranges.get(algebra.term(rest), (rest,))[0]
+    if offset in range(1, 7) and algebra.is_nonnegative(lowest + offset - 1):
+        before = algebra.term(at - 1)
+        previous = term.with_args([t, current, step, start, before])
+        return algebra.matrix(T.substitute(step, {t: before, current: previous}))
+    return algebra.opaque(term.with_args([t, current, step, start, algebra.term(at)]))
+
+
+def _only_explicitly(algebra: Algebra, e: sp.Expr, variable: Term) -> bool:
+    return all(a.term is variable or variable not in a.term.free for a in algebra.names.atoms_in(e))
+
+
+@rule(T.INTEGRAL)
+def _integral(algebra: Algebra, term: Term, x: Term, low: Term, high: Term, body: Term) -> Any:
+    if not term.is_scalar:
+        return None
+    variable = T.fresh_like(x, *algebra.assumed, term)
+    inner = algebra.fork()
+    e = inner.scalar(T.substitute(body, {x: variable}))
+    if not _only_explicitly(inner, e, variable):
+        return None
+    ends = map(algebra.scalar, (low, high))
+    budget = algebra.budget.share(2000)
+    return scalars.closed_integral(e, inner.scalar(variable), *ends, algebra.facts, budget)
+
+
+class Approach:
+    """A fork of the algebra in which a new variable is near its target."""
+
+    def __init__(self, algebra: Algebra, x: Term, target: Term, side: str) -> None:
+        self.outer, self.inner = algebra, algebra.fork()
+        self.x, self.side, self.target = x, side, algebra.scalar(target)
+        self.variable = x.op(data=x.data._replace(name=algebra.names.fresh()))
+        self.symbol = self.inner.scalar(self.variable)
+        if self.target.is_infinite:
+            self.inner.note(self.symbol * sp.sign(self.target) > 0)
+        else:
+            near = {"+": sp.Gt, "-": sp.Lt, "": sp.Ne}[side]
+            self.inner.note(near(self.symbol, self.target))
+
+    def moved(self, term: Term) -> Term:
+        """`term` in the new variable."""
+        return T.substitute(term, {self.x: self.variable})
+
+    def eventually(self, statement: Term) -> bool:
+        wanted = relation(self.inner, statement)
+        if not _only_explicitly(self.inner, wanted, self.variable):
+            return False
+        known, budget = self.outer.facts, self.outer.budget.share(500)
+        return scalars.eventually(wanted, self.symbol, self.target, self.side, known, budget)
+
+    def limit(self, e: sp.Expr, known: Algebra | None = None) -> sp.Expr | None:
+        known = known or self.outer
+        if _only_explicitly(self.inner, e, self.variable):
+            budget = known.budget.share(3000)
+            found = scalars.limit(e, self.symbol, self.target, self.side, known.facts, budget)
+            return found if isinstance(found, sp.Expr) else None
+        return self._term_by_term(e)
+
+    def _term_by_term(self, e: sp.Expr) -> sp.Expr | None:
+        """Of sums over ranges that stay fixed, each summand having a finite limit."""
+        names = self.inner.names
+        groups, rest = tables.by_range(self.inner, e)
+        total = self.limit(rest) if _only_explicitly(self.inner, rest, self.variable) else None
+        for index, body in groups:
+            over = names.ranges[index]
+            if total is None or any(names.depends(end, self.variable) for end in over):
+                return None
+            if not _only_explicitly(self.inner, body, self.variable):
+                return None
+            each = self.limit(body, at_any_index(self.outer, over, index)[0])
+            if each is None or each.has(sp.oo, -sp.oo):
+                return None
+            total += sums.total(self.outer, [index], distributed(each))
+        return total
+
+
+@rule(T.LIMIT)
+def _limit(algebra: Algebra, term: Term, x: Term, target: Term, body: Term) -> Any:
+    approach = Approach(algebra, x, target, term.data)
+    try:
+        moved = approach.moved(body)
+    except T.TermError:  # an array whose size varies
+        return None
+    inner = approach.inner
+    # The limit is defined only if its body is, from some point on.
+    inner.assumed.update(dict.fromkeys((c for c in conditions(moved) if c.op is T.INVERTIBLE), ""))
+    if term.is_scalar:
+        return approach.limit(inner.scalar(moved))
+    form, missing = inner.matrix(moved), []
+
+    def entry(i: Term, j: Term) -> sp.Expr:
+        value = approach.limit(sums.entry(inner, form, i, j))
+        missing.extend([value] if value is None or value.has(sp.oo, -sp.oo) else [])
+        return sp.S.Zero if missing else value
+
+    result = tables.tabulated(algebra, term.shape, entry)
+    return None if missing else result

@@ -1,0 +1,384 @@
+"""Inverses, pseudo-inverses, roots and powers of matrices.
+
+Each is a letter with its defining equations as rules. The equations of an inverse are added only
+when the matrix is known to be invertible. A matrix of the form U D Vᵀ + cI, with D diagonal and
+orthonormal columns in U and V, needs no letter: the function acts on its diagonal.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import sympy as sp
+
+from theorycheck import terms as T
+from theorycheck.algebra import products, sums, tables
+from theorycheck.algebra.definite import is_semidefinite, is_symmetric
+from theorycheck.algebra.names import Range
+from theorycheck.algebra.normal import Algebra, rule
+from theorycheck.algebra.words import ONE, Combination, Letter, Word, is_square, tidy
+from theorycheck.sympy_bridge import Untranslatable
+from theorycheck.terms import Term
+
+
+class Diagonalised(NamedTuple):
+    """left · diag(value) · rightᵀ + shift · I. If the shift is not 0, left and right are the same."""
+
+    left: Combination
+    index: Term
+    value: sp.Expr
+    right: Combination
+    shift: sp.Expr
+
+
+def _is_orthonormal(algebra: Algebra, word: Word) -> bool:
+    if not word:
+        return True
+    form = Combination.of(*word)
+    return algebra.times(algebra.transposed(form), form) == Combination.identity(form.shape.cols)
+
+
+def diagonalised(algebra: Algebra, form: Combination) -> Diagonalised | None:
+    frames: set[tuple[Word, Word]] = set()
+    middles = []
+    for word, c in form:
+        inside = [k for k, letter in enumerate(word) if letter.kind == "diagonal"]
+        start, stop = (inside[0], inside[-1] + 1) if inside else (len(word) // 2,) * 2
+        if len(inside) != stop - start:
+            return None
+        if word:
+            frames.add((word[:start], word[stop:]))
+            middles.append((word[start:stop], c))
+    if len(frames) != 1 or not any(middle for middle, _ in middles):
+        return None
+    before, after = frames.pop()
+    size = next(middle for middle, _ in middles if middle)[0].term.shape.rows
+    left = Combination.of(*before) if before else Combination.identity(size)
+    right = algebra.transposed(Combination.of(*after)) if after else Combination.identity(size)
+    shift = form.coefficient()
+    if len(right) != 1 or right.leading()[1] != 1 or (shift != 0 and left != right):
+        return None
+    if not (_is_orthonormal(algebra, before) and _is_orthonormal(algebra, right.leading()[0])):
+        return None
+    i = algebra.names.fresh_index(Range.up_to(size))
+    value = sp.Add(
+        *(
+            c * sp.Mul(*(sums.entry_of_letter(algebra, d, i, i) for d in middle))
+            for middle, c in middles
+        )
+    )
+    if left.shape.rows == size:
+        value, shift = value + shift, sp.S.Zero
+    return Diagonalised(left, i, tidy(value), right, shift)
+
+
+def _function_of(
+    algebra: Algebra, parts: Diagonalised, f: Callable[[sp.Expr], sp.Expr]
+) -> Combination:
+    """right · diag(f) · leftᵀ, where f(0) counts as 0 if there is no shift."""
+    outside = f(parts.shift) if parts.shift != 0 else sp.S.Zero
+    middle = tables.diagonal(algebra, parts.index, f(parts.value + parts.shift) - outside)
+    result = algebra.times(parts.right, middle, algebra.transposed(parts.left))
+    return result + Combination.identity(result.shape.rows, outside) if outside != 0 else result
+
+
+def explicit(algebra: Algebra, form: Combination) -> sp.Matrix | None:
+    """The entries of a small matrix that was given by its entries."""
+    small = all(d.is_Integer and d <= 4 for d in form.shape)
+    if not small or any(letter.kind not in ("basis", "ones") for letter in form.letters()):
+        return None
+    at = T.as_term
+    return sp.Matrix(
+        *form.shape, lambda i, j: sums.entry(algebra, form, at(int(i) + 1), at(int(j) + 1))
+    )
+
+
+def monic(algebra: Algebra, form: Combination) -> tuple[sp.Expr, Combination]:
+    """A factor, and the matrix that it multiplies, chosen alike for all multiples of a matrix."""
+    if not form:
+        return ONE, form
+    word, lead = form.leading()
+    if len(form) == 1:
+        return lead, Combination(form.shape, [(word, ONE)])
+    if not algebra.is_nonzero(lead):
+        lead = -ONE if lead.could_extract_minus_sign() else ONE
+    return lead, form.scaled(1 / lead)
+
+
+def _square_factors(word: Word) -> list[Word]:
+    """A square word cut into as many square parts as possible."""
+    cuts = [0, *(k for k in range(1, len(word)) if is_square(word[:k])), len(word)]
+    return [word[a:b] for a, b in zip(cuts, cuts[1:], strict=False)]  # noqa: RUF007
+
+
+def square_factors(algebra: Algebra, form: Combination) -> list[Combination]:
+    """Square matrices whose product is `form`, up to a scalar: itself, unless it is a word."""
+    if len(form) == 1 and form.leading()[0]:
+        return [Combination.of(*part) for part in _square_factors(form.leading()[0])]
+    return [form]
+
+
+def known_inverse(algebra: Algebra, form: Combination) -> Combination | None:
+    for matrix, inverse_of_it in algebra.inverses:
+        if matrix.shape == form.shape and (now := algebra.reduced(matrix)):
+            for candidate, turn in (
+                (now, algebra.reduced),
+                (algebra.transposed(now), algebra.transposed),
+            ):
+                scale, unit = monic(algebra, candidate)
+                if unit == form:
+                    return turn(inverse_of_it).scaled(scale)
+    return None
+
+
+def is_invertible(algebra: Algebra, form: Combination) -> bool:
+    if not form:
+        return False
+    scale, form = monic(algebra, form)
+    if not algebra.is_nonzero(scale):
+        return False
+    if form.leading()[0] == () or known_inverse(algebra, form) is not None:
+        return True
+    if len(parts := square_factors(algebra, form)) > 1:
+        return all(is_invertible(algebra, part) for part in parts)
+    letter = form.single()
+    if letter and letter.kind == "inverse" and letter in _related_both_ways(algebra):
+        return True
+    if (
+        letter
+        and letter.kind == "root"
+        and is_semidefinite(algebra, letter.parts[0], strictly=True)
+    ):
+        return True
+    if (entries := explicit(algebra, form)) is not None:
+        return algebra.is_nonzero(tidy(entries.det()))
+    if algebra.times(algebra.transposed(form), form) == Combination.identity(form.shape.rows):
+        return True
+    return any(is_semidefinite(algebra, form.scaled(sign), strictly=True) for sign in (ONE, -ONE))
+
+
+def _related_both_ways(algebra: Algebra) -> set[Letter]:
+    return algebra.related | {letter.T for letter in algebra.related}
+
+
+def inverse(algebra: Algebra, form: Combination, assumed: bool = False) -> Combination:
+    """`assumed` says that the matrix is invertible, so that this need not be proved."""
+    if not form:
+        raise Untranslatable("a matrix that is inverted is zero")
+    scale, form = monic(algebra, form)
+    if assumed:
+        algebra.note(sp.Ne(scale, 0))
+    return _monic_inverse(algebra, form, assumed).scaled(1 / scale)
+
+
+def _monic_inverse(algebra: Algebra, form: Combination, assumed: bool) -> Combination:
+    if form.leading()[0] == ():
+        return form
+    if (known := known_inverse(algebra, form)) is not None:
+        return known
+    result = _without_a_letter(algebra, form, assumed)
+    if result is None:
+        letter = algebra.names.letter(T.INVERSE(algebra.term(form)), "inverse", form)
+        if not (assumed or is_invertible(algebra, form)):
+            return Combination.of(letter)
+        result = _by_rank_one_update(algebra, form) or Combination.of(letter)
+        algebra.inverses.append((form, result))
+        algebra.related.add(letter)
+        if is_symmetric(algebra, form):
+            algebra.rules.add(algebra, result - algebra.transposed(result))
+        unit = Combination.identity(form.shape.rows)
+        for product in ((form, result), (result, form)):
+            algebra.rules.add(algebra, algebra.times(*product) - unit)
+    elif assumed:
+        algebra.inverses.append((form, result))
+    return algebra.reduced(result)
+
+
+def _without_a_letter(algebra: Algebra, form: Combination, assumed: bool) -> Combination | None:
+    parts = diagonalised(algebra, form)
+    if parts and (parts.shift == 0 or algebra.is_nonzero(parts.shift)):
+        if assumed:
+            _note_invertible_diagonal(algebra, parts)
+        return _function_of(algebra, parts, lambda x: 1 / x)
+    if len(factors := square_factors(algebra, form)) > 1:
+        return algebra.times(*(inverse(algebra, part, assumed) for part in reversed(factors)))
+    letter = form.single()
+    if letter and letter.kind == "inverse" and letter in _related_both_ways(algebra):
+        return (algebra.transposed if letter.transposed else algebra.reduced)(letter.parts[0])
+    if letter and letter.kind == "kronecker":
+        a, b = products.factors_of(algebra, letter)
+        if a.shape.rows == a.shape.cols:
+            return products.kronecker(
+                algebra, inverse(algebra, a, assumed), inverse(algebra, b, assumed)
+            )
+    if (entries := explicit(algebra, form)) is not None:
+        determinant = tidy(entries.det())
+        if assumed:
+            algebra.note(sp.Ne(determinant, 0))
+        rows = [[algebra.term(tidy(x)) for x in row] for row in entries.adjugate().tolist()]
+        return algebra.matrix(T.blocks(rows)).scaled(1 / determinant)
+    return None
+
+
+def _note_invertible_diagonal(algebra: Algebra, parts: Diagonalised) -> None:
+    size = algebra.names.ranges[parts.index].high
+    nonzero = T.NE(algebra.term(parts.value + parts.shift), 0)
+    algebra.assumed[T.FOR_ALL(parts.index, 1, T.dim_term(size), nonzero)] = ""
+    if parts.shift == 0:  # then the columns span the whole space
+        algebra.note(sp.Eq(size, parts.left.shape.rows))
+        for frame in (parts.left, parts.right):
+            projector = algebra.times(frame, algebra.transposed(frame))
+            algebra.rules.add(algebra, projector - Combination.identity(frame.shape.rows))
+
+
+def rank_one_parts(form: Combination) -> tuple[Combination, Combination] | None:
+    """A column and a row whose product is `form`."""
+    halves = {}
+    for word, c in form:
+        cut = next((k for k, letter in enumerate(word) if letter.term.shape.rows == 1), 0)
+        if not cut:
+            return None
+        halves[word[:cut], word[cut:]] = c
+    if not halves:
+        return None
+    (u, v), pivot = next(iter(halves.items()))
+    column = Combination(
+        T.Shape(form.shape.rows, ONE), ((a, c) for (a, b), c in halves.items() if b == v)
+    )
+    if len(halves) == len(column):
+        return column, Combination.of(*v)
+    row = Combination(
+        T.Shape(ONE, form.shape.cols), ((b, c / pivot) for (a, b), c in halves.items() if a == u)
+    )
+    outer = Combination(form.shape, ((a + b, c * d) for a, c in column for b, d in row))
+    return (column, row) if pivot.is_number and outer == form else None
+
+
+def _by_rank_one_update(algebra: Algebra, form: Combination) -> Combination | None:
+    """Sherman and Morrison. The denominator is det(form) / det(base), and so is not zero."""
+    size = form.shape.rows
+    for base, base_inverse in [*algebra.inverses, (Combination.identity(size),) * 2]:
+        if base.shape != form.shape:
+            continue
+        word, lead = base.leading()
+        ratio = form.coefficient(word) / lead
+        for scale in dict.fromkeys([ratio, form.leading()[1] / lead]):
+            if algebra.is_nonzero(scale) and (outer := rank_one_parts(form - base.scaled(scale))):
+                near = algebra.reduced(base_inverse).scaled(1 / scale)
+                column, row = algebra.times(near, outer[0]), algebra.times(outer[1], near)
+                denominator = tidy(1 + algebra.times(row, outer[0]).coefficient())
+                algebra.note(sp.Ne(denominator, 0))
+                return near - algebra.times(column, row).scaled(1 / denominator)
+    return None
+
+
+def _pseudo_inverse(algebra: Algebra, form: Combination) -> Combination:
+    if not form:
+        return algebra.transposed(form)
+    scale, unit = monic(algebra, form)
+    if scale != 1 and algebra.is_nonzero(scale):
+        return _pseudo_inverse(algebra, unit).scaled(1 / scale)
+    parts = diagonalised(algebra, form)
+    if parts and parts.shift == 0:
+        return _function_of(algebra, parts, _reciprocal_or_zero)
+    mirror = algebra.transposed(form)
+    if form.shape.rows == form.shape.cols and is_invertible(algebra, form):
+        return inverse(algebra, form)
+    if is_invertible(algebra, gram := algebra.times(mirror, form)):
+        return algebra.times(inverse(algebra, gram), mirror)
+    if is_invertible(algebra, gram := algebra.times(form, mirror)):
+        return algebra.times(mirror, inverse(algebra, gram))
+    if form.shape.cols != 1 and _is_mirror_first(form, mirror):
+        return algebra.transposed(_pseudo_inverse(algebra, mirror))
+    letter = algebra.names.letter(T.PSEUDO_INVERSE(algebra.term(form)), "pseudo-inverse", form)
+    if letter not in algebra.related:
+        algebra.related.add(letter)
+        plus = Combination.of(letter)
+        onto_range, onto_rows = algebra.times(form, plus), algebra.times(plus, form)
+        penrose = [algebra.times(onto_range, form) - form, algebra.times(onto_rows, plus) - plus]
+        penrose += [p - algebra.transposed(p) for p in (onto_range, onto_rows)]
+        if mirror == form:
+            penrose.insert(0, plus - algebra.transposed(plus))
+        for equation in penrose:
+            algebra.rules.add(algebra, equation)
+    return algebra.of_letter(letter)
+
+
+def _is_mirror_first(form: Combination, mirror: Combination) -> bool:
+    letter = form.single()
+    return bool(letter and letter.transposed and mirror.single() is letter.T)
+
+
+def _reciprocal_or_zero(x: sp.Expr) -> sp.Expr:
+    return sp.Piecewise((1 / x, sp.Ne(x, 0)), (0, True))
+
+
+def _root(algebra: Algebra, form: Combination) -> Combination | None:
+    if not is_semidefinite(algebra, form):
+        return None
+    if not form or form.leading()[0] == ():
+        return form.mapped(sp.sqrt)
+    if (parts := diagonalised(algebra, form)) and parts.left == parts.right:
+        return _function_of(algebra, parts, sp.sqrt)
+    letter = form.single()
+    if letter and letter.kind == "inverse" and form.leading()[1] == 1:
+        root = _root(algebra, algebra.reduced(letter.parts[0]))
+        return None if root is None else inverse(algebra, root)
+    letter = algebra.names.letter(
+        T.MATRIX_POWER(algebra.term(form), T.as_term(1) / 2), "root", form
+    )
+    if letter not in algebra.related:
+        algebra.related.add(letter)
+        algebra.rules.add(algebra, Combination.of(letter.T) - Combination.of(letter))
+        algebra.rules.add(algebra, Combination.of(letter, letter) - form)
+    return algebra.of_letter(letter)
+
+
+@rule(T.INVERSE)
+def _inverse_rule(algebra: Algebra, term: Term, a: Term) -> Combination:
+    return inverse(algebra, algebra.matrix(a), assumed=T.INVERTIBLE(a) in algebra.assumed)
+
+
+@rule(T.PSEUDO_INVERSE)
+def _pseudo_inverse_rule(algebra: Algebra, term: Term, a: Term) -> Any:
+    if a.is_scalar:
+        return _reciprocal_or_zero(algebra.scalar(a))
+    return _pseudo_inverse(algebra, algebra.matrix(a))
+
+
+@rule(T.MATRIX_POWER)
+def _power_rule(algebra: Algebra, term: Term, a: Term, exponent: Term) -> Combination | None:
+    form, power = algebra.matrix(a), tidy(algebra.scalar(exponent))
+    whole, rest = power.as_coeff_Add()
+    if rest != 0:
+        return _symbolic_power(algebra, form, whole, rest)
+    if power.q > 2 or abs(power) > 16:
+        return None
+    factor = form if power.q == 1 else _root(algebra, form)
+    if factor is None:
+        return None
+    if power < 0:
+        factor = inverse(algebra, factor, assumed=T.INVERTIBLE(a) in algebra.assumed)
+    return algebra.times(Combination.identity(a.shape.rows), *[factor] * abs(power.p))
+
+
+def _symbolic_power(algebra: Algebra, form: Combination, whole: sp.Expr, rest: sp.Expr) -> Any:
+    """A^(t + k) as A^k A^t, for integers t, k ≥ 0."""
+    if not (rest.is_integer and algebra.is_nonnegative(rest) and whole in range(9)):
+        return None
+    parts = diagonalised(algebra, form)
+    if (
+        parts
+        and parts.left == parts.right
+        and (parts.shift != 0 or parts.left.shape.rows == parts.left.shape.cols)
+    ):
+        return _function_of(algebra, parts, lambda x: x ** (rest + whole))
+    letter = algebra.names.letter(T.MATRIX_POWER(algebra.term(form), algebra.term(rest)))
+    power = Combination.of(letter)
+    if letter not in algebra.related:
+        algebra.related.add(letter)
+        if is_symmetric(algebra, form):
+            algebra.rules.add(algebra, algebra.transposed(power) - power)
+        algebra.rules.add(algebra, algebra.times(power, form) - algebra.times(form, power))
+    return algebra.times(*[form] * int(whole), algebra.reduced(power))

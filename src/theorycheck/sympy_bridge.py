@@ -1,0 +1,274 @@
+"""Terms to SymPy and back.
+
+SymPy evaluates as it builds, so what goes out has the same value wherever the term is defined,
+but may have lost its domain and its order.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy as sp
+
+from theorycheck import terms as T
+from theorycheck.terms import Term
+
+
+class Untranslatable(T.TermError):
+    """One side has no counterpart for an operator of the other."""
+
+
+_FUNCTIONS: dict[T.Operator, Any] = {
+    T.ABS: sp.Abs,
+    T.SIGN: sp.sign,
+    T.EXP: sp.exp,
+    T.LOG: sp.log,
+    T.SIN: sp.sin,
+    T.COS: sp.cos,
+    T.TAN: sp.tan,
+    T.ARCSIN: sp.asin,
+    T.ARCCOS: sp.acos,
+    T.ARCTAN: sp.atan,
+    T.SINH: sp.sinh,
+    T.COSH: sp.cosh,
+    T.TANH: sp.tanh,
+    T.ARSINH: sp.asinh,
+    T.ARCOSH: sp.acosh,
+    T.ARTANH: sp.atanh,
+    T.FLOOR: sp.floor,
+    T.CEILING: sp.ceiling,
+    T.GAMMA: sp.gamma,
+    T.FACTORIAL: sp.factorial,
+    T.BINOMIAL: sp.binomial,
+}
+_CHAINED: dict[T.Operator, Any] = {T.MAX: sp.Max, T.MIN: sp.Min}
+RELATIONS: dict[T.Operator, Any] = {
+    T.EQ: sp.Eq,
+    T.NE: sp.Ne,
+    T.LE: sp.Le,
+    T.LT: sp.Lt,
+    T.GE: sp.Ge,
+    T.GT: sp.Gt,
+}
+CONNECTIVES: dict[T.Operator, Any] = {T.AND: sp.And, T.OR: sp.Or, T.NOT: sp.Not}
+
+
+def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+    if exponent.is_Rational and abs(exponent.p) > 10_000 and base.is_number:
+        raise Untranslatable("a power is too large to write out")
+    return base**exponent
+
+
+SCALAR_OPERATORS: dict[T.Operator, Callable[..., sp.Expr]] = {
+    **_FUNCTIONS,
+    **_CHAINED,
+    T.ADD: operator.add,
+    T.SUB: operator.sub,
+    T.MUL: operator.mul,
+    T.DIV: operator.truediv,
+    T.NEG: operator.neg,
+    T.POW: _power,
+    T.SQRT: sp.sqrt,
+    T.DIGAMMA: lambda x: sp.polygamma(0, x),
+    T.PHI: lambda x: (1 + sp.erf(x / sp.sqrt(2))) / 2,
+    T.PI.op: lambda: sp.pi,
+    T.EULER.op: lambda: sp.E,
+    T.INFINITY.op: lambda: sp.oo,
+}
+"""What each operator is when all its arguments are scalars."""
+
+_MATRIX_OPERATORS: dict[T.Operator, Callable[..., Any]] = {
+    T.ADD: operator.add,
+    T.SUB: operator.sub,
+    T.MUL: operator.mul,
+    T.DIV: operator.truediv,
+    T.NEG: operator.neg,
+    T.TRANSPOSE: sp.Transpose,
+    T.INVERSE: sp.Inverse,
+    T.MATRIX_POWER: sp.MatPow,
+    T.TRACE: sp.Trace,
+    T.DETERMINANT: sp.Determinant,
+    T.HADAMARD: sp.HadamardProduct,
+    T.KRONECKER: sp.KroneckerProduct,
+    T.DIAG: sp.DiagMatrix,
+    T.IDENTITY: sp.Identity,
+    T.ZEROS: sp.ZeroMatrix,
+    T.ONES: lambda n: sp.OneMatrix(n, 1),
+    T.INNER: lambda a, b: sp.Trace(a.T * b),
+    T.L2: lambda x: sp.sqrt(sp.Trace(x.T * x)),
+    T.FROBENIUS: lambda x: sp.sqrt(sp.Trace(x.T * x)),
+    T.COMPONENT: lambda x, i: x[i - 1, 0],
+    T.ENTRY: lambda a, i, j: a[i - 1, j - 1],
+}
+_BINDERS: dict[T.Operator, Any] = {T.SUM: sp.Sum, T.PRODUCT: sp.Product, T.INTEGRAL: sp.Integral}
+
+
+def scalar_symbol(symbol: Term) -> sp.Symbol:
+    name, sort = symbol.data
+    if sort == "natural":
+        return T.dim(symbol)
+    return sp.Symbol(name, real=True) if sort == "real" else sp.Symbol(name, integer=True)
+
+
+def to_sympy(term: Term) -> Any:
+    op = term.op
+    if op is T.NAMED:
+        return to_sympy(term.args[0])
+    if op is T.NUMBER:
+        return sp.Rational(term.data)
+    if op is T.SYMBOL:
+        return (
+            scalar_symbol(term) if term.is_scalar else sp.MatrixSymbol(term.data.name, *term.shape)
+        )
+    args = [to_sympy(arg) for arg in term.args]
+    if op in RELATIONS or op in CONNECTIVES:
+        return RELATIONS[op](*args, evaluate=False) if op in RELATIONS else CONNECTIVES[op](*args)
+    if op in _BINDERS and term.is_scalar:
+        return _BINDERS[op](args[3], tuple(args[:3]))
+    if op in (T.INDICATOR, T.CASES) and term.is_scalar:
+        then, otherwise = args[1:] or (1, 0)
+        return sp.Piecewise((then, args[0]), (otherwise, True))
+    if op in SCALAR_OPERATORS and all(arg.is_scalar for arg in term.args):
+        return SCALAR_OPERATORS[op](*args)
+    if op is T.BLOCKS and all(arg.is_scalar for arg in term.args):
+        return sp.ImmutableMatrix(len(args) // term.data, term.data, args)
+    if op not in _MATRIX_OPERATORS:
+        raise Untranslatable(f"SymPy has no counterpart for the {op.name} {term}")
+    result = _MATRIX_OPERATORS[op](*args)
+    return sp.Trace(result) if term.is_scalar and result.is_Matrix else result
+
+
+def _plain_symbol(symbol: Any) -> Term:
+    if isinstance(symbol, sp.MatrixSymbol):
+        return T.real(symbol.name, *map(from_sympy, symbol.shape))
+    if symbol.is_integer:
+        return T.natural(symbol.name) if symbol.is_positive else T.integer(symbol.name)
+    return T.real(symbol.name)
+
+
+def from_sympy(e: Any, leaf: Callable[[Any], Term] = _plain_symbol) -> Term:
+    """`leaf` gives the term for a symbol. Assumptions such as `positive` are not carried over."""
+    return _Reader(leaf)(sp.S(e) if isinstance(e, bool | int) else e)
+
+
+_OPERATOR_OF = {
+    **{function: op for op, function in (_FUNCTIONS | RELATIONS | CONNECTIVES).items()},
+    sp.Transpose: T.TRANSPOSE,
+    sp.Trace: T.TRACE,
+    sp.Determinant: T.DETERMINANT,
+    sp.DiagMatrix: T.DIAG,
+    sp.Identity: T.IDENTITY,
+    sp.ZeroMatrix: T.ZEROS,
+}
+_FOLDED = {
+    **{function: op for op, function in _CHAINED.items()},
+    sp.MatAdd: T.ADD,
+    sp.MatMul: T.MUL,
+    sp.HadamardProduct: T.HADAMARD,
+    sp.KroneckerProduct: T.KRONECKER,
+}
+_CONSTANTS = {
+    sp.pi: T.PI,
+    sp.E: T.EULER,
+    sp.oo: T.INFINITY,
+    -sp.oo: -T.INFINITY,
+    sp.true: T.TRUE,
+    sp.false: T.FALSE,
+    sp.EulerGamma: -T.DIGAMMA(1),
+}
+
+
+def balanced_sum(parts: list[Term]) -> Term:
+    """A sum that stays shallow however long it is."""
+    if len(parts) > 16:
+        return balanced_sum(parts[: len(parts) // 2]) + balanced_sum(parts[len(parts) // 2 :])
+    return reduce(lambda a, b: a - b.args[0] if b.op is T.NEG else a + b, parts)
+
+
+class _Reader:
+    def __init__(self, leaf: Callable[[Any], Term]) -> None:
+        self.leaf = leaf
+
+    def __call__(self, e: Any) -> Term:
+        kind = type(e)
+        if isinstance(e, sp.Symbol | sp.MatrixSymbol):
+            return self.leaf(e)
+        if isinstance(e, sp.MatrixBase):
+            return T.blocks([[self(entry) for entry in row] for row in e.tolist()])
+        if e in _CONSTANTS:
+            return _CONSTANTS[e]
+        if kind in _OPERATOR_OF:
+            return _OPERATOR_OF[kind](*map(self, e.args))
+        if kind in _FOLDED:
+            return reduce(_FOLDED[kind], map(self, e.args))
+        if e.is_Float:
+            return T.as_term(Fraction(repr(float(e))))
+        if e.is_Integer:
+            return T.as_term(int(e)) if e >= 0 else -T.as_term(int(-e))
+        if isinstance(e, sp.MatPow):
+            return self(e.base) ** self(e.exp)
+        if kind is sp.Add:
+            return balanced_sum([self(part) for part in e.args])
+        if kind in (sp.Mul, sp.Pow) or e.is_Rational:
+            return self._product(e)
+        return self._special(e)
+
+    def _product(self, e: sp.Expr) -> Term:
+        number, rest = e.as_coeff_Mul(rational=True)
+        if number < 0:
+            return -self._product(-number * rest if rest.is_Add else -e)
+        above = [T.as_term(int(number.p))] if number.p != 1 else []
+        below = [T.as_term(int(number.q))] if number.q != 1 else []
+        for factor in sp.Mul.make_args(rest) if rest != 1 else ():
+            base, exponent = factor.args if factor.is_Pow else (factor, sp.S.One)
+            side = below if exponent.is_Rational and exponent < 0 else above
+            exponent = -exponent if side is below else exponent
+            if exponent == sp.S.Half:
+                side.append(T.SQRT(self(base)))
+            else:
+                side.append(self(base) if exponent == 1 else self(base) ** self(exponent))
+        top = reduce(operator.mul, above) if above else T.as_term(1)
+        return top / reduce(operator.mul, below) if below else top
+
+    def _special(self, e: Any) -> Term:
+        if isinstance(e, sp.erf | sp.erfc):
+            scaled = e.args[0] * sp.sqrt(2)
+            tail = 2 * T.PHI(self(-scaled))
+            return tail if isinstance(e, sp.erfc) else 1 - tail
+        if isinstance(e, sp.polygamma) and e.args[0] == 0:
+            return T.DIGAMMA(self(e.args[1]))
+        if isinstance(e, sp.beta | sp.RisingFactorial):
+            return self(e.rewrite(sp.gamma))
+        if isinstance(e, sp.cot | sp.sec | sp.csc):
+            return self(e.rewrite("sincos"))
+        if isinstance(e, sp.Piecewise) and e.args[-1].cond == sp.true:
+            result = self(e.args[-1].expr)
+            for value, condition in reversed(e.args[:-1]):
+                result = T.CASES(self(condition), self(value), result)
+            return result
+        if isinstance(e, sp.ITE | sp.Implies):
+            return self(e.to_nnf())
+        if isinstance(e, sp.OneMatrix):
+            rows, cols = (T.ONES(self(size)) for size in e.shape)
+            return rows if e.cols == 1 else rows * cols.T
+        if isinstance(e, sp.matrices.expressions.matexpr.MatrixElement):
+            return T.entry_of(self(e.parent), self(e.i + 1), self(e.j + 1))
+        if isinstance(e, sp.Sum | sp.Product | sp.Integral) and all(len(b) == 3 for b in e.limits):
+            op = next(op for op, kind in _BINDERS.items() if isinstance(e, kind))
+            result = self(e.function)
+            for variable, low, high in e.limits:
+                bound = self(variable)
+                index = bound if op is T.INTEGRAL else T.integer(T.name_of(bound))
+                result = op(index, self(low), self(high), T.substitute(result, {bound: index}))
+            return result
+        if isinstance(e, sp.Derivative):
+            return reduce(T.derivative, map(self, e.variables), self(e.expr))
+        if isinstance(e, sp.Limit):
+            body, variable, target = map(self, e.args[:3])
+            side = "" if e.args[2].is_infinite else {"+": "+", "-": "-"}.get(str(e.args[3]), "")
+            return T.LIMIT(variable, target, body, data=side)
+        raise Untranslatable(f"there is no counterpart for SymPy's {type(e).__name__} in {e}")
