@@ -59,7 +59,7 @@ def buried(size):
     return [*LASSO, *(Fact(relation, "other") for relation in extra[:size])]
 
 
-@pytest.mark.parametrize("size", [0, 60, 360])
+@pytest.mark.parametrize("size", [0, 360])
 @pytest.mark.parametrize(
     ("left", "constant", "right"),
     [

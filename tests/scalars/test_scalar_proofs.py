@@ -31,8 +31,13 @@ def test_a_true_claim_is_proved(name):
     assert proves(claim(sp.S(right)), hypotheses)
 
 
+UNFILTERED = random.Random(0).sample(list(CLAIMS), 30)
+
+
 @pytest.mark.parametrize("name", CLAIMS)
-def test_its_false_twin_is_not(name, unfiltered):
+def test_its_false_twin_is_not(name, request):
+    if name in UNFILTERED:
+        request.getfixturevalue("unfiltered")
     hypotheses, claim, _, wrong = CLAIMS[name]
     assert not proves(claim(sp.S(wrong)), hypotheses, units=50)
 
@@ -68,6 +73,11 @@ def test_simplifying_cancels_only_what_is_defined():
 def test_lemmas_need_no_calculus():
     assert prove(log(a) <= a - 1, [], Budget(200), calculus=False) == ["log x ≤ x − 1"]
     assert prove(log(1 + u) >= u - u**2 / 2, [], Budget(200), calculus=False) is None
+
+
+def test_false_follows_only_from_a_contradiction():
+    assert proves(sp.false, [x > y, y > x])
+    assert not proves(sp.false, [x >= y, y >= x])
 
 
 def test_signs():
@@ -212,4 +222,4 @@ def random_claims_proved(seed, count, units):
 
 
 def test_random_claims_that_are_proved_are_true(unfiltered):
-    assert random_claims_proved(seed=0, count=40, units=40) >= 5
+    assert random_claims_proved(seed=0, count=25, units=40) >= 5

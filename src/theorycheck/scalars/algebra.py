@@ -12,9 +12,7 @@ from theorycheck.scalars.facts import (
     Comparison,
     Formula,
     Names,
-    connected,
     negation,
-    symbols_of,
 )
 from theorycheck.scalars.polynomials import Constraint, System, abstract
 from theorycheck.scalars.relevance import likely_subsets
@@ -28,8 +26,7 @@ PATIENT_UNITS = 120
 
 def by_algebra(goal: Formula, signs: Signs, budget: Budget, patient: bool = True) -> Names | None:
     """Without `patient`, only z3 is tried, and briefly."""
-    symbols = symbols_of(goal)
-    facts = connected(signs.facts, symbols) if symbols else signs.facts
+    facts = signs.bearing_on(goal)
     budget.spend(1 + len(facts) / 10)
     oracle = signs if len(facts) <= SMALL_SYSTEM else signs.structural
     tried: list[Constraint] | None = None

@@ -6,7 +6,7 @@ nearest facts. A sampled point that breaks the claim saves that query.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
@@ -105,8 +105,12 @@ class Signs:
 
     def seems_false(self, claim: Formula) -> bool:
         """Whether a sampled point meets the facts and breaks the claim. This proves nothing."""
-        near = connected(self.facts, symbols_of(claim))
-        return self.samples.breaks(near, claim)
+        return self.samples.breaks(self.bearing_on(claim), claim)
+
+    def bearing_on(self, claim: Formula) -> Sequence[Fact]:
+        """A claim without symbols can follow only from a contradiction, which may be anywhere."""
+        symbols = symbols_of(claim)
+        return connected(self.facts, symbols) if symbols else self.facts
 
     def why(self, claim: Formula) -> Names | None:
         """The names of the facts behind a proof, or None."""
