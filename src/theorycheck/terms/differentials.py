@@ -92,10 +92,10 @@ RULES: dict[T.Operator, Rule] = {
     T.FROBENIUS: _euclidean,
 }
 
-_LINEAR = {T.ADD, T.SUB, T.NEG, T.TRANSPOSE, T.TRACE, T.DIAG, T.DIAGONAL, T.VEC, T.BLOCKS}
-_BILINEAR = {T.MUL, T.HADAMARD, T.KRONECKER, T.INNER}
+LINEAR = {T.ADD, T.SUB, T.NEG, T.TRANSPOSE, T.TRACE, T.DIAG, T.DIAGONAL, T.VEC, T.BLOCKS}
+BILINEAR = {T.MUL, T.HADAMARD, T.KRONECKER, T.INNER}
 # Linear in one argument, provided that the others stay still.
-_LINEAR_IN = {T.COMPONENT: 0, T.ENTRY: 0, T.ROW: 0, T.COLUMN: 0, T.MEMBER: 0, T.SUM: 3, T.TABLE: 4}
+LINEAR_IN = {T.COMPONENT: 0, T.ENTRY: 0, T.ROW: 0, T.COLUMN: 0, T.MEMBER: 0, T.SUM: 3, T.TABLE: 4}
 
 
 class _Differential:
@@ -121,14 +121,14 @@ class _Differential:
             return self(computed(term))
         if op in (T.ADD, T.SUB) and not self._moves(args[1]):
             return self(args[0])
-        if op in _LINEAR:
+        if op in LINEAR:
             return term.with_args(map(self, args))
-        if op in _BILINEAR:
+        if op in BILINEAR:
             a, b = args
             parts = [op(self(a), b)] * self._moves(a) + [op(a, self(b))] * self._moves(b)
             return parts[0] + parts[1] if len(parts) == 2 else parts[0]
-        if op in _LINEAR_IN:
-            return self._in_one_argument(term, _LINEAR_IN[op])
+        if op in LINEAR_IN:
+            return self._in_one_argument(term, LINEAR_IN[op])
         if op is T.DIV:
             top, bottom = args
             return (self(top) - term * self(bottom) if self._moves(bottom) else self(top)) / bottom
