@@ -1,0 +1,119 @@
+"""Fast float methods for the commonest problems: quadratics, the lasso and the l1 ball."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from theorycheck.evaluate.minimisers.program import Affine, Array, Problem, times
+from theorycheck.terms import batches
+
+
+def solve(problem: Problem, preference: Array) -> tuple[Array, Array] | None:
+    """Minimisers, NaN where there are none, and which of them a general method should redo."""
+    objective, inequalities = problem.objective, problem.inequalities
+    if problem.equations or problem.has_curves or objective.quadratic is None:
+        return None
+    quadratic, pull = objective.quadratic, -objective.linear
+    if not inequalities and not objective.peaks:
+        return _quadratic(quadratic, pull, preference), np.zeros(len(pull), dtype=bool)
+    if not inequalities and len(objective.peaks) == 1:
+        weights, radius = _l1_weights(objective.peaks[0]), None
+    elif len(inequalities) == 1 and not objective.peaks:
+        ball = inequalities[0]
+        if not ball.is_flat or ball.strict or len(ball.peaks) != 1 or ball.linear.any():
+            return None
+        weights, radius = _l1_weights(ball.peaks[0]), -ball.constant
+    else:
+        return None
+    if weights is None:
+        return None
+    scaled = quadratic / (weights[:, :, None] * weights[:, None, :])
+    x, redo = _lasso(scaled, pull / weights, radius)
+    return x / weights, redo
+
+
+def _l1_weights(peak: Affine) -> Array | None:
+    """w, if the peak is the sum of w_j |x_j|."""
+    _, groups, members, size = peak.slope.shape
+    if (groups, members) != (size, 2) or peak.offset.any():
+        return None
+    slope = np.nan_to_num(peak.slope)
+    weights = np.diagonal(slope[:, :, 0], axis1=1, axis2=2)
+    opposite = (np.diagonal(slope[:, :, 1], axis1=1, axis2=2) == -weights).all()
+    diagonal = np.count_nonzero(slope) == 2 * np.count_nonzero(weights)
+    return abs(weights) if opposite and diagonal else None
+
+
+def _quadratic(quadratic: Array, pull: Array, preference: Array) -> Array:
+    inverse = batches.inverse(quadratic)
+    x = times(inverse, pull)
+    condition = (batches.largest_entry(inverse) * batches.largest_entry(quadratic))[:, 0, 0]
+    singular = ~(condition < 1e12) & np.isfinite(quadratic).all(axis=(1, 2))
+    if singular.any():
+        matrix, wanted = quadratic[singular], pull[singular]
+        inverse = np.linalg.pinv(matrix, rtol=1e-14, hermitian=True)
+        least = times(inverse, wanted)
+        bounded = _largest(times(matrix, least) - wanted) <= 1e-9 * _largest(wanted)
+        free = preference - times(inverse @ matrix, preference)
+        x[singular] = np.where(bounded, least + free * (_largest(free) > 1e-3), np.nan)
+    return x
+
+
+def _largest(vectors: Array) -> Array:
+    return abs(vectors).max(axis=-1, keepdims=True)
+
+
+def _lasso(quadratic: Array, pull: Array, radius: Array | None) -> tuple[Array, Array]:
+    """Minimise ½xᵀQx - pullᵀx + λ‖x‖₁, lowering λ to 1, or until ‖x‖₁ reaches the radius.
+
+    The path is followed by principal pivots. With s the signs of the support, the tableau gives
+    u + λ M s, which is x_j on the support, and the negative gradient off it.
+    """
+    count, size = pull.shape
+    x, level = np.full((count, size), np.nan), np.ones((count, 1))
+    dependent = np.zeros((count, size), dtype=bool)
+    live = np.flatnonzero(np.isfinite(quadratic).all(axis=(1, 2)) & np.isfinite(pull).all(axis=1))
+    tableau, u, signs = -quadratic[live], pull[live], np.zeros((len(live), size))
+    negligible = 1e-11 * np.diagonal(quadratic, axis1=1, axis2=2)
+    for _ in range(8 * size + 8):
+        if not len(live):
+            break
+        v, on = times(tableau, signs), signs != 0
+        spanned = ~on & (-np.diagonal(tableau, axis1=1, axis2=2) <= negligible[live])
+        room = 1 - np.sign(u) * v
+        joins = np.where(spanned | (room <= 1e-12), 0, abs(u) / room)
+        events = np.where(on, np.where(signs * u < 0, -u / v, 0), joins)
+        k = events.argmax(axis=1)
+        if radius is None:
+            target = np.ones(len(live))
+        else:
+            target = np.fmax((radius[live] - (signs * u).sum(1)) / (signs * v).sum(1), 0)
+            at_origin = np.where(radius[live] > 0, 0, abs(u).max(axis=1))
+            target = np.where(on.any(axis=1), target, at_origin)
+        done = events.max(axis=1) <= target * (1 + 1e-13)
+        if done.any():
+            x[live[done]] = np.where(on, u + target[:, None] * v, 0)[done]
+            level[live[done], 0], dependent[live[done]] = target[done], spanned[done]
+            live, tableau, u, signs, k = (a[~done] for a in (live, tableau, u, signs, k))
+        _pivot(tableau, u, signs, k)
+
+    gradient = pull - times(quadratic, x)
+    slack = 1e-11 * (_largest(pull) + _largest(times(abs(quadratic), abs(x))))
+    error = np.where(x == 0, abs(gradient) - level, abs(gradient - level * np.sign(x)))
+    solved = (error <= slack).all(axis=1)
+    if radius is not None:
+        solved &= abs(x).sum(axis=1) <= radius * (1 + 1e-10)
+    tied = (dependent & (abs(gradient) >= level - slack)).any(axis=1)
+    return np.where(solved[:, None], x, np.nan), ~solved | tied
+
+
+def _pivot(tableau: Array, u: Array, signs: Array, k: Array) -> None:
+    each = np.arange(len(k))
+    pivot, entry = tableau[each, k, k][:, None], u[each, k]
+    row, column = tableau[each, k], tableau[each, :, k] / pivot
+    signs[each, k] = np.where(signs[each, k] == 0, np.sign(entry), 0)
+    tableau -= column[:, :, None] * row[:, None, :]
+    tableau[each, k], tableau[each, :, k] = -row / pivot, column
+    tableau[each, k, k] = 1 / pivot[:, 0]
+    u -= column * entry[:, None]
+    u[each, k] = -entry / pivot[:, 0]
