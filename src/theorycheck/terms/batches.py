@@ -14,6 +14,11 @@ def undefined(*arrays: np.ndarray) -> np.ndarray:
     return reduce(np.logical_or, masks)
 
 
+def all_or_nothing(a: np.ndarray) -> np.ndarray:
+    """A matrix with one undefined entry is undefined as a whole."""
+    return np.where(undefined(a), np.nan, a)
+
+
 def finite(a: np.ndarray) -> np.ndarray:
     """`a` with zeros for what LAPACK would choke on. Pass the result through `unless_infinite`."""
     return np.where(np.isfinite(a), a, 0)
@@ -72,7 +77,7 @@ def power(a: np.ndarray, exponent: np.ndarray) -> np.ndarray:
         values = np.where(values > NEGLIGIBLE * largest_entry(values), values, 0)
         spectral = unless_infinite(a, (vectors * values**exponent) @ vectors.mT)
         result = np.where(whole, result, spectral)
-    return result
+    return np.where(undefined(a), np.nan, result)
 
 
 def pick(a: np.ndarray, index: np.ndarray, axis: int) -> np.ndarray:

@@ -215,7 +215,7 @@ def _table_floats(scope: Any, term: Term) -> np.ndarray:
     by_column, columns = scope.over(j, one, scope.value(cols))
     by_entry, indices = by_column.over(i, one, scope.value(rows))
     entries = by_entry.value(body) + 0 * (indices + columns)
-    return np.moveaxis(entries[..., 0, 0], (0, 1), (-2, -1))
+    return batches.all_or_nothing(np.moveaxis(entries[..., 0, 0], (0, 1), (-2, -1)))
 
 
 def _table_exact(scope: Any, term: Term) -> matrices.Matrix:

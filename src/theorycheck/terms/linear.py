@@ -237,7 +237,12 @@ def _assemble(scope: Any, term: Term) -> np.ndarray:
 
 
 BLOCKS = Operator(
-    "blocks", _block_shape, _block_latex, floats=_assemble, exact=_assemble, lazy=True
+    "blocks",
+    _block_shape,
+    _block_latex,
+    floats=lambda scope, term: batches.all_or_nothing(_assemble(scope, term)),
+    exact=_assemble,
+    lazy=True,
 )
 """The arguments are the blocks, row by row, and the data is the number of blocks in a row."""
 

@@ -6,6 +6,7 @@ ill-shaped term cannot be built. Equal terms are the same object, so `is` and `=
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ import sympy
 
 # Well above any real formula, and low enough for every recursive walk over a term.
 MAX_DEPTH = 200
+
+# In a LaTeX template, as opposed to a `\#` in somebody's name for a symbol.
+_ARGUMENT = re.compile(r"(?<!\\)#(?=\d)")
 
 Dim = Any  # an expanded SymPy expression in positive integer symbols
 
@@ -180,7 +184,7 @@ class Term:
         template = self.op.latex
         if not isinstance(template, str):
             template = template(*self.args, **self._keywords())
-        first, *pieces = template.split("#")
+        first, *pieces = _ARGUMENT.split(template)
         for piece in pieces:
             rest = piece.lstrip("0123456789")
             k = int(piece[: len(piece) - len(rest)])
