@@ -26,6 +26,7 @@ from theorycheck.terms.calculus import (
     derivative,
     hessian,
 )
+from theorycheck.terms.cdfs import CDF, SURVIVAL
 from theorycheck.terms.functions import (
     ABS,
     ARCCOS,
