@@ -1,0 +1,160 @@
+"""Finding the directives and displays of a document, past comments and code."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+
+class Span(NamedTuple):
+    kind: Literal["directive", "display", "unclosed"]
+    start: int
+    end: int
+
+
+_DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath"
+_VERBATIM = "verbatim|Verbatim|lstlisting|minted|comment|alltt|filecontents"
+_ENVIRONMENT = rf"\\begin\s*\{{(?P<environment>(?:{_DISPLAYS})\*?)\}}"
+_MARK = re.compile(r"[%\s]*tc\s*:", re.IGNORECASE)
+
+_TEX = re.compile(
+    r"(?P<comment>%[^\n]*)"
+    rf"|\\begin\s*\{{(?P<verbatim>(?:{_VERBATIM})\*?)\}}"
+    r"|\\(?:verb\*?|lstinline)(?P<fence>[^A-Za-z\s])[^\n]*?(?P=fence)"
+    r"|\\(?:url|href)\{[^}\n]*\}"
+    r"|(?P<off>\\iffalse\b)"
+    r"|(?P<last>\\end\s*\{document\})"
+    r"|(?P<macro>\\(?:(?:re)?new(?:command|environment)|providecommand|def)\b)"
+    rf"|{_ENVIRONMENT}|(?P<bracket>\\\[)|\\.|(?P<dollars>\$\$)"
+    r"|\$(?:[^$\\%\n]|\\.|\n(?![ \t]*\n))+\$",
+    re.DOTALL,
+)
+_MARKDOWN = re.compile(
+    r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<language>[^\n]*)$"
+    r"|(?P<ticks>`+)|(?P<comment><!--)|<(?P<tag>pre|code|script|style)\b"
+    rf"|{_ENVIRONMENT}|(?P<bracket>^[ \t]*\\\[)|\\.|(?P<dollars>\$\$)",
+    re.MULTILINE,
+)
+_MACRO_HEAD = re.compile(r"\*?\s*(?:\{[^{}]*\}|\\[A-Za-z@]+|\\.)[^{}\n]*")
+
+
+def _closer(match: re.Match[str]) -> str:
+    if match["environment"]:
+        return rf"\\end\s*\{{{re.escape(match['environment'])}\}}"
+    return r"\\\]" if match["bracket"] else r"\$\$"
+
+
+def _display(text: str, opener: re.Match[str], comments: bool) -> tuple[list[Span], int]:
+    """The display that opens here, after any directives inside it, and where it ends."""
+    spans = []
+    # As in TeX, a display ends with its paragraph; without this, one stray $$ inverts the rest.
+    stop = r"\n[ \t]*\n" if opener["dollars"] and comments else r"\\begin\s*\{document\}"
+    pattern = rf"(?P<closer>{_closer(opener)})|(?P<stop>{stop})|\\."
+    pattern += r"|(?P<comment>%[^\n]*)" if comments else ""
+    if not opener["dollars"]:
+        pattern = rf"(?P<again>{re.escape(opener[0].strip())})|{pattern}"
+    for match in re.compile(pattern).finditer(text, opener.end()):
+        if match.lastgroup == "closer":
+            start, end = opener.end(), match.start()
+            if (opener["environment"] or "").startswith("alignat"):
+                start, end = opener.start(), match.end()
+            return [*spans, Span("display", start, end)], match.end()
+        if match.lastgroup in ("stop", "again"):
+            break
+        if match.lastgroup == "comment":
+            spans += _directive(text, *match.span())
+    return [Span("unclosed", *opener.span())], opener.end()
+
+
+def _directive(text: str, start: int, end: int) -> list[Span]:
+    mark = _MARK.match(text, start, end)
+    # A second % in front comments the directive out.
+    if mark is None or re.search(r"%\s+%", mark[0]):
+        return []
+    return [Span("directive", mark.end(), end)]
+
+
+def _after(pattern: str, text: str, start: int) -> int:
+    match = re.compile(pattern, re.MULTILINE).search(text, start)
+    return match.end() if match else len(text)
+
+
+def _after_macro(text: str, start: int) -> int:
+    """Past a macro's definition, whose body may open or close a display."""
+    head = _MACRO_HEAD.match(text, start)
+    position, depth = head.end() if head else start, 0
+    if not text.startswith("{", position):
+        return position
+    for match in re.compile(r"\\.|%[^\n]*|[{}]").finditer(text, position):
+        depth += (match[0] == "{") - (match[0] == "}")
+        if depth == 0 and not text.startswith("{", match.end()):
+            return match.end()
+    return len(text)
+
+
+def in_tex(text: str) -> Iterator[Span]:
+    position = 0
+    while (match := _TEX.search(text, position)) and not match["last"]:
+        position = match.end()
+        if match["comment"]:
+            yield from _directive(text, *match.span())
+        elif match["verbatim"]:
+            position = _after(re.escape(rf"\end{{{match['verbatim']}}}"), text, position)
+        elif match["off"]:
+            position = _after(r"\\(?:fi|else)\b", text, position)
+        elif match["macro"]:
+            position = _after_macro(text, position)
+        elif match["environment"] or match["bracket"] or match["dollars"]:
+            spans, position = _display(text, match, comments=True)
+            yield from spans
+
+
+def in_markdown(text: str) -> Iterator[Span]:
+    position = 0
+    while match := _MARKDOWN.search(text, position):
+        position = match.end()
+        if fence := match["fence"]:
+            start, position = position, _after(rf"^[ \t>]*{fence}+[ \t]*$", text, position)
+            if match["language"].strip() == "math":
+                yield Span("display", start, max(start, text.rfind("\n", start, position)))
+        elif ticks := match["ticks"]:
+            end = re.compile(rf"(?<!`)({ticks})(?!`)|\n[ \t]*\n").search(text, position)
+            position = end.end() if end and end[1] else position
+        elif match["tag"]:
+            position = _after(rf"</{match['tag']}>|\Z", text, position)
+        elif match["comment"]:
+            start, position = position, _after("-->", text, position)
+            if not text.endswith("-->", start, position):
+                yield Span("unclosed", *match.span())
+                return
+            yield from _comment(text, start, position - 3)
+        elif match["environment"] or match["bracket"] or match["dollars"]:
+            if not _is_indented_code(text, match.start()):
+                spans, position = _display(text, match, comments=False)
+                yield from spans
+
+
+def _comment(text: str, start: int, end: int) -> Iterator[Span]:
+    """One comment may hold several directives, each on a line that starts with `tc:`."""
+    if _MARK.match(text, start, end):
+        later = re.compile(r"\n(?=[ \t]*tc\s*:)").finditer(text, start, end)
+        cuts = [start, *(match.start() for match in later), end]
+        for first, last in zip(cuts, cuts[1:], strict=False):
+            yield from _directive(text, first, last)
+
+
+def _is_indented_code(text: str, position: int) -> bool:
+    """Four spaces make code, except under an item of a list."""
+    start = text.rfind("\n", 0, position) + 1
+    if not text.startswith(("    ", "\t"), start):
+        return False
+    blank_seen = False
+    for line in reversed(text[max(0, start - 4000) : start].splitlines()):
+        if line.strip() and not line.startswith(("    ", "\t")):
+            return blank_seen and not re.match(r"\s*([-*+:]|\d+[.)]|!!!)\s|\s+\S", line)
+        blank_seen = blank_seen or not line.strip()
+    return True
+
+
+SCANNERS: dict[str, Callable[[str], Iterator[Span]]] = {".tex": in_tex, ".md": in_markdown}

@@ -1,0 +1,278 @@
+"""The smallest operands: numbers, names, brackets, fractions, norms and arrays."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from theorycheck import terms as T
+from theorycheck.latex import binders, derivatives, functions, products, scripts, sizes, statements
+from theorycheck.latex import vocabulary as V
+from theorycheck.latex.groups import cut, has, mentions, split, texts
+from theorycheck.latex.names import (
+    Cursor,
+    Family,
+    Formula,
+    Meaning,
+    Scripts,
+    family_key,
+    full_name,
+    stems,
+    with_subscript,
+)
+from theorycheck.latex.source import ReadError, Token, Tokens, unexpected
+
+if TYPE_CHECKING:
+    from theorycheck.latex.reader import Reader
+
+MAX_DIGITS = 100
+_PLAIN_BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
+_MATRICES = {rf"\begin{{{name}}}" for name in ("pmatrix", "bmatrix", "matrix", "smallmatrix")}
+_NORM_NAMES = {"F": "F", "Fro": "F", "op": "op", "*": "*", "nuc": "*", "max": "max"}
+
+
+def atom(reader: Reader, cursor: Cursor) -> T.Term:
+    token = cursor.peek()
+    if token.kind == "digit" or token.text == ".":
+        return _number(cursor)
+    cursor.take()
+    if token.is_name:
+        return _named(reader, token, cursor)
+    if token.kind == "group":
+        return _group(reader, token, cursor)
+    match token.text:
+        case r"\frac":
+            top, bottom = cursor.argument(), cursor.argument()
+            if derivatives.is_leibniz(reader, top, bottom):
+                return derivatives.leibniz(reader, top, bottom, cursor)
+            return products.quotient(reader.expression(top), reader.expression(bottom))
+        case r"\binom":
+            top, bottom = cursor.argument(), cursor.argument()
+            return T.BINOMIAL(reader.expression(top), reader.expression(bottom))
+        case r"\sqrt":
+            degree = reader.expression(cursor.take().inside) if cursor.next == "[" else None
+            value = reader.expression(cursor.argument())
+            return T.SQRT(value) if degree is None else value ** (1 / degree)
+        case r"\infty":
+            return T.INFINITY
+        case r"\sum" | r"\prod":
+            return binders.over_indices(reader, token, cursor.scripts(), cursor)
+        case r"\int":
+            return binders.integral(reader, cursor)
+        case r"\nabla":
+            return derivatives.nabla(reader, cursor)
+        case r"\dots":
+            raise ReadError(r"dots are not read: write \sum or \prod", token)
+    if token.kind == "sign" and token.text[1:].isalpha() and token.text not in V.RELATIONS:
+        raise ReadError(f"{token.typed} is not a known command", token)
+    raise unexpected(token)
+
+
+def _number(cursor: Cursor) -> T.Term:
+    first = cursor.take()
+    text = first.text
+    while not cursor.done and (token := cursor.peek()).start in (cursor.last.end, first.start):
+        if token.kind != "digit" and (token.text != "." or "." in text):
+            break
+        text += cursor.take().text
+        if len(text) > MAX_DIGITS:
+            raise ReadError(f"a number may have at most {MAX_DIGITS} digits", first)
+    if text.endswith("."):
+        raise unexpected(cursor.last)
+    if cursor.next == "e" and cursor.peek().start == cursor.last.end:
+        after = cursor.tokens[cursor.at + 1 : cursor.at + 3]
+        tight = [t for k, t in enumerate(after) if t.start == cursor.peek().end + k]
+        if any(t.kind == "digit" for t in tight) and tight[0].text not in ("^", "/"):
+            raise ReadError(r"e may mark an exponent here: write \cdot 10^{k}", cursor.peek())
+    return T.as_term(Fraction(text))
+
+
+def declared(reader: Reader, base: Token, found: Scripts) -> tuple[Meaning, Scripts] | None:
+    """The longest declared name that starts here, and the scripts that are not part of it."""
+    for stem, rest in stems(base, found):
+        if found.lower:
+            member = _member(reader, stem, found.lower)
+            if member is not None:
+                return member, replace(rest, lower=())
+        meaning = reader.find(stem)
+        if meaning is not None:
+            return meaning, rest
+    return None
+
+
+def _member(reader: Reader, stem: str, lower: Tokens) -> Meaning | None:
+    name, key, age = with_subscript(stem, lower), family_key(stem), reader.names.age
+    if name in reader.bound:
+        return reader.bound[name]
+    varies = any(mentions(lower, variable) for variable in reader.bound)
+    exact = reader.find(name)
+    if isinstance(exact, Family):
+        return exact.at(scripts.index(reader, lower))
+    if exact is not None and not varies and (age(name) >= age(key) or texts(lower) == ["0"]):
+        return exact
+    family = reader.find(key)
+    if not isinstance(family, Family):
+        if exact is not None and varies:
+            raise ReadError(f"{name} is declared as one symbol, but its subscript varies here")
+        return exact
+    array = reader.find(stem)
+    if isinstance(array, T.Term) and not array.is_scalar and age(stem) > age(key):
+        raise ReadError(f"{name} may be an entry of {stem}, or one of the earlier {stem}_i")
+    return family.at(scripts.index(reader, lower))
+
+
+def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
+    found = cursor.scripts()
+    if functions.is_spectrum(reader, token, found, cursor):
+        return functions.spectrum(reader, token, found, cursor)
+    known = declared(reader, token, found)
+    if known is None:
+        value = functions.built_in(reader, token, found, cursor)
+        if value is None:
+            name = full_name(token, replace(found, upper=found.upper[:1] * has(found.upper, "*")))
+            raise ReadError(f"{name} has no declaration", token.through(cursor.last))
+        return value
+    meaning, rest = known
+    if isinstance(meaning, Formula) or (
+        isinstance(meaning, T.Term) and meaning.kind is T.Kind.FUNCTION
+    ):
+        value = derivatives.call(reader, meaning, rest.primes, cursor)
+        if rest.upper and not all(t.kind == "digit" for t in rest.upper):
+            raise ReadError("this superscript on a function is not understood")
+        return scripts.apply(reader, value, replace(rest, primes=0))
+    assert isinstance(meaning, T.Term)
+    return scripts.apply(reader, meaning, rest)
+
+
+def is_bracket(token: Token) -> bool:
+    return token.kind == "group" and _PLAIN_BRACKETS.get(token.text) == token.close
+
+
+def _group(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
+    inside = token.inside
+    if is_bracket(token):
+        return reader.expression(inside)
+    if token.text in _MATRICES:
+        return _matrix(reader, token)
+    match token.text:
+        case "{":
+            return _braces(reader, token, cursor)
+        case "|":
+            return _single_bars(reader, token)
+        case r"\|":
+            found = cursor.scripts()
+            value = _norm(reader, reader.expression(inside), found.lower)
+            return scripts.apply(reader, value, replace(found, lower=()))
+        case r"\langle" if len(parts := split(inside, ",")) == 2:
+            if cursor.next == "_" and texts(cursor.tokens[cursor.at + 1 :][:1]) == ["F"]:
+                cursor.at += 2
+            return T.INNER(*sizes.fit_zeros(*map(reader.expression, parts)))
+        case r"\lfloor":
+            return T.FLOOR(reader.expression(inside))
+        case r"\lceil":
+            return T.CEILING(reader.expression(inside))
+        case r"\left." if cursor.skip("_"):
+            return derivatives.evaluated_at(reader, inside, cursor.argument())
+        case r"\begin{vmatrix}":
+            return T.DETERMINANT(_matrix(reader, token))
+        case r"\begin{cases}" | r"\begin{dcases}":
+            return _cases(reader, token)
+    raise unexpected(token)
+
+
+def _braces(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
+    """Braces do not show on the page, so they may not change the meaning."""
+    top, sign, bottom = cut(token.inside, (r"\over", r"\choose"))
+    if sign is not None:
+        join = products.quotient if sign.text == r"\over" else T.BINOMIAL
+        return join(reader.expression(top), reader.expression(bottom))
+    value = reader.expression(token.inside)
+    before = cursor.tokens[cursor.at - 2].text if cursor.at > 1 else "+"
+    if len(split(token.inside, "+", "-")) > 1:
+        harmless = before == "+" and (cursor.done or cursor.next in ("+", "-"))
+    else:
+        several = value.op is T.MUL or has(token.inside, ("/", r"\odot", r"\otimes"))
+        harmless = not several or (before != "/" and cursor.next not in ("^", "_", "!"))
+    if not harmless and token.inside[0].text != "(" * (len(token.inside) == 1):
+        raise ReadError("braces do not show on the page: use round brackets here", token)
+    return value
+
+
+def _single_bars(reader: Reader, token: Token) -> T.Term:
+    value = reader.expression(token.inside)
+    if value.is_scalar:
+        return T.ABS(value)
+    if not value.is_vector:
+        raise ReadError(rf"|{value}| may be a determinant or a norm: write \det, or \|...\|")
+    doubt = rf"|{value}| may be a norm, or taken entry by entry: write \|...\|_2, or an index"
+    return T.L2(value) if reader.second_reading(token, doubt) else T.ABS(value)
+
+
+def _norm(reader: Reader, value: T.Term, lower: Tokens) -> T.Term:
+    if not lower:
+        if 1 not in value.shape:
+            raise ReadError(f"the norm of the matrix {value} needs a subscript, such as F or 2")
+        return T.norm(value, 2)
+    label = "".join(token.word or token.text for token in lower)
+    if label in _NORM_NAMES:
+        if label == "F" and value.is_vector and reader.knows("F"):
+            raise ReadError("F is declared, so this norm has two readings")
+        if label == "*" and value.is_vector:
+            raise ReadError(r"\|x\|_* of a vector may be a dual norm: give its order")
+        return T.norm(value, _NORM_NAMES[label])
+    order = reader.expression(lower)
+    if order.is_scalar:
+        return T.norm(value, order)
+    if not value.is_vector:
+        raise ReadError("a weighted norm of a matrix has more than one usual meaning")
+    return T.named(r"\|#1\|_{#2}", T.SQRT(value.T * order * value), value, order)
+
+
+def _rows(token: Token) -> list[list[list[Token]]]:
+    rows = [split(row, "&") for row in split(token.inside, r"\\") if row]
+    if not rows:
+        raise ReadError("this array is empty", token)
+    return rows
+
+
+def _matrix(reader: Reader, token: Token) -> T.Term:
+    cells = _rows(token)
+    if len({len(row) for row in cells}) > 1:
+        raise ReadError("the rows of this matrix differ in length", token)
+    grid = [[reader.expression(cell) for cell in row] for row in cells]
+    if all(block.is_scalar for row in grid for block in row):
+        return T.blocks(grid)
+
+    def extent(line: list[T.Term], axis: int, first: Token) -> T.Term:
+        sized = [block for block in line if not sizes.is_zero(block)]
+        return T.dim_term(sized[0].shape[axis]) if sized else reader.unknowns.size(first, axis)
+
+    def filled(r: int, c: int) -> T.Term:
+        if not sizes.is_zero(grid[r][c]):
+            return grid[r][c]
+        height = extent(grid[r], 0, cells[r][0][0])
+        width = extent([row[c] for row in grid], 1, cells[0][c][0])
+        return grid[r][c] if T.dim(height) == T.dim(width) == 1 else T.ZEROS(height, width)
+
+    return T.blocks([[filled(r, c) for c in range(len(row))] for r, row in enumerate(grid)])
+
+
+def _cases(reader: Reader, token: Token) -> T.Term:
+    branches: list[tuple[T.Term | None, T.Term]] = []
+    for row in _rows(token):
+        if len(row) != 2 or (branches and branches[-1][0] is None):
+            raise ReadError("each case needs a value, then &, then its condition", token)
+        value, test = map(statements.without_punctuation, row)
+        said = test[0].words.lower().rstrip(".,") if test else ""
+        test = test[1:] if said in ("if", "for", "when") else test
+        otherwise = len(test) == 1 and said in ("otherwise", "else")
+        condition = None if otherwise else statements.statement(reader, test)
+        branches.append((condition, reader.expression(value)))
+    widest = next((value for _, value in branches if not value.is_scalar), branches[0][1])
+    # Where no case applies there is no value, and 0/0 has none.
+    result = sizes.fit_zeros(T.as_term(0), widest)[0] / 0
+    for condition, value in reversed(branches):
+        value = sizes.fit_zeros(value, widest)[0]
+        result = value if condition is None else T.CASES(condition, value, result)
+    return result

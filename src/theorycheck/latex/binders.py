@@ -1,0 +1,304 @@
+"""Operators that bind a variable: sums, products, extremes, minimisers, integrals and limits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from theorycheck import terms as T
+from theorycheck.latex import products, scripts, sets, statements
+from theorycheck.latex import vocabulary as V
+from theorycheck.latex.groups import cut, has, levels, mentions, pieces, split, texts
+from theorycheck.latex.names import Cursor, Scripts, possible_names, whole_name
+from theorycheck.latex.source import ReadError, Token, Tokens
+
+if TYPE_CHECKING:
+    from theorycheck.latex.reader import Reader
+
+_OVER = {
+    r"\sum": T.SUM,
+    r"\prod": T.PRODUCT,
+    r"\mathrm{max}": T.MAX_OVER,
+    r"\mathrm{sup}": T.MAX_OVER,
+    r"\mathrm{min}": T.MIN_OVER,
+    r"\mathrm{inf}": T.MIN_OVER,
+}
+_Range = tuple[T.Term | None, T.Term | None]
+
+
+def _within(
+    reader: Reader, variables: dict[str, T.Term], parse: Callable[[list[T.Term]], list[T.Term]]
+) -> tuple[list[T.Term], list[T.Term]]:
+    """Parse with new variables, which capture nothing that a definition brings in."""
+    stand_ins = {
+        name: new.op(
+            *new.args, data=new.data._replace(name=rf"\grave{{{name}}}" + "'" * reader.depth)
+        )
+        if reader.knows(name)
+        else new
+        for name, new in variables.items()
+    }
+    with reader.binding(stand_ins):
+        parts = parse(list(stand_ins.values()))
+    final = []
+    for name, wanted in variables.items():
+        if stand_ins[name] is not wanted:
+            used = {T.name_of(symbol) for part in parts for symbol in part.free}
+            wanted = T.fresh_like(wanted, *parts) if name in used else wanted
+            parts = [T.substitute(part, {stand_ins[name]: wanted}) for part in parts]
+        final.append(wanted)
+    return final, parts
+
+
+def variable_names(tokens: Tokens) -> list[str]:
+    found = [whole_name(part) for part in split(tokens, ",")]
+    if None in found or len(set(found)) < len(found):
+        raise ReadError("the variable here is not understood", tokens[0] if tokens else None)
+    return [name for name in found if name]
+
+
+def _index_range(reader: Reader, found: Scripts) -> tuple[list[str], _Range, Tokens]:
+    """The indices, the ends that are given, and a condition on them."""
+    parts = list(pieces(found.lower, V.RELATIONS))
+    sides, signs = [side for side, _ in parts], [sign.text for _, sign in parts if sign]
+    high = reader.expression(found.upper) if found.upper else None
+    if not signs:
+        return variable_names(sides[0]), (None if high is None else T.as_term(1), high), ()
+    if signs == ["="] and high is not None:
+        return variable_names(sides[0]), (reader.expression(sides[1]), high), ()
+    if signs == [r"\ne"] or (signs == ["<"] and len(found.lower) == 3 and sides[1][0].is_name):
+        names = variable_names(sides[0])
+        if (other := whole_name(sides[1])) and not reader.knows(other):
+            return [*names, other], (None, high), found.lower
+        if signs == [r"\ne"]:
+            return names, (None, high), found.lower
+    if high is None and signs == [r"\in"]:
+        space = sets.space(reader, sides[1])
+        if space.sort != "real" and space.ends:
+            return variable_names(sides[0]), space.ends, ()
+    if high is None and len(signs) <= 2 and set(signs) <= {"<", r"\le"}:
+        last = reader.expression(sides[-1])
+        first = reader.expression(sides[0]) if len(signs) == 2 else None
+        first = first + 1 if first is not None and signs[0] == "<" else first
+        return variable_names(sides[-2]), (first, last - 1 if signs[-1] == "<" else last), ()
+    if high is None and signs == [r"\ge"]:
+        return variable_names(sides[0]), (reader.expression(sides[1]), None), ()
+    raise ReadError("this range is not understood: write it as _{i=1}^{n}", found.lower[0])
+
+
+def over_indices(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.Term:
+    if not found.lower or found.primes:
+        raise ReadError(f"{token.typed} needs its index as a subscript")
+    operator = _OVER[token.text]
+    names, (low, high), condition = _index_range(reader, found)
+    if condition and operator not in (T.SUM, T.PRODUCT):
+        raise ReadError(f"a condition under {token.typed} is not supported")
+
+    def parse(_: list[T.Term]) -> list[T.Term]:
+        tests = [statements.statement(reader, condition)] if condition else []
+        return [reader.signed(cursor), *tests]
+
+    if condition:
+        reader.paired.update(dict.fromkeys(names[1:], token))
+    indices, (body, *tests) = _within(reader, {name: T.integer(name) for name in names}, parse)
+    if operator is T.PRODUCT and body.op in (T.MUL, T.DIV):
+        last = body.args[1]
+        if last.op is T.PRODUCT and last.free.isdisjoint(indices):
+            raise ReadError("it is not clear how far the first product reaches: add brackets")
+    for test in tests:
+        # Not a product with an indicator: the term that is left out may be undefined.
+        neutral = T.as_term(1 if operator is T.PRODUCT else 0)
+        body = T.CASES(test, body, neutral if body.is_scalar else T.zeros(body.shape))
+    for index in reversed(indices):
+        first, last = low, high
+        if first is None or last is None:
+            usual = scripts.range_from_shapes(index, body)
+            first, last = usual[0] if first is None else first, usual[1] if last is None else last
+        body = operator(index, first, last, body)
+    return body
+
+
+def _is_subscript(name: str, tokens: Tokens) -> bool:
+    return any(
+        token.text == "_" and mentions(level[k + 1 : k + 2], name)
+        for level in levels(tokens)
+        for k, token in enumerate(level)
+    )
+
+
+def _variable_of(lower: Tokens) -> str:
+    """The variable in `w`, `w \\in S`, `t > 0`, `0 \\le t \\le 1` or `\\|x\\|_2 = 1`."""
+    sides = [side for side, _ in pieces(split(lower, ",", ":")[0], V.RELATIONS)]
+    side = sides[1 if len(sides) == 3 else 0]
+    name = whole_name(side[0].inside if texts(side[:1]) in ([r"\|"], ["|"]) else side)
+    if name is None:
+        raise ReadError(r"the variable here is not understood: write it as w \in \mathbb{R}^p")
+    return name
+
+
+def extreme(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.Term:
+    """max, min, sup, inf, argmax or argmin, over indices or over a real set."""
+    lower = found.lower
+    if texts(lower) == [r"\substack", "{"]:
+        lower = lower[1].inside
+    first, _, constraint = cut(lower, (",", ":", r"\\", r"\mathrm{s.t.}"))
+    name = _variable_of(first)
+    _, member, where = cut(first, (r"\in",))
+    space = sets.space(reader, where) if member else None
+    known = reader.find(name)
+    real = isinstance(known, T.Term) and known.kind is T.Kind.VALUE and not T.is_whole(known)
+    indexes = _is_subscript(name, cursor.rest()) or (not real and name in tuple("ijk"))
+    if (
+        space.sort != "real"
+        if space
+        else (found.upper or indexes or (known is not None and not real))
+    ):
+        if token.text not in _OVER:
+            raise ReadError(f"{token.typed} over an index is not supported")
+        return over_indices(reader, token, found, cursor)
+    if (
+        space is None
+        and not has(first, V.RELATIONS)
+        and (not real or constraint and not has(constraint, V.RELATIONS))
+    ):
+        raise ReadError(rf"say where {name} ranges, as in {name} \in \mathbb{{R}}^p")
+    if space is None and known is None and texts(first[:1]) == [r"\|"]:
+        raise ReadError(rf"the size of {name} is not known: start with {name} \in \mathbb{{R}}^p")
+    if space is not None:
+        variable = T.real(name, *space.size)
+    else:
+        variable = T.real_of_shape(name, known.shape if isinstance(known, T.Term) else T.SCALAR)
+    conditions = [constraint] if constraint else []
+    if space is None and has(first, V.RELATIONS):
+        conditions.insert(0, first)
+    objective = _objective(token, name, cursor)
+
+    def parse(variables: list[T.Term]) -> list[T.Term]:
+        tests = space.conditions(variables[0]) if space else []
+        tests += [statements.statement(reader, tokens) for tokens in conditions]
+        return [reader.expression(objective), statements.all_of(tests)]
+
+    (variable,), (value, allowed) = _within(reader, {name: variable}, parse)
+    if variable not in value.free:
+        raise ReadError(f"the objective does not mention {name}")
+    return _optimum(reader, token, variable, value, allowed)
+
+
+def _objective(token: Token, name: str, cursor: Cursor) -> Tokens:
+    """An argmin takes all that is left. A min takes the terms as far as they hold its variable."""
+    start, tokens = cursor.at, cursor.rest()
+    length = len(tokens)
+    if not token.word.startswith("arg"):
+        length = seen = 0
+        for term, _ in pieces(tokens, ("+", "-")):
+            if length and has(term, _OVER.keys() - {r"\sum", r"\prod"}):
+                break
+            seen += len(term)
+            length = seen if not length or name in possible_names(term) else length
+            seen += 1
+    cursor.at = start + length
+    return tokens[:length]
+
+
+def _optimum(reader: Reader, token: Token, x: T.Term, value: T.Term, allowed: T.Term) -> T.Term:
+    word = token.word
+    place = token.place
+    label = reader.labels.get(token, f"{place.line}:{place.column}") if "arg" in word else "value"
+    point = T.ARGMIN(x, -value if word in ("argmax", "max", "sup") else value, allowed, data=label)
+    if word == "argmin":
+        return point
+    shown = T.ARGMIN(x, value, allowed, data=label).latex()
+    if word == "argmax":
+        return T.named("(" + shown.replace("argmin", word, 1) + ")", point)
+    shown = shown.replace(r"\operatorname*{argmin}", "\\" + word, 1)
+    return T.named(f"({shown})", T.substitute(value, {x: point}))
+
+
+def integral(reader: Reader, cursor: Cursor) -> T.Term:
+    found = cursor.scripts()
+    if texts(found.lower) == [r"\mathbb{R}"] and not found.upper:
+        low, high = -T.INFINITY, T.INFINITY
+    elif found.lower and found.upper:
+        low, high = reader.expression(found.lower), reader.expression(found.upper)
+    else:
+        raise ReadError("an integral needs both its limits")
+    body, name = _integrand(reader, cursor)
+    (variable,), (value,) = _within(
+        reader, {name: T.real(name)}, lambda _: [reader.expression(body) if body else T.as_term(1)]
+    )
+    return T.INTEGRAL(variable, low, high, value)
+
+
+def _integrand(reader: Reader, cursor: Cursor) -> tuple[Tokens, str]:
+    start, inner = cursor.at, 0
+    while not cursor.done:
+        token = cursor.take()
+        inner += token.text == r"\int"
+        if token.text not in ("d", r"\mathrm{d}") or cursor.done or not cursor.peek().is_name:
+            continue
+        after = Cursor(cursor.tokens, cursor.at + 1)
+        after.scripts()
+        name = whole_name(cursor.tokens[cursor.at : after.at])
+        more = products.starts_factor(after) and after.next not in ("d", r"\int")
+        later = "d" in texts(after.rest()) and not inner and r"\int" not in texts(after.rest())
+        if name is None or (token.text == "d" and reader.knows("d") and (more or later)):
+            continue
+        if not inner:
+            body, cursor.at = cursor.tokens[start : cursor.at - 1], after.at
+            return body, name
+        inner -= 1
+    raise ReadError("this integral does not end in a differential, such as dx")
+
+
+def approach(reader: Reader, tokens: Tokens, body: Tokens) -> tuple[str, T.Term, T.Term, T.Side]:
+    """`x \\to a`, as the name, the variable, the target and the side."""
+    before, arrow, target = cut(tokens, (r"\to", r"\downarrow", r"\uparrow"))
+    name = whole_name(before)
+    if arrow is None or name is None:
+        raise ReadError(r"write what varies as n \to \infty, or x \to 0")
+    side: T.Side = "+" if arrow.text == r"\downarrow" else "-" if arrow.text == r"\uparrow" else ""
+    if len(target) > 1:
+        mark = texts(target[-1].inside if target[-1].text == "{" else target[-1:])
+        if mark in (["+"], ["-"]):
+            side = "+" if mark == ["+"] else "-"
+            target = target[: -2 if target[-2].text in ("^", "_") else -1]
+    point = reader.expression(target)
+    known = reader.find(name)
+    if known is None:
+        counts = _is_subscript(name, body) or _bounds_a_sum(name, body)
+        variable = T.natural(name) if counts else T.real(name)
+    elif isinstance(known, T.Term) and T.unfold(known).op is T.SYMBOL and known.is_scalar:
+        variable = T.unfold(known)
+    else:
+        raise ReadError(f"{name} cannot vary here: it is not a plain scalar symbol")
+    if T.INFINITY in (point, *point.args):
+        return name, variable, point, ""
+    if T.is_whole(variable):
+        raise ReadError(rf"{name} is an integer, and can only tend to \infty")
+    return name, variable, point, side or reader.names.side(variable, point)
+
+
+def _bounds_a_sum(name: str, tokens: Tokens) -> bool:
+    for level in levels(tokens):
+        for k, token in enumerate(level):
+            if token.text in _OVER and mentions(Cursor(level, k + 1).scripts().upper, name):
+                return True
+            if token.text == "!" and mentions(level[k - 1 : k], name):
+                return True
+    return False
+
+
+def limit(reader: Reader, found: Scripts, cursor: Cursor) -> T.Term:
+    if found.upper or found.primes:
+        raise ReadError(r"this script on \lim is not understood")
+    name, variable, target, side = approach(reader, found.lower, cursor.rest())
+    with reader.binding({} if reader.knows(name) else {name: variable}):
+        body = reader.signed(cursor)
+        for term, _ in pieces(cursor.rest(), ("+", "-")):
+            if (
+                term
+                and not has(term, (r"\mathrm{lim}",))
+                and variable in reader.expression(term).free
+            ):
+                raise ReadError("it is not clear how far the limit reaches: add brackets", term[0])
+    return T.LIMIT(variable, target, body, data=side)

@@ -1,0 +1,259 @@
+"""From a display to its steps: rows, statements side by side, remarks and side conditions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from theorycheck import terms as T
+from theorycheck.claims import Step, Unreadable
+from theorycheck.latex import sets, statements
+from theorycheck.latex import vocabulary as V
+from theorycheck.latex.context import Context
+from theorycheck.latex.groups import cut, has, pieces, spanning, split, texts
+from theorycheck.latex.names import whole_name
+from theorycheck.latex.reader import Reader
+from theorycheck.latex.source import ReadError, Token, Tokens
+
+MAX_TOKENS = 5000
+
+_LAYOUTS = "aligned split gathered align gather multline multlined equation eqnarray flalign"
+_WITH_COLUMNS = {r"\begin{alignedat}", r"\begin{alignat}", r"\begin{array}"}
+_LAYOUT = {rf"\begin{{{name}}}" for name in _LAYOUTS.split()} | _WITH_COLUMNS
+_GAPS = {"&", r"\quad", ",", ";", "."}
+_CONDITION = re.compile(r"(if|for( all| every| any| each)?|when(ever)?|provided( that)?|assuming)")
+_QUALIFIER = re.compile(
+    r"(if|for|when|whenever|provided|assuming|where|with|unless|only|on|at|under|up to|subject"
+    r"|such|s\.t|w\.h?\.?p|in (probability|distribution|law|expectation)|eventually|otherwise|or"
+    r"|approx\w*|asymptotically|implies|iff|given|then|a\.e)\b"
+)
+_REASON = re.compile(r"\(|\[|(by|since|because|using|from|as|see|a\.s|almost surely)\b")
+_JOINERS = ("and", "so", "hence", "thus", "therefore", "while")
+
+
+@dataclass
+class _Chain:
+    tokens: list[Token] = field(default_factory=list)
+    remarks: dict[Token, str] = field(default_factory=dict)
+    approach: Tokens = ()
+    closed: bool = False
+
+
+@dataclass
+class _Display:
+    """Conditions and doubts cover the whole display, since their reach is seldom marked."""
+
+    chains: list[_Chain] = field(default_factory=list)
+    conditions: list[Tokens] = field(default_factory=list)
+    doubt: ReadError | None = None
+
+    def add_row(self, row: list[Token]) -> None:
+        k = next((k for k in range(len(row)) if self._starts_aside(row, k)), len(row))
+        for n, part in enumerate(_side_by_side(row[:k])):
+            self._add(part, first_in_row=n == 0)
+        if k < len(row):
+            self._add_aside(row[k:])
+
+    def _starts_aside(self, row: Tokens, k: int) -> bool:
+        token = row[k]
+        before = [t for t in row[:k] if t.text not in _GAPS]
+        if (before and before[-1].text in V.OPERATIONS | V.RELATIONS | {"_", "^"}) or not (
+            before or self.chains
+        ):
+            return False
+        if token.text == r"\forall":
+            return True
+        apart = k == 0 or row[k - 1].text in _GAPS
+        if token.text in ("(", "[") and token.inside:
+            set_off = k > 0 and (row[k - 1].text == r"\quad" or texts(row[k - 2 : k]) == ["&", "&"])
+            spoken = token.inside[0].kind == "text" and not has(token.inside, V.OPERATIONS)
+            last = not statements.without_punctuation(row[k + 1 :])
+            return bool(before) and last and set_off and (spoken or has(token.inside, V.RELATIONS))
+        said = token.words.lower().lstrip(", ")
+        if token.kind != "text" or said in _JOINERS or not said.strip(".;"):
+            return False
+        if _QUALIFIER.match(said) or _REASON.match(said):
+            return True
+        return apart and bool(before) and not has(row[k:], V.RELATIONS | V.OPERATIONS | {"("})
+
+    def _add_aside(self, tokens: Tokens) -> None:
+        tokens = statements.without_punctuation([t for t in tokens if t.text != "&"])
+        bracketed = len(tokens) == 1 and tokens[0].kind == "group"
+        tokens = tokens[0].inside if bracketed else tokens
+        said = tokens[0].words.lower().strip("([, ")
+        chain = self.chains[-1] if self.chains else _Chain()
+        if said == "as" and has(tokens, (r"\to", r"\downarrow", r"\uparrow")):
+            chain.approach = tokens[1:]
+        elif tokens[0].text == r"\forall" or (_CONDITION.fullmatch(said) and len(tokens) > 1):
+            self.conditions.append([t for t in tokens[1:] if t.words != ")"])
+        elif bracketed and tokens[0].kind != "text":
+            self.conditions.append(tokens)
+        elif _QUALIFIER.match(said):
+            self.doubt = ReadError(
+                "these words may restrict the claim, and are not read", tokens[0]
+            )
+        elif signs := [token for token in chain.tokens if token.text in V.RELATIONS]:
+            remark = " ".join(t.words if t.kind == "text" else t.typed for t in tokens)
+            chain.remarks[signs[-1]] = re.sub(r"^\((.*?) ?\)$", r"\1", remark)
+
+    def _add(self, part: list[Token], first_in_row: bool) -> None:
+        tokens = statements.without_punctuation([t for t in part if t.text != "&"])
+        if not tokens:
+            return
+        last = self.chains[-1] if self.chains else None
+        if last is not None and (first_in_row or tokens[0].text in V.RELATIONS):
+            joint = _joint(last, part, tokens)
+            if joint is not None:
+                last.tokens += joint + tokens
+                last.closed = _is_closed(part)
+                return
+        if last is not None and not first_in_row and _may_be_condition(tokens):
+            self.doubt = ReadError(
+                r"this may be a condition or a claim: put \text{for} or \text{and} before it",
+                spanning(tokens),
+            )
+        if tokens[0].words.lower().strip(", ") in _JOINERS:
+            tokens = tokens[1:]
+        if last is not None and not first_in_row and not has(last.tokens, V.RELATIONS):
+            self.doubt = ReadError("a list of expressions is not read", spanning(last.tokens))
+        self.chains.append(_Chain(tokens, closed=_is_closed(part)))
+
+
+def _is_closed(part: Tokens) -> bool:
+    return texts([t for t in part if t.text not in ("&", r"\quad")][-1:]) in ([","], ["."], [";"])
+
+
+def _joint(last: _Chain, part: Tokens, tokens: Tokens) -> list[Token] | None:
+    """What joins a row to the chain before it; None if the row is a new statement."""
+    first, end = tokens[0], texts(last.tokens[-1:])
+    if first.text in V.RELATIONS or (end and end[0] in V.RELATIONS | V.OPERATIONS):
+        if end == [first.text] and first.text != "-":
+            last.tokens.pop()  # some authors repeat the sign after a line break
+        return []
+    complete = has(last.tokens, V.RELATIONS) and has(tokens, V.RELATIONS)
+    if first.text in V.OPERATIONS and not (first.text == "-" and complete):
+        return []
+    if first.text == "-" and not last.closed:
+        before, _, after = cut(part, V.RELATIONS)
+        aligned_at_relation = "&" in texts([*before[-1:], *after[:1]])
+        if not aligned_at_relation:
+            return [first.as_error("this row may continue the last one, or start a new statement")]
+    if complete or last.closed or first.words.lower() in _JOINERS:
+        return None
+    return [first.as_error(r"this row may continue the last one: start it with + or \cdot")]
+
+
+def _may_be_condition(tokens: Tokens) -> bool:
+    """As in `..., \\quad x > 0`. An equation, or anything after "and", is a claim."""
+    if tokens[0].words.lower().strip(", ") in _JOINERS:
+        return False
+    sides = [side for side, _ in pieces(tokens, V.RELATIONS)]
+    if len(sides) == 1:
+        return True
+    plain = [len(side) == 1 or all(t.kind == "digit" for t in side) for side in sides]
+    named = [side and side[0].is_name and len(side) <= 3 for side in sides]
+    return all(plain) if has(tokens, "=") else any(named) or has(tokens, (r"\in", r"\ne"))
+
+
+def _side_by_side(row: Tokens) -> Iterator[list[Token]]:
+    """A row's statements. Each keeps the punctuation that ends it."""
+    part: list[Token] = []
+    for k, token in enumerate(row):
+        solid = [t for t in part if t.text not in _GAPS]
+        joiner = token.words.lower().strip(", ") in _JOINERS and token.kind == "text"
+        if solid and token.text not in _GAPS:
+            gap = {t.text for t in part[part.index(solid[-1]) + 1 :]}
+            loose = not ({token.text, solid[-1].text} & (V.OPERATIONS | V.RELATIONS))
+            loose = loose or (
+                token.text == "-"
+                and solid[-1].text not in V.RELATIONS | V.OPERATIONS
+                and has(row[k:], V.RELATIONS)
+            )
+            spaced = gap & {"&", r"\quad"} and loose and has(solid, V.RELATIONS)
+            if joiner or gap & {",", ";"} or spaced:
+                yield part
+                part = []
+        part.append(token)
+    yield part
+
+
+def _flattened(tokens: Tokens) -> Iterator[Token]:
+    """Without the environments and braces that only lay the display out."""
+    for k, token in enumerate(tokens):
+        argument = k > 0 and tokens[k - 1].text in ("_", "^", r"\frac", r"\sqrt", r"\binom")
+        if token.text in _LAYOUT and (
+            token.text != r"\begin{array}" or has(token.inside, V.RELATIONS)
+        ):
+            inside = token.inside
+            if texts(inside[:1]) == ["["] and texts(inside[0].inside) in (["t"], ["b"], ["c"]):
+                inside = inside[1:]
+            yield from _flattened(inside[token.text in _WITH_COLUMNS :])
+        elif (
+            token.text == "{"
+            and not argument
+            and (not token.inside or has(token.inside, V.RELATIONS | _LAYOUT))
+        ):
+            yield from _flattened(token.inside)
+        else:
+            yield token
+
+
+def steps(tokens: Tokens, context: Context) -> list[Step | Unreadable]:
+    """One result for each relation of a display."""
+    display = _Display()
+    tokens = list(_flattened(tokens))
+    for row in split(tokens, r"\\"):
+        arrow = next((t for t in row if t.text in V.IMPLICATIONS), None)
+        if arrow is not None:
+            reason = "an implication is not checked: assume its premise, and display its conclusion"
+            display.doubt = ReadError(reason, arrow)
+        if len(row) > MAX_TOKENS:
+            display.doubt = ReadError(f"a row may hold at most {MAX_TOKENS} symbols", row[0])
+            display.chains.append(_Chain(row))
+        else:
+            display.add_row(row)
+    context.settle()
+    return [step for chain in display.chains for step in _steps(chain, display, context)]
+
+
+def _steps(chain: _Chain, display: _Display, context: Context) -> Iterator[Step | Unreadable]:
+    sides = list(pieces(chain.tokens, V.RELATIONS))
+    has_rate = any(statements.is_rate(side) for side, _ in sides)
+    for (left, sign), (right, _) in pairwise(sides):
+        assert sign is not None
+
+        def job(
+            reader: Reader, left: Tokens = left, sign: Token = sign, right: Tokens = right
+        ) -> list[T.Term]:
+            if statements.is_rate(right) and not reader.knows(right[-2].text):
+                statement = statements.rate(reader, left, sign, right, chain.approach)
+            elif chain.approach and not has_rate:
+                raise ReadError(
+                    r"write a limit with \lim, or a rate with O(...)", chain.approach[0]
+                )
+            else:
+                statement = statements.relation(reader, left, sign, right)
+            return [statement, *(_condition(reader, tokens) for tokens in display.conditions)]
+
+        try:
+            if display.doubt is not None:
+                raise display.doubt
+            statement, *conditions = context.read(sign, job)
+            claim = context.claim(statement, (c for c in conditions if c is not T.TRUE))
+            why = " ".join(filter(None, (sign.words, chain.remarks.get(sign))))
+            yield Step(claim, sign.place, why)
+        except ReadError as error:
+            yield Unreadable(sign.place, error.reason, error.place, error.ill_formed)
+
+
+def _condition(reader: Reader, tokens: Tokens) -> T.Term:
+    """What follows "for" or "if"."""
+    head, sign, rest = cut(tokens, V.RELATIONS)
+    if sign is None and all(whole_name(part) for part in split(head, ",")):
+        return T.TRUE
+    if sign is not None and sign.text == "=" and has(rest, (r"\dots",)):
+        index, (low, high) = reader.expression(head), sets.dotted_range(reader, split(rest, ","))
+        return T.AND(T.IS_INTEGER(index), index >= low, index <= high)
+    return statements.statement(reader, tokens)

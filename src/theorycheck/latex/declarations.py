@@ -1,0 +1,286 @@
+"""What a `let` says: its form, read without any context, and the meaning that it gives a name."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from theorycheck import terms as T
+from theorycheck.latex import laws, sets, sizes, statements
+from theorycheck.latex import vocabulary as V
+from theorycheck.latex.groups import cut, has, levels, pieces, spanning, split, texts
+from theorycheck.latex.names import (
+    Cursor,
+    Family,
+    Formula,
+    Meaning,
+    family_key,
+    full_name,
+    possible_names,
+    spelling,
+    whole_name,
+)
+from theorycheck.latex.reader import Reader
+from theorycheck.latex.source import ReadError, Token, Tokens
+
+Slot = Literal["space", "bound", "law", "definition", "broken"]
+_BOUNDS = V.commands("le ge ne succ succeq prec preceq") | {"<", ">"}
+_REVERSED = {"<": ">", r"\le": r"\ge"}
+_SLOTS: dict[str, Slot] = {
+    r"\in": "space",
+    ":": "space",
+    r"\sim": "law",
+    ":=": "definition",
+    "=": "definition",
+    **dict.fromkeys(_BOUNDS, "bound"),
+}
+INDEX_LETTERS = tuple("ijklmnst")
+
+
+@dataclass(frozen=True)
+class Clause:
+    """What one `let` says about one name."""
+
+    name: str
+    slot: Slot
+    head: Tokens
+    sign: Token
+    body: Tokens
+    stem: str
+    """The name without its subscript."""
+    lower: Tokens = ()
+    count: Tokens = ()
+    """The n of `a_1, \\dots, a_n`."""
+    parameters: Tokens = ()
+    shift: int | None = None
+    """For a recurrence: 1 if it gives term t + 1, and 0 if it gives term t."""
+
+
+def clauses(tokens: Tokens) -> list[Clause]:
+    tokens = statements.without_punctuation(tokens)
+    chain = list(pieces(tokens, V.RELATIONS))
+    if len(chain) == 3 and (sign := chain[0][1]) and sign.text in _REVERSED:
+        low, above = chain[0][0], replace(sign, text=_REVERSED[sign.text])
+        if not has(low, ","):
+            return clauses([*chain[1][0], above, *low]) + clauses(tokens[len(low) + 1 :])
+    head, sign, body = cut(tokens, _SLOTS)
+    if sign is None:
+        raise ReadError(r"a `let` needs \in, \sim, := or a bound such as > 0", spanning(tokens))
+    parts = split(head, ",")
+    if has(head, (r"\dots",)):
+        return [_family(parts, sign, body)]
+    return [_clause(part, sign, body) for part in parts]
+
+
+def _clause(head: Tokens, sign: Token, body: Tokens) -> Clause:
+    slot, parameters = _SLOTS[sign.text], ()
+    if slot == "definition" and len(head) > 1 and head[-1].text == "(":
+        head, parameters = head[:-1], head[-1].inside
+    name = whole_name(head)
+    if name is None:
+        raise ReadError(
+            "a `let` declares names; state anything else with `assume`", spanning(head) or sign
+        )
+    found = Cursor(head, 1).scripts()
+    stem = full_name(head[0], replace(found, lower=()))
+    if sign.text == "=" and name in possible_names(body):
+        slot = "broken"
+    clause = Clause(name, slot, head, sign, body, stem, found.lower, parameters=parameters)
+    if slot == "definition" and found.lower and found.lower[0].is_name:
+        previous = f"{stem}_{{{found.lower[0].text}-1}}"
+        if texts(found.lower[1:]) == ["+", "1"]:
+            return replace(clause, name=family_key(stem), shift=1)
+        if len(found.lower) == 1 and previous in possible_names(body):
+            return replace(clause, name=family_key(stem), shift=0)
+    return clause
+
+
+def _family(parts: list[list[Token]], sign: Token, body: Tokens) -> Clause:
+    if len(parts) > 2 and texts(parts[-2]) == [r"\dots"]:
+        *firsts, last = (_clause(part, sign, body) for part in (*parts[:-2], parts[-1]))
+        counted = all(spelling(c.lower) == str(k) for k, c in enumerate(firsts, 1))
+        alike = all(c.stem == last.stem for c in firsts)
+        if counted and alike and last.lower and last.slot != "definition":
+            return replace(last, name=family_key(last.stem), count=last.lower, lower=())
+    raise ReadError(r"write a family as a_1, \dots, a_n", sign)
+
+
+def _space_and_words(body: Tokens) -> tuple[Tokens, str]:
+    k = next((k for k, token in enumerate(body) if token.kind == "text"), len(body))
+    said = " ".join(token.words or token.text for token in body[k:])
+    return statements.without_punctuation(body[:k]), " ".join(re.findall(r"[^\s,]+", said))
+
+
+_RANDOMNESS = re.compile(r"random( (with )?(?P<iid>i\.?i\.?d\.?)( (?P<what>entries|rows))?)?")
+
+
+def in_space(reader: Reader, clause: Clause, label: str) -> Meaning:
+    if clause.sign.text == ":":
+        source, arrow, target = cut(clause.body, (r"\to",))
+        if arrow is None or texts(target) != [r"\mathbb{R}"] or clause.count:
+            raise ReadError(r"write a function as f : \mathbb{R}^p \to \mathbb{R}")
+        space = sets.space(reader, source)
+        if space.sort != "real" or space.conditions(space.symbol("x")):
+            raise ReadError("a function must be defined on all of its space")
+        return T.function(label, *space.size)
+    tokens, words = _space_and_words(clause.body)
+    space = sets.space(reader, tokens)
+    if not words:
+        return _members(reader, clause, label, space.size) if clause.count else space.symbol(label)
+    said = _RANDOMNESS.fullmatch(words)
+    if not said or space.sort != "real":
+        raise ReadError(f'"{words}" is not understood here: state it with `assume`')
+    iid: Any = said["what"] or ""
+    if clause.count:
+        if iid or len(space.size) > 1:
+            raise ReadError("a random family is of scalars or vectors, and may be just i.i.d.")
+        iid = ("rows" if space.size else "entries") if said["iid"] else ""
+        count = reader.size(clause.count)
+        return _family_of(label, T.any_random(_stack(label, count), count, *space.size, iid=iid))
+    if said["iid"] and not iid:
+        raise ReadError("say what is i.i.d.: entries or rows")
+    return T.any_random(label, *space.size, iid=iid)
+
+
+def _stack(stem: str, count: T.Term) -> str:
+    return f"{stem}_{{1:{count}}}"
+
+
+def _family_of(stem: str, rows: T.Term) -> Family:
+    """The family whose members are the entries of a vector, or the rows of a matrix."""
+    member = T.COMPONENT if rows.is_vector else T.ROW
+    count = T.dim_term(rows.shape.rows)
+    return Family(lambda i: T.named(stem + "_{#1}", member(rows, i), i), count)
+
+
+def _members(reader: Reader, clause: Clause, stem: str, size: tuple[T.Term, ...]) -> Family:
+    count = reader.size(clause.count)
+    name = _stack(stem, count)
+    if not size:
+        return _family_of(stem, T.real(name, count))
+    if len(size) == 1:
+        columns = T.real(name, size[0], count)
+        return Family(lambda i: T.named(stem + "_{#1}", T.COLUMN(columns, i), i), count)
+    stack = T.real(name, size[0], size[1] * count)
+    return Family(lambda i: T.named(stem + "_{#1}", T.MEMBER(stack, count, i), i), count)
+
+
+def scalar(reader: Reader, clause: Clause, label: str) -> Meaning:
+    """What a bound alone declares."""
+    if clause.sign.text not in V.commands("le ge ne") | {"<", ">"}:
+        raise ReadError(rf"declare the shape of {clause.name} too, with \in")
+    return _members(reader, clause, label, ()) if clause.count else T.real(label)
+
+
+def conditions(reader: Reader, clause: Clause, meaning: Meaning) -> list[T.Term]:
+    """The hypotheses that come with a declaration."""
+
+    def about(value: T.Term) -> list[T.Term]:
+        if clause.slot == "bound":
+            bound = reader.expression(clause.body)
+            return [statements.compare(reader, value, clause.sign.text, bound)]
+        return sets.space(reader, _space_and_words(clause.body)[0]).conditions(value)
+
+    if isinstance(meaning, T.Term):
+        return about(meaning)
+    if isinstance(meaning, Formula) or meaning.count is None:
+        raise ReadError(f"state conditions on {clause.name} with `assume`")
+    index = T.integer("i'" if reader.knows("i") else "i")
+    return [T.FOR_ALL(index, 1, meaning.count, test) for test in about(meaning.at(index))]
+
+
+def _law(reader: Reader, clause: Clause) -> T.Term:
+    tokens = list(clause.body)
+    if tokens and re.fullmatch(r"i\.?i\.?d\.?|independent(ly)?", tokens[-1].words.strip("(), ")):
+        tokens = statements.without_punctuation(tokens[:-1])
+    return laws.law(reader, tokens)
+
+
+def with_law(reader: Reader, clause: Clause, label: str, shaped: Meaning | None) -> Meaning:
+    law = _law(reader, clause)
+    if clause.count:
+        if not law.is_scalar or (
+            isinstance(shaped, Family) and not shaped.at(T.as_term(1)).is_scalar
+        ):
+            raise ReadError("a family with a named law must be of scalars")
+        count = reader.size(clause.count)
+        return _family_of(label, T.random(_stack(label, count), T.IID(law, count, 1)))
+    if isinstance(shaped, T.Term):
+        if law.is_scalar and not shaped.is_scalar:
+            raise ReadError(f"for independent entries, write the index: {clause.name}_i \\sim ...")
+        T.DISTRIBUTED(shaped, law)
+    return T.random(label, law)
+
+
+def with_entries(reader: Reader, clause: Clause, label: str, shaped: Meaning) -> Meaning:
+    """`X_{ij} \\sim ...`"""
+    indices = [token.text for token in clause.lower if token.text != ","]
+    for index in indices:
+        if not reader.knows(index) and any(has(level, (index,)) for level in levels(clause.body)):
+            raise ReadError("a law that differs from entry to entry is not supported")
+    if isinstance(shaped, Family) and shaped.count is not None and len(indices) == 1:
+        law = _law(reader, clause)
+        if law.is_scalar and shaped.at(T.as_term(1)).is_scalar:
+            stack = T.random(_stack(label, shaped.count), T.IID(law, shaped.count, 1))
+            return _family_of(label, stack)
+    if isinstance(shaped, T.Term) and shaped.op in (T.SYMBOL, T.RANDOM):
+        wanted = 1 if shaped.is_vector else 2
+        if len(indices) == len(set(indices) - {":"}) == wanted:
+            size = (
+                shaped.args
+                if shaped.op is T.SYMBOL and shaped.args
+                else map(T.dim_term, shaped.shape)
+            )
+            return T.random(label, T.IID(_law(reader, clause), *size))
+    raise ReadError(r"a law for entries is written x_i \sim ..., or X_{ij} \sim ...")
+
+
+def defined(reader: Reader, clause: Clause, label: str, shaped: Meaning | None) -> Meaning:
+    if clause.body:
+        reader.labels[clause.body[0]] = label
+    if clause.shift is not None:
+        return _sequence(reader, clause, label)
+    if clause.parameters:
+        parameters = tuple(reader.expression(part) for part in split(clause.parameters, ",", ";"))
+        if len(set(parameters)) < len(parameters) or any(p.op is not T.SYMBOL for p in parameters):
+            raise ReadError("the arguments of a function must be different declared symbols")
+        return Formula(label, parameters, reader.expression(clause.body))
+    letter = spelling(clause.lower)
+    index = None
+    if letter in INDEX_LETTERS:
+        known = reader.find(letter)
+        index = T.integer(letter) if known is None else known
+    if not (isinstance(index, T.Term) and index.op is T.SYMBOL and T.is_whole(index)):
+        value = reader.expression(clause.body)
+        if isinstance(shaped, T.Term):
+            value = sizes.fit_zeros(value, shaped)[0]
+            T.EQ(shaped, value)
+        return T.named(label, value)
+    with reader.binding({} if reader.knows(letter) else {letter: index}):
+        body = reader.expression(clause.body)
+    if index not in body.free:
+        return T.named(label, body)
+    variable, shown = index, clause.stem + "_{#1}"
+    return Family(
+        lambda i: T.named(shown, body if i is variable else T.substitute(body, {variable: i}), i)
+    )
+
+
+def _sequence(reader: Reader, clause: Clause, label: str) -> Family:
+    stem, letter = clause.stem, clause.lower[0].text
+    start = reader.find(f"{stem}_0")
+    if not isinstance(start, T.Term):
+        raise ReadError(f"the sequence needs its start: declare {stem}_0")
+    if reader.knows(f"{stem}_1"):
+        raise ReadError(f"{stem}_1 is declared, and the sequence gives it a value too")
+    t = T.integer(letter)
+    current = T.real_of_shape(f"{stem}_{letter}", start.shape)
+    if clause.shift:
+        inside = {letter: t, f"{stem}_{letter}": current}
+    else:
+        inside = {letter: t + 1, f"{stem}_{{{letter}-1}}": current}
+    with reader.binding(inside):
+        step = reader.expression(clause.body)
+    T.EQ(current, step)
+    return Family(lambda i: T.ITERATE(t, current, step, start, i, data=label))

@@ -1,0 +1,114 @@
+"""Source text, the tokens that point into it, and the error that points at a token."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from theorycheck import terms as T
+from theorycheck.claims import Place
+
+
+class Source:
+    """A text under the name by which messages call it."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self.text, self.name = text, name
+        self._lines = text.split("\n")
+        self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
+
+    def place(self, start: int, end: int) -> Place:
+        row = bisect_right(self._starts, start) - 1
+        line, column = self._lines[row], start - self._starts[row]
+        width = max(1, min(end - start, len(line) - column))
+        return Place(self.name, row + 1, column + 1, width, line)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Token:
+    """A piece of a formula, in its one standard spelling. A group's text is its opening bracket."""
+
+    kind: Literal["name", "digit", "sign", "text", "group", "error"]
+    text: str
+    source: Source
+    start: int
+    end: int
+    words: str = ""
+    """What a text token says, or what is wrong with an error token."""
+    inside: tuple[Token, ...] = ()
+    close: str = ""
+
+    @property
+    def place(self) -> Place:
+        return self.source.place(self.start, self.end)
+
+    @property
+    def typed(self) -> str:
+        return " ".join(self.source.text[self.start : self.end].split())
+
+    @property
+    def word(self) -> str:
+        """`log` for `\\log`, `\\mathrm{log}` and `\\text{log}`; empty for anything but a word."""
+        return self.text[8:-1] if self.text.startswith(r"\mathrm{") else ""
+
+    @property
+    def is_name(self) -> bool:
+        return self.kind == "name" or bool(self.word)
+
+    def through(self, last: Token) -> Token:
+        """The same token, stretched over the source as far as `last`."""
+        return replace(self, end=max(self.end, last.end))
+
+    def as_error(self, reason: str) -> Token:
+        return Token("error", "", self.source, self.start, self.end, reason)
+
+
+Tokens = Sequence[Token]
+
+
+class ReadError(ValueError):
+    """A formula was not understood. With `needs`, it was, and its shapes do not fit."""
+
+    def __init__(
+        self,
+        reason: str,
+        token: Token | None = None,
+        needs: list[tuple[T.Dim, T.Dim]] | None = None,
+    ) -> None:
+        super().__init__(reason)
+        self.reason, self.token, self.needs = reason, token, needs
+
+    @property
+    def ill_formed(self) -> bool:
+        return self.needs is not None
+
+    @property
+    def place(self) -> Place | None:
+        return None if self.token is None else self.token.place
+
+
+class DirectiveError(ReadError):
+    """The fault lies in a directive, and nothing in the formula that uses it can mend it."""
+
+
+def unexpected(token: Token) -> ReadError:
+    if token.kind == "error":
+        return ReadError(token.words, token)
+    return ReadError(f"{token.typed[:60]} is not understood here", token)
+
+
+@contextmanager
+def blame(token: Token | None) -> Iterator[None]:
+    """Give this place to any fault inside that has no closer one."""
+    try:
+        yield
+    except T.TermError as error:
+        needs = error.needs if isinstance(error, T.ShapeError) else None
+        raise ReadError(str(error), token, needs) from None
+    except ReadError as error:
+        error.token = error.token or token
+        raise

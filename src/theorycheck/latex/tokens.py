@@ -1,0 +1,219 @@
+"""From text to a tree of tokens, in three passes: cut, standardise, group.
+
+Nothing here raises for bad input. A fault becomes an error token, which spoils only the expression
+that holds it. Macro expansion belongs between `_cut` and `_Speller`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from theorycheck.latex import vocabulary as V
+from theorycheck.latex.groups import MAX_NESTING, TOO_DEEP, grouped
+from theorycheck.latex.source import Source, Token
+
+_PIECE = re.compile(
+    r"(?P<blank>[\s\u200b-\u200d\u2060-\u2062\ufeff]+|%[^\n]*)"
+    r"|\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}"
+    r"|(?P<row>\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?)"
+    r"|(?P<bare>(?<![A-Za-z_^])(?:exp|log|ln|sin|cos|tan|tanh|max|min|det|tr|Tr|Var|Cov|sqrt)"
+    r"(?=\(|\[|\\left))"
+    rf"|(?P<raised>[{''.join(V.RAISED)}]+)|(?P<lowered>[{''.join(V.LOWERED)}]+)"
+    r"|\\[A-Za-z]+|\\.|:=|=:|<=|>=|\.\.\.|.",
+    re.DOTALL,
+)
+_SIDED = {
+    "l": {"|": r"\lvert", r"\|": r"\lVert", "<": r"\langle", ".": r"\left."},
+    "r": {"|": r"\rvert", r"\|": r"\rVert", ">": r"\rangle", ".": ""},
+    "m": {"|": r"\mid"},
+}
+_SIDE_OF = {r"\left": "l", r"\right": "r", r"\middle": "m"}
+
+
+def tokenize(source: Source, start: int = 0, end: int | None = None) -> list[Token]:
+    pieces = list(_cut(source, start, len(source.text) if end is None else end))
+    return grouped(_Speller(pieces).between(0, len(pieces), 0))
+
+
+def _classified(text: str, source: Source, start: int, end: int) -> Token:
+    text = V.STANDARD.get(text, text)
+    if text in V.OPERATOR_NAMES:
+        return Token("name", rf"\mathrm{{{text[1:]}}}", source, start, end)
+    if text in V.GREEK or (text.isascii() and text.isalpha()) or re.match(r"\\math\w+\{", text):
+        return Token("name", text, source, start, end)
+    return Token("digit" if text in "0123456789" else "sign", text, source, start, end)
+
+
+def _cut(source: Source, start: int, end: int) -> Iterator[Token]:
+    for match in _PIECE.finditer(source.text, start, end):
+        texts = [match[0]]
+        if match["blank"]:
+            continue
+        if match["bare"]:
+            reason = rf"{match[0]} is a product of letters here: write \operatorname{{{match[0]}}}"
+            yield Token("error", "", source, *match.span(), reason)
+            continue
+        if match["edge"]:
+            texts = [rf"\{match['edge']}{{{match['environment']}}}"]
+        elif match["row"]:
+            texts = [r"\\"]
+        elif match["raised"]:
+            texts = ["^", "{", *(V.RAISED[c] for c in match[0]), "}"]
+        elif match["lowered"]:
+            texts = ["_", "{", *(V.LOWERED[c] for c in match[0]), "}"]
+        for text in texts:
+            yield _classified(text, source, *match.span())
+
+
+class _Speller:
+    """Drops what only affects the look, and joins fonts and accents to their letters."""
+
+    def __init__(self, pieces: list[Token]) -> None:
+        self.pieces = pieces
+        self.partner: dict[int, int] = {}
+        opened: list[int] = []
+        for k, piece in enumerate(pieces):
+            if piece.text == "{":
+                opened.append(k)
+            elif piece.text == "}" and opened:
+                self.partner[opened.pop()] = k
+
+    def between(self, k: int, end: int, depth: int) -> list[Token]:
+        if depth > MAX_NESTING and k < end:
+            return [self.pieces[k].as_error(TOO_DEEP)]
+        out: list[Token] = []
+        while k < end:
+            tokens, k = self._one(k, end, depth)
+            for token in tokens:
+                if out and out[-1].word == "arg" and token.word in ("min", "max"):
+                    token = replace(out.pop().through(token), text=rf"\mathrm{{arg{token.word}}}")
+                elif out and out[-1].text == token.text == r"\perp":
+                    token = out.pop().through(token)
+                out.append(token)
+        return out
+
+    def _text(self, k: int, end: int) -> str:
+        return self.pieces[k].text if k < end else ""
+
+    def _extent(self, k: int, end: int) -> tuple[int, int, int]:
+        """Where the argument at `k` starts and stops, and where the next thing starts."""
+        if k in self.partner:
+            return k + 1, self.partner[k], self.partner[k] + 1
+        stop = k
+        while self._text(stop, end) in V.FONTS | V.ACCENTS | V.UPRIGHT:
+            stop += 1
+        stop = min(self.partner.get(stop, stop) + 1, end)
+        return k, stop, stop
+
+    def _one(self, k: int, end: int, depth: int) -> tuple[list[Token], int]:
+        token, text = self.pieces[k], self.pieces[k].text
+        k += 1
+        if text in V.INVISIBLE:
+            return [], k
+        if text in V.SIZES:
+            return self._delimiter(token, k, end)
+        if text == "{" and k - 1 in self.partner and self._text(k, end) in V.FONT_SWITCHES:
+            stop = self.partner[k - 1]
+            font = replace(token, text=V.FONT_SWITCHES[self._text(k, end)])
+            letters = self.between(k + 1, stop, depth + 1)
+            return _marked(font.through(self.pieces[stop]), letters), stop + 1
+        if text == r"\not" and self._text(k, end) in V.RELATIONS:
+            negated = r"\ne" if self._text(k, end) == "=" else r"\notin"
+            return [replace(token.through(self.pieces[k]), text=negated)], k + 1
+        if text not in _WITH_ARGUMENT:
+            return [token], k
+        if text in (r"\operatorname", r"\tag", r"\hspace") and self._text(k, end) == "*":
+            k += 1
+        first, stop, k = self._extent(k, end)
+        whole = token.through(self.pieces[k - 1])
+        if text in V.INVISIBLE_WITH_ARGUMENT:
+            return [], k
+        if text in V.TEXT:
+            return self._prose(whole, first, stop, depth), k
+        if text in (r"\overset", r"\underset"):
+            return self._stacked(whole, self.between(first, stop, depth + 1), k, end, depth)
+        argument = self.between(first, stop, depth + 1)
+        if text in (r"\underbrace", r"\overbrace"):
+            if self._text(k, end) == ("_" if text == r"\underbrace" else "^"):
+                k = self._extent(k + 1, end)[2]
+            return _braced(whole, argument), k
+        if text in V.WRAPPERS:
+            return (argument if len(argument) == 1 else _braced(whole, argument)), k
+        return _marked(whole, argument), k
+
+    def _delimiter(self, size: Token, k: int, end: int) -> tuple[list[Token], int]:
+        side = _SIDE_OF.get(size.text, size.text[-1])
+        if k == end:
+            return [size], k
+        text = _SIDED.get(side, {}).get(self._text(k, end), self._text(k, end))
+        return ([replace(self.pieces[k], text=text, start=size.start)] if text else []), k + 1
+
+    def _prose(self, whole: Token, first: int, stop: int, depth: int) -> list[Token]:
+        """Words, with any `$...$` among them as mathematics."""
+        dollars = [k for k in range(first, stop) if self.pieces[k].text == "$"]
+        out: list[Token] = []
+        for turn, (a, b) in enumerate(zip([first - 1, *dollars], [*dollars, stop], strict=True)):
+            if turn % 2:
+                out += self.between(a + 1, b, depth + 1)
+            elif a + 1 < b:
+                typed = self.pieces[a + 1].through(self.pieces[b - 1]).typed
+                words = re.sub(r"~|\\[ ,;]", " ", typed).strip()
+                text = rf"\mathrm{{{words}}}" if words.isalpha() else r"\text"
+                out += [replace(whole, kind="text", text=text, words=words)] if words else []
+        return out
+
+    def _stacked(
+        self, whole: Token, note: list[Token], k: int, end: int, depth: int
+    ) -> tuple[list[Token], int]:
+        first, stop, k = self._extent(k, end)
+        base = self.between(first, stop, depth + 1)
+        whole = whole.through(self.pieces[k - 1])
+        if len(base) == 1 and base[0].text in V.RELATIONS:
+            said = note[0].through(note[-1]) if note else None
+            words = (
+                "" if said is None else said.words if len(note) == 1 and said.words else said.typed
+            )
+            return [replace(whole, text=base[0].text, words=words)], k
+        if len(base) == 1 and base[0].word and whole.text == r"\underset":
+            return [base[0], replace(whole, text="_"), *_braced(whole, note)], k
+        return [whole.as_error(f"{whole.typed} is not understood")], k
+
+
+_WITH_ARGUMENT = (
+    V.INVISIBLE_WITH_ARGUMENT
+    | V.TEXT
+    | V.WRAPPERS
+    | V.FONTS
+    | V.ACCENTS
+    | V.UPRIGHT
+    | V.commands("overset underset underbrace overbrace")
+)
+
+
+def _braced(whole: Token, tokens: list[Token]) -> list[Token]:
+    return [replace(whole, text="{"), *tokens, replace(whole, text="}")]
+
+
+def _marked(mark: Token, letters: list[Token]) -> list[Token]:
+    """A font or an accent with its argument, as one name."""
+    while len(letters) > 2 and (letters[0].text, letters[-1].text) == ("{", "}"):
+        letters = letters[1:-1]
+    texts = [letter.word or letter.text for letter in letters]
+    spelt = "".join(texts)
+    if spelt == r"\top":
+        return letters
+    if mark.text in V.UPRIGHT or (mark.text == r"\mathsf" and spelt.isalpha()):
+        if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", spelt):
+            font = r"\mathsf" if mark.text == r"\mathsf" and len(spelt) == 1 else r"\mathrm"
+            return [replace(mark, kind="name", text=f"{font}{{{spelt}}}")]
+        if re.fullmatch(r"[A-Za-z.()-]+", spelt):
+            return [replace(mark, kind="text", text=r"\text", words=spelt)]
+    elif len(letters) == 1 and letters[0].kind in ("name", "digit"):
+        # Accents go outside, so that the order in which they were typed does not matter.
+        accent, _, letter = letters[0].text.partition("{")
+        if mark.text in V.FONTS and accent in V.ACCENTS:
+            return [replace(mark, kind="name", text=f"{accent}{{{mark.text}{{{letter}}}")]
+        return [replace(mark, kind="name", text=f"{mark.text}{{{letters[0].text}}}")]
+    return [mark.as_error(f"{mark.typed[:60]} is not a name: a font or an accent takes one letter")]

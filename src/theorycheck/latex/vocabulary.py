@@ -1,0 +1,147 @@
+"""The commands and characters that are known, and the standard spelling of each."""
+
+from __future__ import annotations
+
+import unicodedata
+
+
+def commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+GREEK = commands(
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi "
+    "pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega ell "
+    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+OPERATOR_NAMES = commands(
+    "log ln exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det max min sup "
+    "inf lim arg argmin argmax Pr"
+)
+FONTS = commands("mathbf boldsymbol mathbb mathcal mathsf mathfrak mathscr mathtt")
+ACCENTS = commands("hat bar tilde check dot ddot vec breve underline")
+UPRIGHT = commands("mathrm operatorname")
+TEXT = commands("text textrm textit textbf textsf texttt textnormal textup mbox hbox emph")
+FONT_SWITCHES = {r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\cal": r"\mathcal", r"\sf": r"\mathsf"}
+SIZES = commands(
+    "left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr "
+    "bigm Bigm biggm Biggm"
+)
+INVISIBLE = commands(
+    ", ; : ! > / displaystyle textstyle scriptstyle limits nolimits nonumber notag thinspace "
+    "enspace medspace thickspace negthinspace allowbreak qedhere strut mathstrut hfill "
+    "displaybreak"
+) | {"\\ ", "\\\n", "\\\t", "~"}
+INVISIBLE_WITH_ARGUMENT = commands(
+    "label tag hspace vspace phantom hphantom vphantom color textcolor"
+)
+WRAPPERS = commands("boxed mathop mathrel mathbin mathord smash lefteqn mathclap ensuremath mathit")
+
+CHECKED_RELATIONS = commands("le ge ne preceq succeq prec succ sim lesssim gtrsim perp") | {
+    "=",
+    "<",
+    ">",
+}
+RELATIONS = (
+    CHECKED_RELATIONS
+    | commands(
+        "in notin to approx propto equiv simeq cong asymp ll gg subset subseteq supset supseteq "
+        "leftarrow mapsto doteq nleq ngeq xrightarrow rightsquigarrow lessapprox gtrapprox"
+    )
+    | {":=", "=:"}
+)
+IMPLICATIONS = commands("implies impliedby iff")
+OPERATIONS = commands("cdot times odot otimes pm mp circ") | {"+", "-", "/", "*"}
+SEPARATORS = {",", ";", ":", "&", r"\\", r"\mid"}
+
+_SYNONYMS = {
+    r"\le": r"\leq \leqslant \leqq ≤ ⩽ <=",
+    r"\ge": r"\geq \geqslant \geqq ≥ ⩾ >=",
+    r"\ne": r"\neq ≠",
+    "<": r"\lt",
+    ">": r"\gt",
+    r"\preceq": r"\preccurlyeq ⪯ ≼",
+    r"\succeq": r"\succcurlyeq ⪰ ≽",
+    r"\prec": "≺",
+    r"\succ": "≻",
+    r"\sim": "∼",
+    r"\lesssim": "≲",
+    r"\gtrsim": "≳",
+    r"\approx": "≈",
+    r"\perp": r"\bot ⊥ ⟂ ⫫",
+    r"\in": "∈",
+    r"\to": r"\rightarrow \longrightarrow →",
+    r"\downarrow": r"\searrow ↓",
+    r"\uparrow": r"\nearrow ↑",
+    r"\leftarrow": r"\gets ←",
+    ":=": r"\coloneqq \coloneq \triangleq ≔ ≜",
+    "=:": r"\eqqcolon",
+    ":": r"\colon",
+    r"\implies": r"\Rightarrow \Longrightarrow \therefore ⇒ ⟹",
+    r"\impliedby": r"\Leftarrow \Longleftarrow ⇐",
+    r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺",
+    "-": "− –",
+    "*": r"\ast \star ∗ ⋆",
+    "'": "′ ’",
+    r"\cdot": "· ⋅",
+    r"\times": "×",
+    r"\odot": "⊙",
+    r"\otimes": "⊗",
+    r"\top": r"\intercal ⊤ ⊺",
+    r"\dagger": "†",
+    r"\infty": "∞",
+    r"\sum": "∑",
+    r"\prod": "∏",
+    r"\int": "∫",
+    r"\nabla": "∇",
+    r"\partial": "∂",
+    r"\forall": "∀",
+    r"\dots": r"\ldots \cdots \dotsc \dotsb ... …",
+    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac",
+    r"\binom": r"\dbinom \tbinom",
+    r"\quad": r"\qquad",
+    r"\\": r"\cr \newline",
+    "|": r"\vert",
+    r"\|": r"\Vert ‖ ∥",
+    r"\mid": "∣",
+    r"\langle": "⟨",
+    r"\rangle": "⟩",
+    r"\lfloor": "⌊",
+    r"\rfloor": "⌋",
+    r"\lceil": "⌈",
+    r"\rceil": "⌉",
+    r"\{": r"\lbrace",
+    r"\}": r"\rbrace",
+    "[": r"\lbrack",
+    "]": r"\rbrack",
+    r"\lnot": r"\neg ¬",
+    r"\land": r"\wedge ∧",
+    r"\lor": r"\vee ∨",
+    r"\hat": r"\widehat",
+    r"\bar": r"\overline",
+    r"\tilde": r"\widetilde",
+    r"\boldsymbol": r"\bm \pmb \symbf",
+    r"\mathbb": r"\mathbbm \mathds",
+    r"\overset": r"\stackrel",
+    r"\mathbb{R}": "ℝ",
+    r"\mathbb{N}": "ℕ",
+    r"\mathbb{Z}": "ℤ",
+    r"\mathbb{E}": "𝔼",
+    r"\mathbb{P}": "ℙ",
+    r"\mathcal{N}": "𝒩",
+    r"\ell": "ℓ",
+    r"\mu": "µ",
+    r"\epsilon": "ϵ",
+    r"\phi": "ϕ",
+}
+STANDARD = {other: usual for usual, others in _SYNONYMS.items() for other in others.split()}
+
+for _code in range(ord("Α"), ord("ω") + 1):
+    _case, _, _letter = unicodedata.name(chr(_code), "").partition(" LETTER ")
+    _letter = _letter.lower().replace("lamda", "lambda")
+    _command = "\\" + (_letter.title() if "CAPITAL" in _case else _letter)
+    if _command in GREEK:
+        STANDARD[chr(_code)] = _command
+
+RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0123456789+-n", strict=True)) | {"ᵀ": r"\top"}
+LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₚₜ", "0123456789ijknpt", strict=True))
