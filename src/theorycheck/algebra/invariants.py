@@ -107,8 +107,26 @@ def singular(algebra: Algebra, op: T.Operator, form: Combination, *index: Term) 
     return algebra.magnitude(scale) * _monic_singular(algebra, op, unit, *index)
 
 
+def _from_spectrum(
+    algebra: Algebra, op: T.Operator, form: Combination, *index: Term
+) -> sp.Expr | None:
+    """A singular value or an eigenvalue of a matrix that has been decomposed."""
+    for matrix, symmetric, values in algebra.spectra:
+        if symmetric == (op in (T.EIGENVALUE, T.LAMBDA_MAX, T.LAMBDA_MIN)):
+            scale, unit = monic(algebra, algebra.matrix(matrix))
+            if unit == form and algebra.is_positive(scale):
+                end = 1 if op in (T.SPECTRAL, T.LAMBDA_MAX) else T.dim_term(values.shape.rows)
+                return algebra.scalar(values[index[0] if index else end]) / scale
+    return None
+
+
 def _monic_singular(algebra: Algebra, op: T.Operator, unit: Combination, *index: Term) -> sp.Expr:
     mirror = algebra.transposed(unit)
+    for side in (unit, mirror) if op is not T.NUCLEAR else ():
+        if (value := _from_spectrum(algebra, op, side, *index)) is not None:
+            return value
+    if op is T.NUCLEAR and (parts := diagonalised(algebra, unit)) and parts.shift == 0:
+        return sums.total(algebra, [parts.index], algebra.magnitude(parts.value))
     for a, b in ((mirror, unit), (unit, mirror)):
         gram = algebra.times(a, b)
         if len(gram) == 1 and gram.leading()[0] == ():  # orthogonal lines of one length
@@ -158,6 +176,12 @@ def eigenvalue(algebra: Algebra, op: T.Operator, form: Combination, *index: Term
 
 
 def _monic_eigenvalue(algebra: Algebra, op: T.Operator, unit: Combination, *index: Term) -> sp.Expr:
+    if (value := _from_spectrum(algebra, op, unit, *index)) is not None:
+        return value
+    parts = None if index else diagonalised(algebra, unit)
+    if parts and parts.left == parts.right and parts.left.shape.rows == parts.left.shape.cols:
+        flip = ONE if op is T.LAMBDA_MAX else -ONE
+        return flip * tables.largest(algebra, parts.index, flip * parts.value)
     if not index and unit.shape.rows == 2 and (m := explicit(algebra, unit)) is not None:
         radius = sp.sqrt(sp.factor(((m[0, 0] - m[1, 1]) / 2) ** 2 + m[0, 1] ** 2))
         return m.trace() / 2 + (radius if op is T.LAMBDA_MAX else -radius)
@@ -227,6 +251,8 @@ def rank(algebra: Algebra, form: Combination) -> sp.Expr:
     scale, unit = _either_way(algebra, form)
     if not algebra.is_nonzero(scale):
         return _atom(algebra, T.RANK, form)
+    if (parts := diagonalised(algebra, unit)) and parts.shift == 0:
+        return sums.total(algebra, [parts.index], sp.sign(parts.value) ** 2)
     mirror = algebra.transposed(unit)
     for gram in (algebra.times(mirror, unit), algebra.times(unit, mirror)):
         if is_invertible(algebra, gram):

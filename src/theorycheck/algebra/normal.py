@@ -74,6 +74,10 @@ class Algebra:
         """Letters whose defining equations are among the rules."""
         self.met: dict[Term, None] = {}
         """Every term that was normalised, for the prover to instantiate lemmas on."""
+        self.indices: list[Term] = []
+        """Indices that stand for any member of their range."""
+        self.spectra: list[tuple[Term, bool, Term]] = []
+        """A matrix, whether it is symmetric, and a vector of its eigenvalues or singular values."""
         self.proved: set[Term] = set()
         self._signs = Signs()
         self.forget_forms()

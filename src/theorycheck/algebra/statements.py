@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import sympy as sp
@@ -54,12 +54,13 @@ def _stage(statement: Term) -> int:
     return 2 if op is T.INVERTIBLE else 3
 
 
-def assume(algebra: Algebra, statements: Iterable[Term], name: str | None = None) -> None:
-    """Each is cited by `name`, or else as the hypothesis that it is."""
-    parts = [part for whole in statements for part in T.conjuncts(whole)]
-    new = [part for part in dict.fromkeys(parts) if part not in algebra.assumed]
+def assume(algebra: Algebra, statements: Iterable[Term], name: str = "") -> None:
+    """A proof cites each by `name`; or, if `statements` is a mapping, by the name given there."""
+    names = statements if isinstance(statements, Mapping) else dict.fromkeys(statements, name)
+    parts = {part: names[whole] for whole in names for part in T.conjuncts(whole)}
+    new = [part for part in parts if part not in algebra.assumed]
     for statement in new:
-        algebra.assumed[statement] = f"the hypothesis {statement}" if name is None else name
+        algebra.assumed[statement] = parts[statement]
         if statement.op is T.EQ and any(side.op is T.IDENTITY for side in statement.args):
             algebra.names.light.update(s for s in statement.free if not s.is_scalar)
     for statement in sorted(new, key=lambda s: (_stage(s), s.op is not T.INVERTIBLE, s.depth)):
@@ -78,6 +79,11 @@ def _record(algebra: Algebra, statement: Term, name: str) -> None:
         difference = gap(algebra, statement)
         algebra.rules.add(algebra, algebra.transposed(difference) - difference)
         algebra.semidefinite.append((algebra.reduced(difference), op is T.PREC))
+        parts = inverses.diagonalised(algebra, algebra.reduced(difference))
+        if parts and parts.left == parts.right:
+            size = T.dim_term(parts.left.shape.cols)
+            sign = LOEWNER[op](0, algebra.term(parts.value + parts.shift))
+            algebra.assumed[T.FOR_ALL(parts.index, 1, size, sign)] = name
     elif op is T.EQ:
         _record_full_rank(algebra, statement, name)
         left, right = map(algebra.scalar, args)
@@ -120,6 +126,7 @@ def at_any_index(algebra: Algebra, over: Range, index: Term | None = None) -> tu
     """A fork in which an index lies in a range, and all that holds at every index holds at it."""
     inner = algebra.fork()
     index = inner.names.fresh_index(over) if index is None else index
+    inner.indices.append(index)
     symbol = inner.scalar(index)
     inner.note(over.low <= symbol)
     inner.note(symbol <= over.high)

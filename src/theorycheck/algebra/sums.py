@@ -121,6 +121,13 @@ def is_sum(atom: Atom) -> bool:
     return atom.kind == "range" and atom.term.op is T.SUM
 
 
+def _log_of_parts(e: sp.Expr) -> sp.Expr:
+    """log e where e > 0, as a sum over the sizes of its factors."""
+    e = e.args[0] if isinstance(e, sp.Abs) else e
+    powers = (factor.as_base_exp() for factor in sp.Mul.make_args(sp.factor_terms(e)))
+    return sp.Add(*(exponent * sp.log(sp.Abs(base)) for base, exponent in powers))
+
+
 def separated(algebra: Algebra, e: sp.Expr, indices: Sequence[Term]) -> dict[sp.Expr, sp.Expr]:
     """`e` as Σ coefficient × monomial, where only the monomials depend on the indices."""
 
@@ -128,7 +135,8 @@ def separated(algebra: Algebra, e: sp.Expr, indices: Sequence[Term]) -> dict[sp.
         return algebra.names.depends(part, *indices)
 
     found: dict[sp.Expr, sp.Expr] = {}
-    for monomial in sp.Add.make_args(distributed(e)):
+    logs = {f: _log_of_parts(f.args[0]) for f in e.atoms(sp.log) if moves(f)}
+    for monomial in sp.Add.make_args(distributed(e.xreplace(logs))):
         still, moving = [], []
         for factor in sp.Mul.make_args(monomial):
             if isinstance(factor, sp.exp) and moves(factor):

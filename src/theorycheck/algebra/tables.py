@@ -59,7 +59,7 @@ def _between(algebra: Algebra, shape: T.Shape, i: Term, j: Term, joint: Any) -> 
         over, pieces = algebra.names.ranges[k], sp.Mul.make_args(body)
         left = sp.Mul(*(f for f in pieces if not algebra.names.depends(f, j)))
         right = sp.Mul(*(f for f in pieces if algebra.names.depends(f, j)))
-        if over.low == 1 and _is_size(algebra, over.high) and not algebra.names.depends(right, i):
+        if over.low == 1 and is_size(algebra, over.high) and not algebra.names.depends(right, i):
             first = _of_monomial(algebra, T.Shape(shape.rows, over.high), i, k, left)
             return algebra.times(
                 first, _of_monomial(algebra, T.Shape(over.high, shape.cols), k, j, right)
@@ -67,7 +67,7 @@ def _between(algebra: Algebra, shape: T.Shape, i: Term, j: Term, joint: Any) -> 
     return _table(algebra, shape, [i, j], sp.Mul(*(f for f, _ in joint)))
 
 
-def _is_size(algebra: Algebra, e: sp.Expr) -> bool:
+def is_size(algebra: Algebra, e: sp.Expr) -> bool:
     atoms = algebra.names.atoms_in(e)
     return bool(e.is_positive) and all(
         a.term.op is T.SYMBOL and a.symbol.is_positive for a in atoms

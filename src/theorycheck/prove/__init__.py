@@ -1,0 +1,34 @@
+"""Proofs for every dimension and value. No sampling is part of an argument.
+
+`goals.show` tries the tactics; each module below adds its own as it is imported.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from theorycheck.algebra import Algebra, assume
+from theorycheck.budget import Budget, OutOfBudget
+from theorycheck.claims import Claim, Proof
+from theorycheck.prove import coordinates, identities, inequalities, lemmas, termwise
+from theorycheck.prove.goals import Goal, show
+from theorycheck.prove.lemma import Cited
+from theorycheck.sympy_bridge import Untranslatable
+from theorycheck.terms.domains import conditions
+
+
+def prove(claim: Claim, budget: Budget) -> Proof | None:
+    """A proof of an unfolded claim. It may be vacuous: the caller must find a witness."""
+    with suppress(OutOfBudget, Untranslatable):
+        algebra = Algebra(budget)
+        domain = [c for term in (*claim.hypotheses, claim.statement) for c in conditions(term)]
+        named = {h: f"the hypothesis {h}" for h in claim.hypotheses}
+        assume(algebra, dict.fromkeys(domain, "") | named)
+        account = show(Goal(algebra, claim.statement))
+        if account is not None:
+            return Proof(
+                account=tuple(name for name in account if not isinstance(name, Cited)),
+                where=conditions(claim.statement),
+                given=tuple(str(name) for name in account if isinstance(name, Cited)),
+            )
+    return None

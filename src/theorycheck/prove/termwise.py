@@ -1,0 +1,180 @@
+"""Sums and maxima, by reasoning about one term at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+
+import sympy as sp
+
+from theorycheck import terms as T
+from theorycheck.algebra import (
+    Algebra,
+    Atom,
+    Combination,
+    Range,
+    assume,
+    relation,
+    sums,
+    tables,
+    tidy,
+)
+from theorycheck.algebra.statements import at_any_index, instantiate
+from theorycheck.algebra.words import distributed, reversed_word
+from theorycheck.budget import OutOfBudget
+from theorycheck.prove.goals import Account, Goal, joined, tactic
+from theorycheck.prove.inequalities import by_lemmas, is_about_scalars
+from theorycheck.terms import Term
+
+MOST_WITNESSES = 4
+
+
+def _summand(algebra: Algebra, atom: Atom, index: Term) -> sp.Expr | None:
+    """Something whose sum over the index is this inner product or trace."""
+    over = algebra.names.ranges[index]
+    word = atom.parts[0] if atom.kind in ("word", "trace") and over.low == 1 else ()
+    cuts = [
+        k for k in range(atom.kind == "word", len(word)) if word[k].term.shape.rows == over.high
+    ]
+    if not cuts:
+        return None
+    cut = min(cuts, key=lambda k: abs(2 * k - len(word)))
+    if atom.kind == "trace":
+        return sums.entry(algebra, Combination.of(*word[cut:], *word[:cut]), index, index)
+    halves = (Combination.of(*reversed_word(word[:cut])), Combination.of(*word[cut:]))
+    return sp.Mul(*(sums.entry(algebra, half, index, index) for half in halves))
+
+
+def _as_one_sum(algebra: Algebra, e: sp.Expr, index: Term, fully: bool) -> tuple[sp.Expr, sp.Expr]:
+    """A body and a remainder, with e = Σ body + remainder. `fully` opens inner products too."""
+    over = algebra.names.ranges[index]
+    groups, rest = tables.by_range(algebra, e)
+    body, left = sp.S.Zero, sp.S.Zero
+    for own, part in groups:
+        if algebra.names.ranges[own] == over:
+            body += sums.renamed(algebra, part, {own: index})
+        else:
+            left += sums.total(algebra, [own], part)
+    for monomial in sp.Add.make_args(distributed(rest)):
+        atoms = [atom for _, atom in sums.factors(algebra, monomial) if atom and fully]
+        opened = [(a, s) for a in atoms if (s := _summand(algebra, a, index)) is not None]
+        if len(opened) == 1:
+            body += monomial / opened[0][0].symbol * opened[0][1]
+        else:
+            left += monomial
+    return body, left
+
+
+def _ranges_in(algebra: Algebra, e: sp.Expr) -> list[Range]:
+    found = [
+        algebra.names.ranges[a.parts[0][-1]] for a in algebra.names.atoms_in(e) if sums.is_sum(a)
+    ]
+    for statement in algebra.assumed:
+        if statement.op is T.FOR_ALL and algebra.assumed[statement]:
+            found.append(Range(*map(algebra.scalar, statement.args[1:3])))
+    for atom in algebra.names.atoms_in(e):
+        if atom.kind == "range" and atom.term.op is T.MAX_OVER:
+            found.append(algebra.names.ranges[atom.parts[0][0]])
+    return [over for over in dict.fromkeys(found) if sums.counts_forwards(algebra, over)][:2]
+
+
+def _rearrangements(
+    algebra: Algebra, gap: sp.Expr, index: Term
+) -> Iterator[tuple[sp.Expr, sp.Expr]]:
+    """Pairs of a body and a remainder, with gap = Σ body + remainder under the hypotheses."""
+    low, high = algebra.names.ranges[index]
+    yield _as_one_sum(algebra, gap, index, fully=False)
+    body, rest = _as_one_sum(algebra, gap, index, fully=True)
+    yield body, rest
+    if algebra.is_positive(high - low + 1):
+        yield body + rest / (high - low + 1), sp.S.Zero
+    # Weights with a known total, such as probabilities, can carry the remainder instead.
+    weights = []
+    for statement in algebra.assumed:
+        if statement.op is T.EQ and statement.args[0].is_scalar and algebra.assumed[statement]:
+            plain = algebra.fork()
+            plain.values.clear()
+            plain.forget_forms()
+            part, constant = _as_one_sum(
+                plain, plain.scalar(statement.args[0] - statement.args[1]), index, True
+            )
+            if part != 0 and algebra.is_nonzero(constant):
+                weights.append(tidy(-part / constant))
+    yield from ((body + rest * weight, sp.S.Zero) for weight in weights)
+    for first, second in product(weights, weights):
+        if first != second:
+            yield body + rest * first + first - second, sp.S.Zero
+
+
+@tactic(18, share=0.3)
+def term_by_term(goal: Goal) -> Account | None:
+    algebra, statement = goal.algebra, goal.statement
+    if statement.op not in (T.LE, T.EQ) or not is_about_scalars(statement) or goal.depth > 1:
+        return None
+    small, large = map(algebra.scalar, statement.args)
+    has_root = any(f.is_Pow and f.exp == sp.S.Half for f in sp.Mul.make_args(small))
+    if (
+        has_root
+        and algebra.is_nonnegative(large)
+        and (statement.op is T.LE or algebra.is_nonnegative(small))
+    ):
+        small, large = small**2, large**2
+    for over in _ranges_in(algebra, large - small):
+        inner, index = at_any_index(algebra, over)
+        for body, rest in dict.fromkeys(_rearrangements(algebra, large - small, index)):
+            if body == 0:
+                continue
+            parts = ((inner, tidy(body)), (algebra, tidy(rest)))
+            steps = (
+                _briefly(Goal(a.fork(), statement.op(0, a.term(e)), goal.depth + 1))
+                for a, e in parts
+            )
+            if (account := joined("comparison term by term", steps)) is not None:
+                return account
+    return None
+
+
+def _briefly(goal: Goal) -> Account | None:
+    budget = goal.algebra.budget
+    goal.algebra.budget = budget.share(budget.left / 2)
+    with suppress(OutOfBudget):
+        return by_lemmas(goal)
+    return None
+
+
+@tactic(25, share=0.4)
+def at_extreme_terms(goal: Goal) -> Account | None:
+    """A maximum is attained, and a sum lies between its count times its least and greatest terms."""
+    algebra = goal.algebra
+    if not is_about_scalars(goal.statement) or goal.depth > 1:
+        return None
+    waiting = algebra.names.atoms_in(relation(algebra, goal.statement))
+    witnesses: list[Term] = []
+    while waiting and len(witnesses) < MOST_WITNESSES:
+        atom = waiting.pop(0)
+        if atom.kind != "range" or atom.term.op is T.PRODUCT:
+            continue
+        bound, low, high, body = atom.term.args
+        over = algebra.names.ranges[bound]
+        if not algebra.is_nonnegative(over.high - over.low):
+            continue
+        for compare in (T.EQ,) if atom.term.op is T.MAX_OVER else (T.LE, T.GE):
+            algebra, index = at_any_index(algebra, over)
+            witnesses.append(index)
+            term = T.substitute(body, {bound: index})
+            assume(
+                algebra,
+                [compare(atom.term, term if compare is T.EQ else (high - low + 1) * term)],
+                "",
+            )
+            if compare is T.EQ:
+                waiting += [
+                    a for a in algebra.names.atoms_in(algebra.scalar(term)) if index in a.term.free
+                ]
+    if not witnesses:
+        return None
+    instantiate(algebra, witnesses)
+    extreme = Goal(algebra, goal.statement, goal.depth)
+    account = by_lemmas(extreme)
+    return joined("the extreme term", [term_by_term(extreme) if account is None else account])
