@@ -1,0 +1,39 @@
+"""Testing claims on instances. Claims arrive unfolded, and no function here raises OutOfBudget."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from theorycheck import terms as T
+from theorycheck.budget import Budget, OutOfBudget
+from theorycheck.claims import Claim, Result, Settings, Verdict
+from theorycheck.refute import methods
+from theorycheck.refute.constants import up_to_a_constant
+from theorycheck.refute.search import search
+from theorycheck.refute.witnesses import definedness, satisfying
+
+
+def test(claim: Claim, settings: Settings, budget: Budget) -> Result:
+    """Refuted by a certified counterexample, supported by a full search, or undecided."""
+    try:
+        if (result := methods.handed_over(claim, settings, budget)) is not None:
+            return result
+    except OutOfBudget:
+        return Result(Verdict.UNDECIDED, "out of budget")
+    if claim.statement.op is T.LESSSIM:
+        return up_to_a_constant(claim, settings, budget)
+    return search(claim, settings, budget)
+
+
+def glance(claim: Claim, settings: Settings, budget: Budget) -> Result:
+    """A few small instances only. Here, supported means no more than that there is a witness."""
+    return search(claim, settings, budget, brief=True)
+
+
+def witness(
+    statements: Sequence[T.Term], hypotheses: Sequence[T.Term], settings: Settings, budget: Budget
+) -> bool:
+    """Whether a point was found that certainly meets the hypotheses, with the terms defined."""
+    relevant, others = definedness(statements, hypotheses).split()
+    parts = [relevant, Claim(T.TRUE, others)] if others else [relevant]
+    return all(satisfying(part, settings.seed, budget) is not None for part in parts)

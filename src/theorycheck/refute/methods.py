@@ -1,0 +1,21 @@
+"""The numerical methods for what has no formula, and the makers of what is not an array."""
+
+from __future__ import annotations
+
+from theorycheck import terms as T
+from theorycheck.budget import Budget
+from theorycheck.claims import Claim, Result, Settings
+from theorycheck.evaluate import Solver, solvers
+from theorycheck.refute.plans import Plugin
+
+PLUGINS: dict[T.Operator, Plugin] = {}
+
+
+def tables() -> tuple[dict[T.Operator, Solver], dict[T.Operator, Solver]]:
+    """Solvers for floats, and for rigorous numbers."""
+    return dict(solvers.FLOAT_SOLVERS), dict(solvers.EXACT_SOLVERS)
+
+
+def handed_over(claim: Claim, settings: Settings, budget: Budget) -> Result | None:
+    """The result of a special method, if the claim needs one."""
+    return None

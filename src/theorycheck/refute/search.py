@@ -1,0 +1,313 @@
+"""The search for a counterexample: sample at growing sizes, climb the violation, certify, shrink.
+
+Floats only propose. A claim is refuted by a point that `certify` accepts, and by nothing else.
+Finding none proves nothing: a failure on a thin set that no pattern hits and no slope leads to is
+missed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from theorycheck import terms as T
+from theorycheck.budget import Budget, OutOfBudget
+from theorycheck.claims import Claim, Result, Settings, Verdict
+from theorycheck.evaluate import NoValue, TooLarge
+from theorycheck.refute import forms, shrinking
+from theorycheck.refute.certify import Finding, Outcome, counterexample, examine, shown_values
+from theorycheck.refute.draws import Sizes
+from theorycheck.refute.evolution import climb
+from theorycheck.refute.margins import excess
+from theorycheck.refute.sampler import Batch, Sampler
+from theorycheck.refute.scores import Scores, scored
+from theorycheck.refute.tally import Tally
+from theorycheck.refute.witnesses import satisfying
+from theorycheck.rigorous.numbers import Unknown
+
+_SOLVED = {T.ARGMIN, T.INTEGRAL, T.INFINITY.op, *T.AVERAGES}
+_STRICT = (T.LT, T.GT, T.PREC, T.SUCC, T.NE)
+
+
+class _Refuted(Exception):
+    def __init__(self, finding: Finding) -> None:
+        self.finding = finding
+
+
+def search(claim: Claim, settings: Settings, budget: Budget, brief: bool = False) -> Result:
+    """A `brief` search looks at a few small instances, and is content with one that is valid."""
+    relevant, others = claim.split()
+    hunt = Hunt(relevant, settings, budget)
+    finding = None
+    try:
+        finding = hunt.glance() if brief else hunt.run()
+    except OutOfBudget:
+        hunt.tally.exhausted = True
+    except NoValue as error:
+        return Result(Verdict.UNDECIDED, str(error))
+    result = hunt.tally.result(brief)
+    if finding is None and result.verdict is Verdict.UNDECIDED:
+        return result
+    # Hypotheses on other symbols have no bearing, provided that they can be met at all.
+    spare = Budget(300)
+    rest = satisfying(Claim(T.TRUE, others), settings.seed, spare) if others else None
+    if others and rest is None:
+        return Result(Verdict.UNDECIDED, "no instance that meets the hypotheses was found")
+    if finding is None:
+        return result
+    evidence = counterexample(finding)
+    if rest is not None:
+        values = sorted((evidence.values | shown_values(rest)).items(), key=_integers_first)
+        evidence = replace(evidence, values=dict(values))
+    return Result(
+        Verdict.REFUTED, f"a counterexample, checked in {evidence.certified_by}", evidence
+    )
+
+
+def _integers_first(item: tuple[str, object]) -> bool:
+    return not isinstance(item[1], int)
+
+
+class Hunt:
+    def __init__(self, claim: Claim, settings: Settings, budget: Budget) -> None:
+        self.statement, self.settings, self.budget = claim.statement, settings, budget
+        self.samplers = [Sampler(claim, settings.seed)]
+        self.tally = Tally()
+        self._effort = settings.budget / Settings().budget
+        self._costly = any(forms.has_any(t, _SOLVED) for t in (claim.statement, *claim.hypotheses))
+        self._body = claim.statement
+        while self._body.op is T.FOR_ALL:
+            self._body = self._body.args[3]
+        self._sampled: list[tuple[Sampler, Scores]] = []
+        self._dismissed = 0
+
+    def glance(self) -> Finding | None:
+        sampler = self.samplers[0]
+        try:
+            for _, sizes in zip(range(3), sampler.schedule.up_to(3), strict=False):
+                with self._within(25) as share:
+                    self._sample(sampler, sizes, 6 if self._costly else 64, share)
+                    if not self.tally.rigorous:
+                        self._probe(*self._sampled[-1], 0)
+        except _Refuted as refuted:
+            return self._shrunk(refuted.finding)
+        return None
+
+    def run(self) -> Finding | None:
+        try:
+            self._survey()
+        except _Refuted as refuted:
+            return self._shrunk(refuted.finding)
+        return None
+
+    def _survey(self) -> None:
+        first = self.samplers[0]
+        if first.plan.choices:
+            other = Sampler(first.claim, self.settings.seed, variant=1)
+            if [name for name, _ in other.plan.steps] != [name for name, _ in first.plan.steps]:
+                self.samplers.append(other)
+        schedule = first.sizes(1000)
+        self.tally.possible = max((max(sizes.values(), default=0) for sizes in schedule), default=0)
+        floor = max(schedule[0].values(), default=1) if schedule else 1
+        small = [sizes for sizes in schedule if max(sizes.values(), default=1) <= floor + 3]
+        large = [s for s in schedule if s not in small and first.entries(s) <= 12_000]
+        self._sweep(small * -(-4 // max(len(small), 1)), 400, probes=2 if first.sizing else 4)
+        self._climb_best(small, runs=2, units=120)
+        self._sweep(large, 500, probes=0)
+        self._climb_best(small, runs=3 if self._body.op is not T.EQ else 0, units=200)
+        self._climb_best(large, runs=3 if self._body.op is not T.EQ else 1, units=150)
+
+    @contextmanager
+    def _within(self, units: float, budget: Budget | None = None) -> Iterator[Budget]:
+        """A share of the budget for something that may be given up."""
+        budget = budget or self.budget
+        try:
+            yield budget.share(units * self._effort * (3 if self._costly else 1))
+        except OutOfBudget:
+            if budget.left <= 0:
+                raise
+        except NoValue as error:
+            self.tally.obstacle = str(error)
+            if not self._costly:
+                raise
+        except Unknown as error:
+            self.tally.obstacle = str(error)
+
+    def _width(self, sampler: Sampler, sizes: Sizes) -> int:
+        """How many instances to compute at once."""
+        entries = sampler.entries(sizes) + max(sizes.values(), default=0)
+        width = int(np.clip(24_000 / max(entries, 1), 16, 320 if sizes else 1000))
+        return int(np.clip(width // 6, 12, 40)) if self._costly else width
+
+    def _sweep(self, schedule: Sequence[Sizes], units: float, probes: int) -> None:
+        with self._within(units) as stage:
+            for k, sizes in enumerate(schedule):
+                for sampler in self.samplers if k % 3 == 1 else self.samplers[:1]:
+                    with self._within(80, stage) as share:
+                        self._sample(sampler, sizes, self._width(sampler, sizes), share)
+                        if probes and (k < 4 or not self.tally.rigorous):
+                            self._probe(*self._sampled[-1], probes)
+
+    def _sample(self, sampler: Sampler, sizes: Sizes, count: int, budget: Budget) -> Scores:
+        for tame in (False, True):
+            try:
+                batch = sampler.draw(
+                    sizes, count if sampler.plan.steps else 1 + count // 2, budget, tame
+                )
+                scores = scored(self.statement, batch)
+                break
+            except TooLarge:
+                if tame:
+                    raise
+                count = count // 4 + 1
+        self._sampled.append((sampler, scores))
+        self.tally.count(scores, searched=False)
+        self._pursue(sampler, scores)
+        return scores
+
+    def _pursue(self, sampler: Sampler, scores: Scores) -> None:
+        """Certify the simplest and the plainest violations, and ties where they would refute."""
+        batch, members = scores.batch, []
+        ties = scores.ties & (self._body.op in _STRICT)
+        if not (scores.suspects | ties).any():
+            return
+        complexity = batch.complexity()
+        members += _least(complexity + 50 * ~scores.steady, scores.suspects, 2)
+        members += _least(-scores.relative, scores.steady, 1) + _least(complexity, ties, 2)
+        for member in dict.fromkeys(members):
+            if self._dismissed > 30 and not (scores.steady[member] and sampler.rng.random() < 0.2):
+                continue
+            finding = self._examine(sampler, batch, member, float(max(scores.gap[member], 0)))
+            self._dismissed += 1
+            clear = scores.steady[member] and scores.relative[member] > 1e-6
+            if finding.outcome is Outcome.UNKNOWN and clear:
+                self.tally.doubt = finding.why
+
+    def _examine(self, sampler: Sampler, batch: Batch, member: int, gap: float | None) -> Finding:
+        point = batch.point(member)
+        finding = Finding(Outcome.UNKNOWN, sampler, point, why="it takes too much work")
+        with self._within(60 if gap is None else 1000) as share:
+            finding = examine(sampler, point, share, gap)
+        self.tally.record(finding)
+        if finding.outcome is Outcome.FAILS:
+            raise _Refuted(finding)
+        return finding
+
+    def _probe(self, sampler: Sampler, scores: Scores, each: int) -> None:
+        """Decide some points rigorously. That shows errors too small, or too large, for floats."""
+        batch = scores.batch
+        complexity, chance = batch.complexity(), sampler.rng.random(len(batch.met))
+        # Small numbers, none of them zero, stand for the general case.
+        zeros = sum(((block == 0).sum(axis=(1, 2)) for block in batch.parameters.values()), 0)
+        for member in _least(complexity + 4 * zeros, scores.valid, 4):
+            if self._examine(sampler, batch, member, None).outcome is not Outcome.OUTSIDE:
+                break
+        each = min(each, 1) if self._costly else each
+        blind = batch.met & ~scores.valid
+        members = _least(chance, scores.ties, each) + _least(chance, blind, each)
+        for member in members if batch.parameters else members[:1]:
+            self._examine(sampler, batch, member, None)
+
+    def _climb_best(self, schedule: Sequence[Sizes], runs: int, units: float) -> None:
+        """Climb at the sizes that came closest, and at those with most room to improve."""
+        with self._within(units) as stage:
+            for run in range(runs):
+                pool = [entry for entry in self._sampled if entry[1].batch.sizes in schedule]
+                if not pool:
+                    return
+                chosen = max(pool, key=lambda entry: _promise(entry[1], run))
+                self._sampled = [entry for entry in self._sampled if entry is not chosen]
+                with self._within(units * 1.2 / runs, stage) as share:
+                    self._climb(*chosen, 15 if self._body.op is T.EQ else 50, share)
+
+    def _climb(self, sampler: Sampler, scores: Scores, generations: int, budget: Budget) -> None:
+        width = self._width(sampler, scores.batch.sizes)
+        population = 24 if width >= 96 else 12
+        members = _starts(scores, int(np.clip(width // population, 2, 9)), sampler.rng)
+        by_parts = np.repeat(np.arange(len(members)) % 2 == 1, population)
+
+        def score(batch: Batch) -> np.ndarray:
+            found = scored(self.statement, batch)
+            self.tally.count(found, searched=True)
+            if found.suspects.any():
+                self._pursue(sampler, found)
+            # Against the sides alone, the gap is flat wherever they differ in sign.
+            parts = batch.each(excess(batch.scope, self.statement, by_parts=True).relative)
+            merit = np.where(by_parts, parts, found.relative + 1e-3 * parts)
+            return found.fitness(np.where(found.relative >= 0, -1e-3, merit))
+
+        climb(sampler, scores.batch, members, score, generations, population, budget)
+
+    def _shrunk(self, finding: Finding) -> Finding:
+        """A counterexample is worth presenting well, even when the budget has run out."""
+        self._dismissed, self._effort = 0, 1
+        self.budget = Budget(2000)
+        with self._within(150) as share:
+            for smaller in self._smaller(finding, share):
+                finding = smaller
+        width = 2 * self._width(finding.sampler, finding.point.sizes)
+        with self._within(200) as share:
+            for simpler in shrinking.simplified(finding, width, share):
+                finding = simpler
+        return finding
+
+    def _smaller(self, finding: Finding, budget: Budget) -> Iterator[Finding]:
+        """Counterexamples at ever smaller sizes, by bisection: all sizes at once, then each."""
+        sampler = finding.sampler
+        tried = [scores.batch.sizes for _, scores in self._sampled if not scores.suspects.any()]
+        tried = [sizes for sizes in tried if max(finding.point.sizes.values(), default=0) <= 3]
+        for group in dict.fromkeys([tuple(sampler.sizing), *((s,) for s in sampler.sizing)]):
+            low, high = 0, max((finding.point.sizes[s] for s in group), default=0)
+            while high - low > 1:
+                middle = 1 if low == 0 else (low + high) // 2
+                sizes = shrinking.lowered(finding.point.sizes, group, middle)
+                low, failed = middle, low
+                if sizes in tried or not sampler.schedule.allows(sizes):
+                    continue
+                tried.append(sizes)
+                try:
+                    with self._within(40, budget) as share:
+                        self._retry(finding, sizes, share)
+                except _Refuted as refuted:
+                    finding, low, high = refuted.finding, failed, middle
+                    yield finding
+
+    def _retry(self, finding: Finding, sizes: Sizes, budget: Budget) -> None:
+        sampler, width = finding.sampler, self._width(finding.sampler, sizes)
+        self._dismissed = 0
+        copies = shrinking.cropped(finding.point, min(width, 32), sampler.rng)
+        scores = scored(self.statement, sampler.build(sizes, copies, budget))
+        self._pursue(sampler, scores)
+        self._sample(sampler, sizes, width, budget)
+        if max(finding.point.sizes.values()) > 2:
+            self._climb(sampler, scores, 8, budget)
+
+
+def _least(cost: np.ndarray, among: np.ndarray, count: int) -> list[int]:
+    members = np.flatnonzero(among)
+    return members[np.argsort(cost[members], kind="stable")[:count]].tolist()  # type: ignore[no-any-return]
+
+
+def _promise(scores: Scores, run: int) -> float:
+    """Runs take turns to favour the closest miss, size 2 and size 3. Size 1 is seldom enough."""
+    sizes = list(scores.batch.sizes.values())
+    closest = scores.fitness()[~scores.ties].max(initial=-1)
+    if run % 3 == 2 or min(sizes, default=9) > 4 or max(sizes) > 5:
+        return float(closest) - 0.02 * sizes.count(1) + 1e-3 * np.log1p(sum(sizes))
+    return 0.1 * float(closest) - sum(abs(size - 2 - run % 3) for size in sizes)
+
+
+def _starts(scores: Scores, count: int, rng: np.random.Generator) -> list[int]:
+    """The closest misses, a tie, and then ordinary members picked by chance."""
+    fitness, chance = scores.fitness(), rng.random(len(scores.gap))
+    peaks = [abs(block).max(axis=(1, 2)) for block in scores.batch.parameters.values()]
+    odd = sum(((peak < 0.05) | (peak > 20) for peak in peaks), np.zeros(len(fitness))) > 0
+    everyone = np.ones(len(fitness), dtype=bool)
+    members = _least(-fitness + 10 * odd, ~scores.ties, 2)[: count - 1]
+    members += _least(-fitness, ~scores.ties & odd, 2 * (count > 5))
+    members += _least(chance + odd, scores.ties, int(count > 5))
+    members += _least(chance + odd + 2 * ~scores.valid + scores.ties, everyone, count)
+    return members[:count]

@@ -1,0 +1,107 @@
+"""Which integers fix the size of a batch, and which values to try for them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+import numpy as np
+
+from theorycheck import terms as T
+from theorycheck.evaluate import Floats
+from theorycheck.refute import forms
+from theorycheck.refute.draws import Sizes
+from theorycheck.rigorous.numbers import Unknown
+
+_LADDER = (4, 5, 6, 8, 12, 16, 24, 32, 50, 100, 250, 1000)
+_CANDIDATES = np.unique(np.concatenate([np.arange(1, 1025), np.geomspace(1024, 1e5, 60).round()]))
+_LENGTHS = {T.SUM: (1, 2), T.PRODUCT: (1, 2), T.MAX_OVER: (1, 2), T.MIN_OVER: (1, 2)}
+_LENGTHS |= {T.FOR_ALL: (1, 2), T.ITERATE: (4,), T.MATRIX_POWER: (1,), T.BINOMIAL_LAW: (0,)}
+
+
+def sizing_symbols(terms: Sequence[T.Term], hypotheses: Sequence[T.Term]) -> list[T.Term]:
+    """The integers that size an array, or that set a number of steps and have no other limit."""
+    parts = list(T.subterms(*terms))
+    names = {
+        str(d) for shape in {part.shape for part in parts} for s in shape for d in s.free_symbols
+    }
+    integers = [s for s in T.free_symbols(*terms) if forms.is_integer(s)]
+    shaping = {s for s in integers if forms.is_natural(s) and T.name_of(s) in names}
+    counting = {s for part in parts for k in _LENGTHS.get(part.op, ()) for s in part.args[k].free}
+    orders = [h.args for h in map(T.oriented, hypotheses) if h.op in (T.LE, T.LT)]
+    capped = {low for low, high in orders if high.free and high.free <= shaping}
+    return [s for s in integers if s in shaping or (s in counting and s not in capped)]
+
+
+def _targets(count: int, largest: int) -> Iterator[tuple[int, ...]]:
+    """Small sizes in every combination, then each way for some to be large and the rest not."""
+    yield from ((size,) * count for size in (1, 2, 3))
+    if count <= 3:
+        yield from sorted(product((1, 2, 3) if count < 3 else (1, 2), repeat=count), key=sum)
+    groups = [set(group) for k in (1, max(count - 1, 1)) for group in combinations(range(count), k)]
+    for large, small in ((2, 1), (3, 2), (4, 2)):
+        yield from (tuple(large if k in g else small for k in range(count)) for g in groups)
+    for size in (size for size in _LADDER if size <= largest):
+        yield (size,) * count
+        for small in {6: (3,), 12: (1,), 16: (4,), 32: (2,), 50: (1, 25), 1000: (1,)}.get(size, ()):
+            yield from (tuple(size if k in g else small for k in range(count)) for g in groups)
+
+
+class Schedule:
+    """Values for the sizing symbols that meet the conditions on them."""
+
+    def __init__(self, symbols: Sequence[T.Term], conditions: Sequence[T.Term]) -> None:
+        self._symbols = symbols
+        self._conditions = conditions
+
+    def up_to(self, largest: int) -> Iterator[Sizes]:
+        """Small ones first. A size is above `largest` only if the conditions call for it."""
+        seen = set()
+        for target in dict.fromkeys(_targets(len(self._symbols), largest)):
+            wanted = dict(zip(self._symbols, target, strict=True))
+            sizes = self._repaired(wanted) if max(target, default=1) <= largest else None
+            if sizes is not None and tuple(sizes.values()) not in seen:
+                seen.add(tuple(sizes.values()))
+                yield sizes
+
+    def allows(self, sizes: Sizes) -> bool:
+        return bool(self._met(sizes).all())
+
+    def _met(self, values: dict) -> np.ndarray:
+        """By (condition, member of the batch)."""
+        scope = Floats(values)
+        met = np.ones((len(self._conditions), *(scope.batch or (1,))), dtype=bool)
+        for k, condition in enumerate(self._conditions):
+            try:
+                met[k] = (scope.value(condition) == 1)[..., 0, 0]
+            except Unknown:
+                continue  # it is checked with the other hypotheses, for one size at a time
+        return met
+
+    def _repaired(self, sizes: Sizes) -> Sizes | None:
+        """Nearby sizes that meet the conditions, found by changing one symbol at a time."""
+        moved: list[T.Term] = []
+        for _ in range(3 * len(sizes) + 1):
+            met = self._met(sizes)[:, 0]
+            if met.all():
+                return sizes
+            broken = int(np.argmin(met))
+            moves = []
+            for k, symbol in enumerate(self._symbols):
+                if symbol in self._conditions[broken].free:
+                    outcomes = self._met({**sizes, symbol: _CANDIDATES[:, None, None]})
+                    change = np.log(_CANDIDATES / sizes[symbol])
+                    # Growing is preferred: shrinking would repeat a case that was tried.
+                    cost = 100 * (~outcomes).sum(axis=0) + np.where(change < 0, 9 - change, change)
+                    cost = np.where(outcomes[broken], cost + 150 * moved.count(symbol), np.inf)
+                    moves.append((cost.min(), k, int(_CANDIDATES[cost.argmin()])))
+            cost, k, size = min(moves)
+            if cost == np.inf:
+                # No one symbol can mend it: they must grow together.
+                sizes = {
+                    s: 2 * n if s in self._conditions[broken].free else n for s, n in sizes.items()
+                }
+            else:
+                sizes = {**sizes, self._symbols[k]: size}
+                moved.append(self._symbols[k])
+        return None
