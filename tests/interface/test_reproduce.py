@@ -103,6 +103,14 @@ def test_names_that_look_alike_stay_apart():
     assert run(write(first - second <= 0, {r"\mathbf{x}": "5", "x": "2"}))["left"] == 3
 
 
+def test_a_minimiser_takes_its_certified_value_unless_its_label_is_shared():
+    first, second = (T.ARGMIN(b, (b - m) ** 2, T.TRUE, data=r"\hat{b}") for m in (a, -a))
+    derived = {r"\hat{b}": "3"}
+    assert "\nb_hat = 3\n" in write(T.named(r"\hat{b}", first) <= 0, {"a": "3"}, derived=derived)
+    with pytest.raises(NoProgram, match="argmin"):
+        write(first <= second, {"a": "3"}, derived=derived)
+
+
 def test_rounded_values_and_closed_forms_are_owned_up_to():
     code = write(T.MEAN(a) <= 0, {"b": "≈1.5"}, claim=b <= 0)
     assert "# Some values are rounded" in code

@@ -60,19 +60,18 @@ def _read(paths: Sequence[str]) -> tuple[list[Step | Unreadable], list[str]]:
     from theorycheck import documents
     from theorycheck.workers import Failure
 
-    steps: list[Step | Unreadable] = []
-    errors = []
+    files, errors = [], []
     for path in paths:
         try:
-            files = documents.find([path])
+            files += documents.find([path])
         except documents.DocumentError as error:
             errors.append(str(error))
-            continue
-        for file in files:
-            try:
-                steps.extend(documents.read(file))
-            except documents.DocumentError as error:
-                errors.append(str(error))
-            except Exception as error:
-                errors.append(f"{file}: {Failure.of(error).cause}")
+    steps: list[Step | Unreadable] = []
+    for file in documents.find(files):  # each once, though two paths lead to it
+        try:
+            steps += documents.read(file)
+        except documents.DocumentError as error:
+            errors.append(str(error))
+        except Exception as error:
+            errors.append(f"{file}: {Failure.of(error).cause}")
     return steps, errors

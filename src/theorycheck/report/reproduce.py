@@ -10,6 +10,7 @@ import ast
 import builtins
 import keyword
 import re
+from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -39,6 +40,7 @@ def program(claim: Claim, found: Counterexample, library: str) -> str:
     if statement.op not in T.RELATIONS:
         raise NoProgram("the claim is not a relation between two values")
     writer = _Writer(library, found.values | found.derived)
+    statement = _with_named_minimisers(statement, found)
     left, right = (_tidy(writer.code(side)) for side in statement.args)
     body = [*writer.definitions, f"left = {left}", f"right = {right}"]
     for name, shown in (("left", found.left), ("right", found.right)):
@@ -52,6 +54,19 @@ def program(claim: Claim, found: Counterexample, library: str) -> str:
     if found.claim is not None:
         remarks.append("# Closed forms stand in for parts of the claim.")
     return "\n".join([*imports, LIBRARIES[library], *remarks, *body]) + "\n"
+
+
+def _with_named_minimisers(statement: T.Term, found: Counterexample) -> T.Term:
+    """A minimiser is not computed again: its label, if it has it alone, leads to its value."""
+    labels = Counter(term.data for term in T.subterms(statement) if term.op is T.ARGMIN)
+
+    def name(term: T.Term) -> T.Term:
+        if term.op is T.NAMED and term.args[0].op is T.SYMBOL:
+            return term.args[0]
+        known = term.op is T.ARGMIN and term.data in found.derived and labels[term.data] == 1
+        return T.real_of_shape(term.data, term.shape) if known else term
+
+    return T.rewrite(statement, name)
 
 
 def _tidy(expression: str) -> str:
@@ -156,10 +171,10 @@ class _Writer:
         if term.op is T.NAMED and not bound.isdisjoint(term.free):
             return self.code(term.args[0], bound)
         if term not in self._defined:
-            if term.latex() in self.values:
-                meaning = self._value(term, self.values[term.latex()])
-            elif term.op is T.NAMED:
+            if term.op is T.NAMED:
                 meaning = _tidy(self.code(term.args[0]))
+            elif term.latex() in self.values:
+                meaning = self._value(term, self.values[term.latex()])
             else:
                 raise NoProgram(f"the counterexample gives {term} no single value")
             self.definitions.append(f"{self._name(term)} = {meaning}")
