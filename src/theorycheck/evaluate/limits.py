@@ -69,6 +69,8 @@ def _is_rational(term: Term, x: Term) -> bool:
 
 def _is_within_reach(term: Term, x: Term) -> bool:
     outer = term.op in _CONTINUOUS or term.op is T.SQRT
+    # Such a quotient is nearly always 0/0 or ∞/∞.
+    outer &= term.op is not T.DIV or not all(x in arg.free for arg in term.args)
     return _is_rational(term, x) or (outer and all(_is_within_reach(a, x) for a in term.args))
 
 

@@ -170,7 +170,7 @@ class _Beyond:
         hull.value(outer)
         slope = hull.value(differential(outer, t, T.as_term(1)))[0, 0]
         value = self.scope.given({t: matrices.scalar(centre)}).value(outer)[0, 0]
-        if not abs(slope * self.range(rest)) < abs(value) / 2 and not value == 0:  # noqa: SIM201
+        if not abs(slope * self.range(rest)) < abs(value) / 2 and not value == 0:
             raise Unknown("too far from the constant")
         return [_Part(value), *_scaled(rest, slope)]
 

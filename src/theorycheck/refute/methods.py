@@ -6,9 +6,10 @@ from theorycheck import terms as T
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim, Result, Settings
 from theorycheck.evaluate import Solver, solvers
+from theorycheck.refute.functions import function_maker
 from theorycheck.refute.plans import Plugin
 
-PLUGINS: dict[T.Operator, Plugin] = {}
+PLUGINS: dict[T.Operator, Plugin] = {T.FUNCTION: function_maker}
 
 
 def tables() -> tuple[dict[T.Operator, Solver], dict[T.Operator, Solver]]:
@@ -18,4 +19,13 @@ def tables() -> tuple[dict[T.Operator, Solver], dict[T.Operator, Solver]]:
 
 def handed_over(claim: Claim, settings: Settings, budget: Budget) -> Result | None:
     """The result of a special method, if the claim needs one."""
+    if _needs_an_approach(claim):
+        from theorycheck.refute.asymptotics import test_asymptotic  # here, since it samples
+
+        return test_asymptotic(claim, settings, budget)
     return None
+
+
+def _needs_an_approach(claim: Claim) -> bool:
+    operators = {term.op for term in T.subterms(claim.statement)}
+    return not operators.isdisjoint({T.LIMIT, T.RATE}) and operators.isdisjoint(T.AVERAGES)
