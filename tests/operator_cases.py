@@ -259,6 +259,7 @@ CASES = [
     (T.ITERATE(i, y, y - c / (i + 1) * S * y, x, k, data="x"), gradient_descent),
     (T.CDF(T.NORMAL(b, c), a), lambda v: NormalDist(v.b, math.sqrt(v.c)).cdf(v.a)),
     (T.SURVIVAL(T.EXPONENTIAL(c), a), lambda v: min(1, math.exp(-v.c * v.a))),
+    (T.NORMAL_QUANTILE(c), lambda v: NormalDist().inv_cdf(v.c)),
     (T.derivative(x.T * A * x, x), lambda v: (v.A + v.A.T) @ v.x),
     (T.hessian(x.T * A * x, x), lambda v: v.A + v.A.T),
 ]

@@ -151,6 +151,7 @@ EDGES = [
     (T.SINGULAR_VALUE(X, a), a, [2], [0, 3]),
     (T.CDF(T.NORMAL(0, a), 1), a, [0, 1], [-TINY]),
     (T.SURVIVAL(T.EXPONENTIAL(a), 1), a, [TINY], [0]),
+    (T.NORMAL_QUANTILE(a), a, [TINY, 0.5, 1 - TINY], [0, 1]),
     (T.OR(a >= 0, 1 / a > 0), a, [1], [0]),
     (T.CASES(a > 0, T.LOG(a), 1 / a), a, [-1, 1], [0]),
     (T.ITERATE(i, b, 2 * b, 1, a, data="b"), a, [0, 3], [-1, 0.5]),
