@@ -35,7 +35,9 @@ def read_text(text: str, name: str) -> list[Step | Unreadable]:
             skipping = False
             context.settle()
         else:
-            results += latex.steps(latex.tokenize(source, span.start, span.end), context)
+            results += latex.steps(
+                latex.tokenize(source, span.start, span.end, span.margin), context
+            )
     return results
 
 

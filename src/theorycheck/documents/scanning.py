@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 
@@ -11,11 +12,14 @@ class Span(NamedTuple):
     kind: Literal["directive", "display", "unclosed"]
     start: int
     end: int
+    margin: int = 0
+    """How many levels of Markdown quotation it stands in."""
 
 
 _DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath"
 _VERBATIM = "verbatim|Verbatim|lstlisting|minted|comment|alltt|filecontents"
 _ENVIRONMENT = rf"\\begin\s*\{{(?P<environment>(?:{_DISPLAYS})\*?)\}}"
+_OPENERS = ("environment", "bracket", "dollars")
 _MARK = re.compile(r"[%\s]*tc\s*:", re.IGNORECASE)
 
 _TEX = re.compile(
@@ -47,7 +51,7 @@ def _closer(match: re.Match[str]) -> str:
 
 def _display(text: str, opener: re.Match[str], comments: bool) -> tuple[list[Span], int]:
     """The display that opens here, after any directives inside it, and where it ends."""
-    spans = []
+    spans: list[Span] = []
     # As in TeX, a display ends with its paragraph; without this, one stray $$ inverts the rest.
     stop = r"\n[ \t]*\n" if opener["dollars"] and comments else r"\\begin\s*\{document\}"
     pattern = rf"(?P<closer>{_closer(opener)})|(?P<stop>{stop})|\\."
@@ -105,7 +109,7 @@ def in_tex(text: str) -> Iterator[Span]:
             position = _after(r"\\(?:fi|else)\b", text, position)
         elif match["macro"]:
             position = _after_macro(text, position)
-        elif match["environment"] or match["bracket"] or match["dollars"]:
+        elif match.lastgroup in _OPENERS:
             spans, position = _display(text, match, comments=True)
             yield from spans
 
@@ -129,10 +133,11 @@ def in_markdown(text: str) -> Iterator[Span]:
                 yield Span("unclosed", *match.span())
                 return
             yield from _comment(text, start, position - 3)
-        elif match["environment"] or match["bracket"] or match["dollars"]:
-            if not _is_indented_code(text, match.start()):
-                spans, position = _display(text, match, comments=False)
-                yield from spans
+        elif match.lastgroup in _OPENERS and not _is_indented_code(text, match.start()):
+            spans, position = _display(text, match, comments=False)
+            line = text[text.rfind("\n", 0, match.start()) + 1 : match.start()][:100]
+            margin = line.removesuffix(line.lstrip("> \t")).count(">")
+            yield from (span._replace(margin=margin) for span in spans)
 
 
 def _comment(text: str, start: int, end: int) -> Iterator[Span]:
@@ -140,7 +145,7 @@ def _comment(text: str, start: int, end: int) -> Iterator[Span]:
     if _MARK.match(text, start, end):
         later = re.compile(r"\n(?=[ \t]*tc\s*:)").finditer(text, start, end)
         cuts = [start, *(match.start() for match in later), end]
-        for first, last in zip(cuts, cuts[1:], strict=False):
+        for first, last in pairwise(cuts):
             yield from _directive(text, first, last)
 
 

@@ -18,6 +18,7 @@ from theorycheck.latex.names import (
     Scripts,
     family_key,
     full_name,
+    is_label,
     stems,
     with_subscript,
 )
@@ -130,7 +131,7 @@ def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     if known is None:
         value = functions.built_in(reader, token, found, cursor)
         if value is None:
-            name = full_name(token, replace(found, upper=found.upper[:1] * has(found.upper, "*")))
+            name = full_name(token, found if is_label(found.upper) else replace(found, upper=()))
             raise ReadError(f"{name} has no declaration", token.through(cursor.last))
         return value
     meaning, rest = known
@@ -194,7 +195,7 @@ def _braces(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     else:
         several = value.op is T.MUL or has(token.inside, ("/", r"\odot", r"\otimes"))
         harmless = not several or (before != "/" and cursor.next not in ("^", "_", "!"))
-    if not harmless and token.inside[0].text != "(" * (len(token.inside) == 1):
+    if not harmless and len(token.inside) > 1:
         raise ReadError("braces do not show on the page: use round brackets here", token)
     return value
 
@@ -263,12 +264,12 @@ def _cases(reader: Reader, token: Token) -> T.Term:
     for row in _rows(token):
         if len(row) != 2 or (branches and branches[-1][0] is None):
             raise ReadError("each case needs a value, then &, then its condition", token)
-        value, test = map(statements.without_punctuation, row)
+        cell, test = map(statements.without_punctuation, row)
         said = test[0].words.lower().rstrip(".,") if test else ""
         test = test[1:] if said in ("if", "for", "when") else test
         otherwise = len(test) == 1 and said in ("otherwise", "else")
         condition = None if otherwise else statements.statement(reader, test)
-        branches.append((condition, reader.expression(value)))
+        branches.append((condition, reader.expression(cell)))
     widest = next((value for _, value in branches if not value.is_scalar), branches[0][1])
     # Where no case applies there is no value, and 0/0 has none.
     result = sizes.fit_zeros(T.as_term(0), widest)[0] / 0

@@ -110,11 +110,12 @@ def over_indices(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -
         neutral = T.as_term(1 if operator is T.PRODUCT else 0)
         body = T.CASES(test, body, neutral if body.is_scalar else T.zeros(body.shape))
     for index in reversed(indices):
-        first, last = low, high
-        if first is None or last is None:
-            usual = scripts.range_from_shapes(index, body)
-            first, last = usual[0] if first is None else first, usual[1] if last is None else last
-        body = operator(index, first, last, body)
+        ends = (
+            scripts.range_from_shapes(index, body) if low is None or high is None else (low, high)
+        )
+        body = operator(
+            index, ends[0] if low is None else low, ends[1] if high is None else high, body
+        )
     return body
 
 
@@ -136,38 +137,47 @@ def _variable_of(lower: Tokens) -> str:
     return name
 
 
+def _runs_over_indices(reader: Reader, name: str, found: Scripts, body: Tokens) -> bool:
+    """For a variable that is not said to lie in a set."""
+    known = reader.find(name)
+    if found.upper or _is_subscript(name, body):
+        return True
+    if isinstance(known, T.Term):
+        return T.is_whole(known)
+    if name in tuple("ijk"):
+        return True
+    ends = [reader.find(token.text) for token in found.lower[-1:]]
+    if isinstance(ends[0], T.Term) and T.is_whole(ends[0]):
+        raise ReadError(rf"{name} may be whole or real: write {name} \in [n], or {name} \in [a, b]")
+    return False
+
+
+def _real_variable(reader: Reader, name: str, first: Tokens, constraint: Tokens) -> T.Term:
+    """A variable that takes its shape from the declared symbol that it shadows."""
+    known = reader.find(name)
+    if isinstance(known, T.Term) and (not constraint or has(constraint, V.RELATIONS)):
+        return T.real_of_shape(name, known.shape)
+    if has(first, V.RELATIONS) and first[0].text != r"\|":
+        return T.real(name)
+    raise ReadError(rf"say where {name} ranges, as in {name} \in \mathbb{{R}}^p")
+
+
 def extreme(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.Term:
     """max, min, sup, inf, argmax or argmin, over indices or over a real set."""
     lower = found.lower
     if texts(lower) == [r"\substack", "{"]:
         lower = lower[1].inside
-    first, _, constraint = cut(lower, (",", ":", r"\\", r"\mathrm{s.t.}"))
+    first, _, constraint = cut(lower, (",", ":", r"\\"))
     name = _variable_of(first)
     _, member, where = cut(first, (r"\in",))
     space = sets.space(reader, where) if member else None
-    known = reader.find(name)
-    real = isinstance(known, T.Term) and known.kind is T.Kind.VALUE and not T.is_whole(known)
-    indexes = _is_subscript(name, cursor.rest()) or (not real and name in tuple("ijk"))
-    if (
-        space.sort != "real"
-        if space
-        else (found.upper or indexes or (known is not None and not real))
-    ):
+    if space.sort != "real" if space else _runs_over_indices(reader, name, found, cursor.rest()):
         if token.text not in _OVER:
             raise ReadError(f"{token.typed} over an index is not supported")
         return over_indices(reader, token, found, cursor)
-    if (
-        space is None
-        and not has(first, V.RELATIONS)
-        and (not real or constraint and not has(constraint, V.RELATIONS))
-    ):
-        raise ReadError(rf"say where {name} ranges, as in {name} \in \mathbb{{R}}^p")
-    if space is None and known is None and texts(first[:1]) == [r"\|"]:
-        raise ReadError(rf"the size of {name} is not known: start with {name} \in \mathbb{{R}}^p")
-    if space is not None:
-        variable = T.real(name, *space.size)
-    else:
-        variable = T.real_of_shape(name, known.shape if isinstance(known, T.Term) else T.SCALAR)
+    if found.upper or found.primes:
+        raise ReadError(f"this script on {token.typed} is not understood")
+    variable = space.symbol(name) if space else _real_variable(reader, name, first, constraint)
     conditions = [constraint] if constraint else []
     if space is None and has(first, V.RELATIONS):
         conditions.insert(0, first)

@@ -23,11 +23,15 @@ _LAYOUTS = "aligned split gathered align gather multline multlined equation eqna
 _WITH_COLUMNS = {r"\begin{alignedat}", r"\begin{alignat}", r"\begin{array}"}
 _LAYOUT = {rf"\begin{{{name}}}" for name in _LAYOUTS.split()} | _WITH_COLUMNS
 _GAPS = {"&", r"\quad", ",", ";", "."}
+_LINKS = V.OPERATIONS | V.RELATIONS
 _CONDITION = re.compile(r"(if|for( all| every| any| each)?|when(ever)?|provided( that)?|assuming)")
 _QUALIFIER = re.compile(
     r"(if|for|when|whenever|provided|assuming|where|with|unless|only|on|at|under|up to|subject"
     r"|such|s\.t|w\.h?\.?p|in (probability|distribution|law|expectation)|eventually|otherwise|or"
     r"|approx\w*|asymptotically|implies|iff|given|then|a\.e)\b"
+)
+_HEDGE = re.compile(
+    r"\b(if|when|provided|assuming|unless|with (high )?probability|w\.h?\.?p|large)\b"
 )
 _REASON = re.compile(r"\(|\[|(by|since|because|using|from|as|see|a\.s|almost surely)\b")
 _JOINERS = ("and", "so", "hence", "thus", "therefore", "while")
@@ -58,10 +62,10 @@ class _Display:
 
     def _starts_aside(self, row: Tokens, k: int) -> bool:
         token = row[k]
-        before = [t for t in row[:k] if t.text not in _GAPS]
-        if (before and before[-1].text in V.OPERATIONS | V.RELATIONS | {"_", "^"}) or not (
-            before or self.chains
-        ):
+        if token.kind != "text" and token.text not in (r"\forall", "(", "["):
+            return False
+        before = next((row[j] for j in reversed(range(k)) if row[j].text not in _GAPS), None)
+        if before.text in _LINKS | {"_", "^"} if before else not self.chains:
             return False
         if token.text == r"\forall":
             return True
@@ -69,10 +73,13 @@ class _Display:
         if token.text in ("(", "[") and token.inside:
             set_off = k > 0 and (row[k - 1].text == r"\quad" or texts(row[k - 2 : k]) == ["&", "&"])
             spoken = token.inside[0].kind == "text" and not has(token.inside, V.OPERATIONS)
-            last = not statements.without_punctuation(row[k + 1 :])
-            return bool(before) and last and set_off and (spoken or has(token.inside, V.RELATIONS))
+            if not (before and set_off and (spoken or has(token.inside, V.RELATIONS))):
+                return False
+            return not statements.without_punctuation(row[k + 1 :])
         said = token.words.lower().lstrip(", ")
         if token.kind != "text" or said in _JOINERS or not said.strip(".;"):
+            return False
+        if token.word and texts(row[k + 1 : k + 2]) in (["_"], ["^"]):
             return False
         if _QUALIFIER.match(said) or _REASON.match(said):
             return True
@@ -84,13 +91,14 @@ class _Display:
         tokens = tokens[0].inside if bracketed else tokens
         said = tokens[0].words.lower().strip("([, ")
         chain = self.chains[-1] if self.chains else _Chain()
+        hedged = _HEDGE.search(" ".join(token.words.lower() for token in tokens))
         if said == "as" and has(tokens, (r"\to", r"\downarrow", r"\uparrow")):
             chain.approach = tokens[1:]
         elif tokens[0].text == r"\forall" or (_CONDITION.fullmatch(said) and len(tokens) > 1):
             self.conditions.append([t for t in tokens[1:] if t.words != ")"])
         elif bracketed and tokens[0].kind != "text":
             self.conditions.append(tokens)
-        elif _QUALIFIER.match(said):
+        elif _QUALIFIER.match(said) or hedged:
             self.doubt = ReadError(
                 "these words may restrict the claim, and are not read", tokens[0]
             )
@@ -98,7 +106,7 @@ class _Display:
             remark = " ".join(t.words if t.kind == "text" else t.typed for t in tokens)
             chain.remarks[signs[-1]] = re.sub(r"^\((.*?) ?\)$", r"\1", remark)
 
-    def _add(self, part: list[Token], first_in_row: bool) -> None:
+    def _add(self, part: Tokens, first_in_row: bool) -> None:
         tokens = statements.without_punctuation([t for t in part if t.text != "&"])
         if not tokens:
             return
@@ -114,9 +122,14 @@ class _Display:
                 r"this may be a condition or a claim: put \text{for} or \text{and} before it",
                 spanning(tokens),
             )
-        if tokens[0].words.lower().strip(", ") in _JOINERS:
+        if _is_joiner(tokens[0]):
             tokens = tokens[1:]
-        if last is not None and not first_in_row and not has(last.tokens, V.RELATIONS):
+        if (
+            last is not None
+            and not first_in_row
+            and last.tokens
+            and not has(last.tokens, V.RELATIONS)
+        ):
             self.doubt = ReadError("a list of expressions is not read", spanning(last.tokens))
         self.chains.append(_Chain(tokens, closed=_is_closed(part)))
 
@@ -140,43 +153,47 @@ def _joint(last: _Chain, part: Tokens, tokens: Tokens) -> list[Token] | None:
         aligned_at_relation = "&" in texts([*before[-1:], *after[:1]])
         if not aligned_at_relation:
             return [first.as_error("this row may continue the last one, or start a new statement")]
-    if complete or last.closed or first.words.lower() in _JOINERS:
+    if complete or last.closed or _is_joiner(first):
         return None
     return [first.as_error(r"this row may continue the last one: start it with + or \cdot")]
 
 
 def _may_be_condition(tokens: Tokens) -> bool:
     """As in `..., \\quad x > 0`. An equation, or anything after "and", is a claim."""
-    if tokens[0].words.lower().strip(", ") in _JOINERS:
+    if _is_joiner(tokens[0]):
         return False
     sides = [side for side, _ in pieces(tokens, V.RELATIONS)]
     if len(sides) == 1:
         return True
-    plain = [len(side) == 1 or all(t.kind == "digit" for t in side) for side in sides]
-    named = [side and side[0].is_name and len(side) <= 3 for side in sides]
-    return all(plain) if has(tokens, "=") else any(named) or has(tokens, (r"\in", r"\ne"))
+    if has(tokens, ("=",)):
+        return len(sides[0]) == 1 and all(token.kind == "digit" for token in sides[-1])
+    return True
 
 
-def _side_by_side(row: Tokens) -> Iterator[list[Token]]:
+def _is_joiner(token: Token) -> bool:
+    return token.kind == "text" and token.words.lower().strip(", ") in _JOINERS
+
+
+def _side_by_side(row: Tokens) -> Iterator[Tokens]:
     """A row's statements. Each keeps the punctuation that ends it."""
-    part: list[Token] = []
+    relations = [k for k, token in enumerate(row) if token.text in V.RELATIONS]
+    start, last, related = 0, -1, False
     for k, token in enumerate(row):
-        solid = [t for t in part if t.text not in _GAPS]
-        joiner = token.words.lower().strip(", ") in _JOINERS and token.kind == "text"
-        if solid and token.text not in _GAPS:
-            gap = {t.text for t in part[part.index(solid[-1]) + 1 :]}
-            loose = not ({token.text, solid[-1].text} & (V.OPERATIONS | V.RELATIONS))
-            loose = loose or (
-                token.text == "-"
-                and solid[-1].text not in V.RELATIONS | V.OPERATIONS
-                and has(row[k:], V.RELATIONS)
-            )
-            spaced = gap & {"&", r"\quad"} and loose and has(solid, V.RELATIONS)
-            if joiner or gap & {",", ";"} or spaced:
-                yield part
-                part = []
-        part.append(token)
-    yield part
+        if token.text in _GAPS and not _is_decimal_point(row, k):
+            continue
+        if last >= start and not _is_joiner(row[last]):
+            gap = set(texts(row[last + 1 : k]))
+            negated = token.text == "-" and bool(relations) and k < relations[-1]
+            fresh = row[last].text not in _LINKS and (token.text not in _LINKS or negated)
+            if _is_joiner(token) or gap & {",", ";"} or (gap and fresh and related):
+                yield row[start:k]
+                start, related = k, False
+        last, related = k, related or token.text in V.RELATIONS
+    yield row[start:]
+
+
+def _is_decimal_point(row: Tokens, k: int) -> bool:
+    return row[k].text == "." and any(t.kind == "digit" for t in row[k + 1 : k + 2])
 
 
 def _flattened(tokens: Tokens) -> Iterator[Token]:

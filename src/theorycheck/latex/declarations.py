@@ -56,6 +56,13 @@ class Clause:
     shift: int | None = None
     """For a recurrence: 1 if it gives term t + 1, and 0 if it gives term t."""
 
+    @property
+    def restricts(self) -> bool:
+        """Whether it may carry a hypothesis, as an interval or a bound does."""
+        if self.sign.text == r"\in" and self.body:
+            return self.body[0].kind == "group" or has(self.body, ("_",))
+        return self.slot == "bound"
+
 
 def clauses(tokens: Tokens) -> list[Clause]:
     tokens = statements.without_punctuation(tokens)
@@ -74,7 +81,8 @@ def clauses(tokens: Tokens) -> list[Clause]:
 
 
 def _clause(head: Tokens, sign: Token, body: Tokens) -> Clause:
-    slot, parameters = _SLOTS[sign.text], ()
+    slot = _SLOTS[sign.text]
+    parameters: Tokens = ()
     if slot == "definition" and len(head) > 1 and head[-1].text == "(":
         head, parameters = head[:-1], head[-1].inside
     name = whole_name(head)
@@ -137,10 +145,10 @@ def in_space(reader: Reader, clause: Clause, label: str) -> Meaning:
             raise ReadError("a random family is of scalars or vectors, and may be just i.i.d.")
         iid = ("rows" if space.size else "entries") if said["iid"] else ""
         count = reader.size(clause.count)
-        return _family_of(label, T.any_random(_stack(label, count), count, *space.size, iid=iid))
+        return _family_of(label, T.any_random(_stack(label, count), count, space.rows, iid))
     if said["iid"] and not iid:
         raise ReadError("say what is i.i.d.: entries or rows")
-    return T.any_random(label, *space.size, iid=iid)
+    return T.any_random(label, space.rows, space.cols, iid)
 
 
 def _stack(stem: str, count: T.Term) -> str:
@@ -219,6 +227,8 @@ def with_entries(reader: Reader, clause: Clause, label: str, shaped: Meaning) ->
     for index in indices:
         if not reader.knows(index) and any(has(level, (index,)) for level in levels(clause.body)):
             raise ReadError("a law that differs from entry to entry is not supported")
+    if any(reader.knows(index) and index not in "ij" for index in indices):
+        raise ReadError("a law can be given to all entries, not to one: use an undeclared index")
     if isinstance(shaped, Family) and shaped.count is not None and len(indices) == 1:
         law = _law(reader, clause)
         if law.is_scalar and shaped.at(T.as_term(1)).is_scalar:

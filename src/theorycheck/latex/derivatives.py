@@ -145,4 +145,8 @@ def evaluated_at(reader: Reader, body: Tokens, where: Tokens) -> T.Term:
     if equals is None or variable.op is not T.SYMBOL:
         raise ReadError("write the point as a symbol, =, and its value")
     value = sizes.fit_zeros(reader.expression(point), variable)[0]
-    return T.substitute(reader.expression(body), {variable: value})
+    general = reader.expression(body)
+    result = T.substitute(general, {variable: value})
+    if general.op in (T.DERIVATIVE, T.HESSIAN):
+        return result
+    return T.named(rf"\left. {general} \right|_{{{variable} = #1}}", result, value)

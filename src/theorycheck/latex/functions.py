@@ -121,7 +121,7 @@ def _constant_array(reader: Reader, token: Token, lower: Tokens) -> T.Term:
     if len(given) > 2:
         raise ReadError("an array has at most two sizes")
     if token.text in _ZEROS:
-        return T.ZEROS(*[*given, 1][:2]) if given else T.as_term(0)
+        return T.ZEROS(given[0], given[1] if len(given) == 2 else 1) if given else T.as_term(0)
     size = given[0] if given else reader.unknowns.size(token)
     if token.text in _ONES:
         return T.ONES(size) * T.ONES(given[1]).T if len(given) == 2 else T.ONES(size)
@@ -214,13 +214,11 @@ def _average(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
         value = T.MEAN(argument) if token.text in _MEANS else T.VARIANCE(argument)
     else:
         bracket = cursor.take()
-        if token.text in _MEANS and bracket.text == "(":
-            follows = cursor.next == "(" or cursor.next == "^"
-            if follows:
-                raise ReadError(
-                    "it is not clear how far the mean reaches: put its argument in square brackets",
-                    cursor.peek(),
-                )
+        if token.text in _MEANS and bracket.text == "(" and cursor.next in ("(", "^"):
+            raise ReadError(
+                "it is not clear how far the mean reaches: put its argument in square brackets",
+                cursor.peek(),
+            )
         body, bar, condition = cut(bracket.inside, (r"\mid",))
         value = _conditioned(reader, token.text, body, _given(reader, condition) if bar else [])
     if found.lower:

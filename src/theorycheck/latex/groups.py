@@ -78,6 +78,8 @@ def _abandon(out: list[Token], opened: list[int], level: int) -> None:
 
 
 def _group(opener: Token, inside: Tokens, closer: Token) -> Token:
+    if opener.text != "{" and not opener.text.startswith(r"\begin"):
+        inside = [token for token in inside if token.text not in ("&", r"\\", r"\quad")]
     return replace(opener.through(closer), kind="group", inside=tuple(inside), close=closer.text)
 
 

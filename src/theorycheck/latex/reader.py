@@ -18,6 +18,7 @@ from theorycheck.latex.names import Cursor, Meaning, Names
 from theorycheck.latex.source import DirectiveError, ReadError, Token, Tokens, blame
 
 _MAX_READINGS = 16
+_MAX_OPERANDS = 10_000
 _Result = TypeVar("_Result")
 
 Role = Literal["claim", "assumption", "definition"]
@@ -39,6 +40,7 @@ class Reader:
     """Second indices, as in `\\sum_{i \\ne j}`, that were taken to be summed over too."""
     asked: dict[Token, str] = field(default_factory=dict)
     depth: int = 0
+    operands: int = 0
 
     def find(self, name: str) -> Meaning | None:
         if name in self.bound:
@@ -86,6 +88,9 @@ class Reader:
         first = cursor.peek()
         if self.depth > 2 * MAX_NESTING:
             raise ReadError(TOO_DEEP, first)
+        self.operands += 1
+        if self.operands > _MAX_OPERANDS:
+            raise ReadError("this formula is too long to read", first)
         self.depth += 1
         with blame(first):
             value = atoms.atom(self, cursor)
@@ -111,7 +116,8 @@ def read(
     errors: list[ReadError] = []
     doubts: dict[Token, str] = {}
     while pending and len(results) < 2 and len(errors) < _MAX_READINGS:
-        choices, asked = pending.pop(), {}
+        choices = pending.pop()
+        asked: dict[Token, str] = {}
         try:
             with blame(where):
                 results.append(_sized(names, role, choices, asked, job))

@@ -34,6 +34,14 @@ class Space:
     ends: tuple[T.Term, T.Term] | None = None
     """Of a range of integers."""
 
+    @property
+    def rows(self) -> T.TermLike:
+        return self.size[0] if self.size else 1
+
+    @property
+    def cols(self) -> T.TermLike:
+        return self.size[1] if len(self.size) > 1 else 1
+
     def conditions(self, value: T.Term) -> list[T.Term]:
         return list(T.for_every_entry(value, self.test))
 

@@ -17,12 +17,16 @@ _MAX_UNKNOWNS = 60
 _MAX_SIZE_NODES = 60
 
 
-def checked(size: T.Term) -> T.Term:
-    """`size`, if it can be the size of an array."""
+def _dimension(size: T.Term) -> T.Dim:
     written = list(islice(_as_tree(size), _MAX_SIZE_NODES + 1))
     if len(written) > _MAX_SIZE_NODES or sum(node.op is T.POW for node in written) > 2:
         raise ReadError("this size is too complicated")
-    value = T.dim(size)
+    return T.dim(size)
+
+
+def checked(size: T.Term) -> T.Term:
+    """`size`, if it can be the size of an array."""
+    value = _dimension(size)
     if value.is_number and not (value.is_Integer and 1 <= value <= MAX_FIXED_SIZE):
         raise ReadError(f"a fixed size must be a whole number from 1 to {MAX_FIXED_SIZE}")
     return size
@@ -32,6 +36,25 @@ def _as_tree(term: T.Term) -> Iterator[T.Term]:
     yield term
     for arg in term.args:
         yield from _as_tree(arg)
+
+
+def solved(a: T.Term, b: T.Term) -> tuple[T.Term, T.Term] | None:
+    """An equation between sizes, as one symbol and its value in terms of the others."""
+    gap = _dimension(a) - _dimension(b)
+    for symbol, value in ((a, b), (b, a)):
+        if symbol.op is T.SYMBOL and symbol not in value.free and T.dim(value).is_integer:
+            return symbol, checked(value)
+    options = [
+        (symbol, value)
+        for symbol in sorted(gap.free_symbols, key=str)
+        if (slope := gap.coeff(symbol, 1)) in (1, -1)
+        and (value := sympy.expand(symbol - gap / slope)).is_integer
+        and not value.has(symbol)
+    ]
+    if not options:
+        return None
+    symbol, value = min(options, key=lambda option: not option[1].is_positive)
+    return T.dim_term(symbol), checked(T.dim_term(value))
 
 
 def is_zero(term: T.Term) -> bool:
@@ -114,12 +137,14 @@ def _size_symbols(term: T.Term) -> list[T.Dim]:
 def _worst_constraints(hypothesis: T.Term) -> Iterator[_Constraint]:
     """The most that a hypothesis is taken to say about sizes, as comparisons with 0."""
     symbols = _size_symbols(hypothesis)
+    if not symbols:
+        return
     if hypothesis.op in _COMPARISONS and len(symbols) == len(hypothesis.free):
         try:
-            left, right = (T.dim(side) for side in hypothesis.args)
+            left, right = (_dimension(side) for side in hypothesis.args)
             yield _COMPARISONS[hypothesis.op], left - right
             return
-        except T.TermError:
+        except (T.TermError, ReadError):
             pass
     shape = hypothesis.args[0].shape if hypothesis.op in T.RELATIONS else T.SCALAR
     parts = list(T.subterms(hypothesis))

@@ -26,6 +26,7 @@ _OTHERS: dict[str, Callable[[T.Term, T.Term], T.Term]] = {
     r"\gtrsim": lambda a, b: T.LESSSIM(b, a),
 }
 _RATES: dict[str, Any] = {"O": "O", r"\mathcal{O}": "O", "o": "o", r"\Theta": "Theta"}
+_FOR_ALL = ("for", "for all", "for every", "for each")
 _OR = (r"\mathrm{or}", r"\lor", r"\cup")
 _AND = (",", r"\mathrm{and}", r"\land", r"\cap")
 _MATRIX_PROPERTIES: dict[str, Callable[[T.Term], T.Term]] = {
@@ -114,7 +115,7 @@ def relation(reader: Reader, left: Tokens, sign: Token, right: Tokens) -> T.Term
 
 def _member(value: T.Term, space: sets.Space) -> T.Term:
     if space.size or not value.is_scalar:
-        T.EQ(value, T.ZEROS(*[*space.size, 1, 1][:2]))
+        T.EQ(value, T.ZEROS(space.rows, space.cols))
     tests = space.conditions(value)
     if space.sort != "real":
         tests += [T.IS_INTEGER(value)] + [value >= 1] * (space.sort == "natural" and not tests)
@@ -154,9 +155,10 @@ def statement(reader: Reader, tokens: Tokens) -> T.Term:
         return statement(reader, tokens[0].inside)
     if len(tokens) == 2 and tokens[0].text == r"\lnot":
         return T.NOT(statement(reader, tokens[1:]))
-    for k, token in enumerate(tokens):
-        if token.words in ("for", "for all", "for every", "for each") or token.text == r"\forall":
+    for k, token in reversed(list(enumerate(tokens))):
+        if token.words.strip(", ") in _FOR_ALL or token.text == r"\forall":
             return _for_all(reader, tokens[:k], tokens[k + 1 :])
+    for k, token in enumerate(tokens):
         if token.kind == "text" and token.words.split()[0] in ("is", "are"):
             return _property(reader, tokens[:k], tokens[k:])
     alternatives = _joined(tokens, _OR)
@@ -189,7 +191,7 @@ def _conjuncts(reader: Reader, parts: list[list[Token]]) -> list[T.Term]:
         elif len(chain) == 1:
             subjects.append(part)
         else:
-            if subjects and found or (k and _may_share_bounds(parts[k - 1], part)):
+            if (subjects and found) or (k and _may_share_bounds(parts[k - 1], part)):
                 raise ReadError("this list has two readings: write each condition out", part[0])
             for (left, sign), (right, _) in pairwise(chain):
                 assert sign is not None

@@ -32,8 +32,11 @@ _SIDED = {
 _SIDE_OF = {r"\left": "l", r"\right": "r", r"\middle": "m"}
 
 
-def tokenize(source: Source, start: int = 0, end: int | None = None) -> list[Token]:
-    pieces = list(_cut(source, start, len(source.text) if end is None else end))
+def tokenize(
+    source: Source, start: int = 0, end: int | None = None, margin: int = 0
+) -> list[Token]:
+    """`margin` is how many `>` start each line, as they do in a Markdown quotation."""
+    pieces = list(_cut(source, start, len(source.text) if end is None else end, margin))
     return grouped(_Speller(pieces).between(0, len(pieces), 0))
 
 
@@ -46,10 +49,15 @@ def _classified(text: str, source: Source, start: int, end: int) -> Token:
     return Token("digit" if text in "0123456789" else "sign", text, source, start, end)
 
 
-def _cut(source: Source, start: int, end: int) -> Iterator[Token]:
+def _cut(source: Source, start: int, end: int, margin: int) -> Iterator[Token]:
+    marks = 0
     for match in _PIECE.finditer(source.text, start, end):
         texts = [match[0]]
         if match["blank"]:
+            marks = margin if "\n" in match[0] else marks
+            continue
+        marks = marks - 1 if match[0] == ">" else -1
+        if marks >= 0:
             continue
         if match["bare"]:
             reason = rf"{match[0]} is a product of letters here: write \operatorname{{{match[0]}}}"

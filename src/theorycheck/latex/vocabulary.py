@@ -33,7 +33,7 @@ INVISIBLE = commands(
     "displaybreak"
 ) | {"\\ ", "\\\n", "\\\t", "~"}
 INVISIBLE_WITH_ARGUMENT = commands(
-    "label tag hspace vspace phantom hphantom vphantom color textcolor"
+    "label tag hspace vspace phantom hphantom vphantom color textcolor intertext shortintertext"
 )
 WRAPPERS = commands("boxed mathop mathrel mathbin mathord smash lefteqn mathclap ensuremath mathit")
 

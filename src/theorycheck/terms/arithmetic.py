@@ -10,7 +10,7 @@ import numpy as np
 
 from theorycheck.rigorous import matrices, numbers
 from theorycheck.terms import shapes
-from theorycheck.terms.leaves import EULER, NUMBER
+from theorycheck.terms.leaves import EULER
 from theorycheck.terms.logic import AND, EQ, IS_INTEGER, NE, OR
 from theorycheck.terms.node import Binds, Operator, Shape, ShapeError, Term, literal
 
@@ -19,7 +19,7 @@ ADD = Operator(
     shapes.alike,
     "#0 + #1",
     Binds.SUM,
-    [Binds.SUM, Binds.PREFIX],
+    [Binds.SUM, Binds.REACHING],
     floats=operator.add,
     exact=operator.add,
 )
@@ -28,7 +28,7 @@ SUB = Operator(
     shapes.alike,
     "#0 - #1",
     Binds.SUM,
-    [Binds.SUM, Binds.PREFIX],
+    [Binds.SUM, Binds.REACHING],
     floats=operator.sub,
     exact=operator.sub,
 )
@@ -37,7 +37,7 @@ NEG = Operator(
     shapes.of_first,
     "-#0",
     Binds.PREFIX,
-    [Binds.PRODUCT],
+    [Binds.REACHING],
     floats=operator.neg,
     exact=operator.neg,
 )
@@ -55,12 +55,6 @@ def _product_shape(a: Term, b: Term) -> Shape:
     return Shape(a.shape.rows, b.shape.cols)
 
 
-def _starts_with_digit(term: Term) -> bool:
-    while term.op.name == "power":
-        term = term.args[0]
-    return term.op is NUMBER and term.data >= 0
-
-
 def _scales(a: Any, b: Any) -> bool:
     return (1, 1) in (a.shape[-2:], b.shape[-2:])
 
@@ -68,7 +62,7 @@ def _scales(a: Any, b: Any) -> bool:
 MUL = Operator(
     "multiply",
     _product_shape,
-    lambda a, b: r"#0 \cdot #1" if _starts_with_digit(b) else "#0 #1",
+    "#0 #1",
     Binds.PRODUCT,
     [Binds.PRODUCT, Binds.POWER],
     floats=lambda a, b: a * b if _scales(a, b) else a @ b,

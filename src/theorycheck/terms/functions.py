@@ -102,7 +102,9 @@ ARTANH = _function(
 FLOOR = _function("floor", r"\lfloor #0 \rfloor", np.floor, _floor)
 CEILING = _function("ceiling", r"\lceil #0 \rceil", np.ceil, lambda x: -_floor(-x))
 GAMMA = _function("gamma", r"\Gamma", _special("gamma"), numbers.gamma, _off_the_poles)
-DIGAMMA = _function("digamma", r"\psi", _special("digamma"), by_balls("digamma"), _off_the_poles)
+DIGAMMA = _function(
+    "digamma", r"\operatorname{digamma}", _special("digamma"), by_balls("digamma"), _off_the_poles
+)
 PHI = _function("normal cdf", r"\Phi", _special("ndtr"), _normal_cdf)
 
 FACTORIAL = Operator(

@@ -44,20 +44,15 @@ def position(index: matrices.Matrix) -> slice:
     return slice(k - 1, k)
 
 
-def _subscript(array: Term, text: str) -> str:
-    return (
-        f"(#0)_{{{text}}}" if "_" in array.latex(Binds.ATOM).strip("()")[-4:] else f"#0_{{{text}}}"
-    )
-
-
 def _two_indices(a: Term, i: Term, j: Term) -> str:
-    return _subscript(a, "#1#2" if len(i.latex() + j.latex()) == 2 else "#1, #2")
+    short = all(not index.args and len(index.latex()) == 1 for index in (i, j))
+    return "#0_{#1#2}" if short else "#0_{#1, #2}"
 
 
 COMPONENT = Operator(
     "component",
     shapes.indexed(shapes.vector),
-    lambda x, i: _subscript(x, "#1"),
+    "#0_{#1}",
     brackets=[Binds.ATOM],
     domain=lambda x, i: within(i, x.shape.rows),
     floats=lambda x, i: batches.pick(x, i, -2),
@@ -75,7 +70,7 @@ ENTRY = Operator(
 ROW = Operator(
     "row",
     lambda a, i: Shape(a.shape.cols, shapes.scalars(i).cols),
-    lambda a, i: _subscript(a, "#1:"),
+    "#0_{#1:}",
     brackets=[Binds.ATOM],
     domain=lambda a, i: within(i, a.shape.rows),
     floats=lambda a, i: batches.pick(a, i, -2).mT,
@@ -84,7 +79,7 @@ ROW = Operator(
 COLUMN = Operator(
     "column",
     lambda a, j: Shape(a.shape.rows, shapes.scalars(j).cols),
-    lambda a, j: _subscript(a, ":#1"),
+    "#0_{:#1}",
     brackets=[Binds.ATOM],
     domain=lambda a, j: within(j, a.shape.cols),
     floats=lambda a, j: batches.pick(a, j, -1),
@@ -138,7 +133,7 @@ def _over_range(
         name,
         rule,
         latex + "_{#0=#1}^{#2} #3",
-        Binds.PREFIX,
+        Binds.REACHING,
         [Binds.ANYTHING] * 3 + [Binds.PREFIX],
         domain,
         floats,

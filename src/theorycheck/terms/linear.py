@@ -61,7 +61,7 @@ def identity_like(a: Term) -> Term:
 
 
 def _postfix(name: str, shape: Any, latex: str, **fields: Any) -> Operator:
-    return Operator(name, shape, f"#0^{{{latex}}}", Binds.POWER, [Binds.ATOM], **fields)
+    return Operator(name, shape, f"#0^{latex}", Binds.POWER, [Binds.ATOM], **fields)
 
 
 def _transposed(a: Term) -> Shape:
@@ -72,7 +72,7 @@ TRANSPOSE = _postfix("transpose", _transposed, r"\top", floats=lambda a: a.mT, e
 INVERSE = _postfix(
     "inverse",
     shapes.square,
-    "-1",
+    "{-1}",
     domain=lambda a: [INVERTIBLE(a)],
     floats=batches.inverse,
     exact=matrices.inverse,
@@ -104,7 +104,7 @@ def _power_domain(a: Term, exponent: Term) -> Iterator[Term]:
 MATRIX_POWER = _postfix(
     "matrix power",
     _power_shape,
-    "#1",
+    "{#1}",
     domain=_power_domain,
     floats=batches.power,
     exact=lambda a, exponent: matrices.power(a, exponent[0, 0]),

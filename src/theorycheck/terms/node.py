@@ -6,7 +6,6 @@ ill-shaped term cannot be built. Equal terms are the same object, so `is` and `=
 
 from __future__ import annotations
 
-import re
 import zlib
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -19,9 +18,6 @@ import sympy
 
 # Well above any real formula, and low enough for every recursive walk over a term.
 MAX_DEPTH = 200
-
-# In a LaTeX template, as opposed to a `\#` in somebody's name for a symbol.
-_ARGUMENT = re.compile(r"(?<!\\)#(?=\d)")
 
 Dim = Any  # an expanded SymPy expression in positive integer symbols
 
@@ -56,10 +52,11 @@ class Binds(IntEnum):
     CONJUNCTION = 2
     RELATION = 3
     SUM = 4
-    PREFIX = 5  # a minus sign or a big operator, which reaches to the right
-    PRODUCT = 6
-    POWER = 7
-    ATOM = 8
+    PREFIX = 5
+    REACHING = 6  # a big operator, which takes in the product to its right
+    PRODUCT = 7
+    POWER = 8
+    ATOM = 9
 
 
 class TermError(ValueError):
@@ -180,21 +177,14 @@ class Term:
     def with_args(self, args: Iterable[Term]) -> Term:
         return _interned(self.op, tuple(args), self.data)
 
-    def latex(self, at_least: Binds = Binds.ANYTHING) -> str:
-        template = self.op.latex
-        if not isinstance(template, str):
-            template = template(*self.args, **self._keywords())
-        first, *pieces = _ARGUMENT.split(template)
-        for piece in pieces:
-            rest = piece.lstrip("0123456789")
-            k = int(piece[: len(piece) - len(rest)])
-            needs = self.op.brackets[k] if k < len(self.op.brackets) else Binds.ANYTHING
-            first += self.args[k].latex(needs) + rest
-        return f"({first})" if self._binds() < at_least else first
+    def template(self) -> str:
+        form = self.op.latex
+        return form if isinstance(form, str) else form(*self.args, **self._keywords())
 
-    def _binds(self) -> Binds:
-        negative_number = isinstance(self.data, Fraction) and self.data < 0
-        return Binds.PREFIX if negative_number else self.op.binds
+    def latex(self, at_least: Binds = Binds.ANYTHING) -> str:
+        from theorycheck.terms import printing  # here, since it needs this module
+
+        return printing.latex(self, at_least)
 
     def __repr__(self) -> str:
         return self.latex()
