@@ -17,7 +17,7 @@ LAYERS = [
     ["claims", "evaluate", "sympy_bridge"],
     ["latex", "algebra"],
     ["prove", "refute"],
-    ["check"],
+    ["checker"],
     ["documents", "report", "runner"],
     ["api"],
     ["__init__"],

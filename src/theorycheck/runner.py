@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import partial
 
 from theorycheck import workers
-from theorycheck.check import check_claim
+from theorycheck.checker import check_claim
 from theorycheck.claims import Result, Settings, Step, Unreadable, Verdict
 
 

@@ -5,9 +5,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 
-from theorycheck.algebra import Algebra, assume
+from theorycheck import terms as T
+from theorycheck.algebra import Algebra, assume, holds
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim, Proof
 from theorycheck.prove import coordinates, identities, inequalities, lemmas, termwise
@@ -32,3 +34,13 @@ def prove(claim: Claim, budget: Budget) -> Proof | None:
                 given=tuple(str(name) for name in account if isinstance(name, Cited)),
             )
     return None
+
+
+def worth_stating(domain: Iterable[T.Term], hypotheses: Iterable[T.Term]) -> tuple[T.Term, ...]:
+    """The conditions of a domain that the hypotheses do not plainly imply."""
+    domain = tuple(dict.fromkeys(domain))
+    with suppress(OutOfBudget, Untranslatable):
+        algebra = Algebra(Budget(100))
+        assume(algebra, hypotheses if domain else ())
+        return tuple(condition for condition in domain if not holds(algebra, condition))
+    return domain

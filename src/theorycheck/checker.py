@@ -1,0 +1,94 @@
+"""The only place that picks a verdict.
+
+A glance at a few small instances comes first, since it settles most false steps and shows that the
+hypotheses can be met. Then the prover, and then, if it fails, the full search.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+from theorycheck import prove, refute
+from theorycheck import terms as T
+from theorycheck.algebra.closed_forms import Closed, closed_forms, tied_to_a_limit
+from theorycheck.budget import Budget
+from theorycheck.claims import Claim, Counterexample, Proof, Result, Settings, Verdict
+from theorycheck.terms.domains import conditions
+
+# Shares of a step's budget. Each method has its own, so that none can starve the next.
+CLOSED_FORMS, GLANCE, PROOF, WITNESS, SEARCH = 0.25, 0.02, 0.5, 0.15, 0.6
+
+
+def check_claim(claim: Claim, settings: Settings) -> Result:
+    claim, unrelated = claim.unfolded().split()
+    result = _judge(claim, settings)
+    if result.verdict is not Verdict.UNDECIDED and (unmet := _unmet(unrelated, settings)):
+        names = ", ".join(map(str, T.free_symbols(*unmet))) or "constants"
+        return Result(Verdict.UNDECIDED, f"found no values that meet the hypotheses on {names}")
+    return result
+
+
+def _unmet(hypotheses: tuple[T.Term, ...], settings: Settings) -> tuple[T.Term, ...]:
+    """Hypotheses on other symbols that may contradict each other, and so make any claim vacuous."""
+    while hypotheses:
+        group, hypotheses = Claim(hypotheses[0], hypotheses[1:]).split()
+        if not _can_be_met(linked := (group.statement, *group.hypotheses), settings):
+            return linked
+    return ()
+
+
+@lru_cache(maxsize=4096)
+def _can_be_met(hypotheses: tuple[T.Term, ...], settings: Settings) -> bool:
+    return refute.witness([], hypotheses, settings, Budget(WITNESS * settings.budget))
+
+
+def _judge(original: Claim, settings: Settings) -> Result:
+    def budget(share: float) -> Budget:
+        return Budget(share * settings.budget)
+
+    if (tie := tied_to_a_limit(original, budget(GLANCE))) is not None:
+        reason = f"the hypothesis {tie} ties other symbols to the variable of the limit: define them with :="
+        return Result(Verdict.UNDECIDED, reason)
+    closed = closed_forms(original, budget(CLOSED_FORMS))
+    claim = closed.claim
+    first = refute.glance(claim, settings, budget(GLANCE))
+    if first.verdict is Verdict.REFUTED:
+        return _by_way_of(closed, first)
+    proof = prove.prove(claim, budget(PROOF))
+    if proof is not None and _covers(claim, original, budget(PROOF)):
+        if first.verdict is Verdict.SUPPORTED or refute.witness(
+            [claim.statement], claim.hypotheses, settings, budget(WITNESS)
+        ):
+            return _proved(original, closed, proof)
+        reason = "found no values that meet the hypotheses and make both sides defined"
+        return Result(Verdict.UNDECIDED, reason)
+    return _by_way_of(closed, refute.test(claim, settings, budget(SEARCH)))
+
+
+def _covers(closed: Claim, original: Claim, budget: Budget) -> bool:
+    """Whether the closed forms are defined wherever the original is, so that no case is lost."""
+    known = (*closed.hypotheses, *conditions(original.statement))
+    new = [condition for condition in conditions(closed.statement) if condition not in known]
+    return all(prove.prove(Claim(c, known), budget) for c in prove.worth_stating(new, known))
+
+
+def _proved(original: Claim, closed: Closed, proof: Proof) -> Result:
+    account = tuple(dict.fromkeys([*closed.account, *proof.account]))
+    given = tuple(dict.fromkeys([*closed.given, *proof.given]))
+    added = [h for h in closed.claim.hypotheses if h not in original.hypotheses]
+    where = prove.worth_stating([*conditions(original.statement), *added], original.hypotheses)
+    methods = [name for name in (*given, *account) if not name.startswith("the hypothesis")]
+    reason = "by " + ", ".join(methods[:3] or ["the hypotheses"]) + (", …" if methods[3:] else "")
+    return Result(Verdict.PROVED, reason, Proof(account, where, given))
+
+
+def _by_way_of(closed: Closed, result: Result) -> Result:
+    """Say which closed forms stood in for parts of the claim."""
+    if not isinstance(result.evidence, Counterexample) or not (closed.account or closed.given):
+        return result
+    note = "computed by " + ", ".join(dict.fromkeys([*closed.given, *closed.account]))
+    evidence = replace(
+        result.evidence, claim=closed.claim.statement, notes=(*result.evidence.notes, note)
+    )
+    return replace(result, evidence=evidence)
