@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from theorycheck import terms as T
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim, Result, Settings, Verdict
-from theorycheck.refute import methods
+from theorycheck.refute import laws, methods
 from theorycheck.refute.constants import up_to_a_constant
 from theorycheck.refute.search import search
 from theorycheck.refute.witnesses import definedness, satisfying
@@ -27,13 +27,17 @@ def test(claim: Claim, settings: Settings, budget: Budget) -> Result:
 
 def glance(claim: Claim, settings: Settings, budget: Budget) -> Result:
     """A few small instances only. Here, supported means no more than that there is a witness."""
-    return search(claim, settings, budget, brief=True)
+    method = laws.search_laws if laws.is_about_any_law(claim) else search
+    return method(claim, settings, budget, brief=True)
 
 
 def witness(
     statements: Sequence[T.Term], hypotheses: Sequence[T.Term], settings: Settings, budget: Budget
 ) -> bool:
     """Whether a point was found that certainly meets the hypotheses, with the terms defined."""
-    relevant, others = definedness(statements, hypotheses).split()
+    defined = definedness(statements, hypotheses)
+    if laws.is_about_any_law(defined):
+        return glance(defined, settings, budget).verdict is Verdict.SUPPORTED
+    relevant, others = defined.split()
     parts = [relevant, Claim(T.TRUE, others)] if others else [relevant]
     return all(satisfying(part, settings.seed, budget) is not None for part in parts)

@@ -160,7 +160,7 @@ def shown_values(instance: Instance) -> dict[str, Shown]:
     return values
 
 
-def _failing_part(scope: Exact, statement: T.Term) -> tuple[Exact, T.Term, list[str]]:
+def failing_part(scope: Exact, statement: T.Term) -> tuple[Exact, T.Term, list[str]]:
     """The first relation that fails, with the indices at which it does."""
     cases: Any = ()
     if statement.op is T.FOR_ALL:
@@ -171,7 +171,7 @@ def _failing_part(scope: Exact, statement: T.Term) -> tuple[Exact, T.Term, list[
         if inner.attempt(part) is False:
             index = statement.args[0]
             place = [] if inner is scope else [f"{index} = {inner.whole(index)}"]
-            inner, relation, places = _failing_part(inner, part)
+            inner, relation, places = failing_part(inner, part)
             return inner, relation, place + places
     return scope, statement, []
 
@@ -179,7 +179,7 @@ def _failing_part(scope: Exact, statement: T.Term) -> tuple[Exact, T.Term, list[
 def counterexample(finding: Finding) -> Counterexample:
     instance, statement = finding.instance, without_roots(finding.sampler.claim.statement)
     assert finding.outcome is Outcome.FAILS and instance is not None
-    scope, relation, places = _failing_part(instance.scope, statement)
+    scope, relation, places = failing_part(instance.scope, statement)
     notes = [f"at {', '.join(places)}"] if places else []
     sides = list(map(scope.value, relation.args)) if relation.op in T.RELATIONS else []
     left: Shown = "false"

@@ -14,11 +14,22 @@ PLUGINS: dict[T.Operator, Plugin] = {T.FUNCTION: function_maker}
 
 def tables() -> tuple[dict[T.Operator, Solver], dict[T.Operator, Solver]]:
     """Solvers for floats, and for rigorous numbers."""
-    return dict(solvers.FLOAT_SOLVERS), dict(solvers.EXACT_SOLVERS)
+    from theorycheck.refute import simulation  # here, since it samples
+
+    return (
+        solvers.FLOAT_SOLVERS | simulation.FLOAT_SOLVERS,
+        solvers.EXACT_SOLVERS | simulation.EXACT_SOLVERS,
+    )
 
 
 def handed_over(claim: Claim, settings: Settings, budget: Budget) -> Result | None:
     """The result of a special method, if the claim needs one."""
+    from theorycheck.refute import laws, simulation  # here, since they sample
+
+    if laws.is_about_any_law(claim):
+        return laws.search_laws(claim, settings, budget)
+    if simulation.is_about_averages(claim):
+        return simulation.test_averages(claim, settings, budget)
     if _needs_an_approach(claim):
         from theorycheck.refute.asymptotics import test_asymptotic  # here, since it samples
 

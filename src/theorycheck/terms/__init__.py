@@ -26,7 +26,7 @@ from theorycheck.terms.calculus import (
     derivative,
     hessian,
 )
-from theorycheck.terms.cdfs import CDF, SURVIVAL
+from theorycheck.terms.cdfs import CDF, NORMAL_QUANTILE, SURVIVAL
 from theorycheck.terms.functions import (
     ABS,
     ARCCOS,

@@ -219,3 +219,19 @@ CDF = _tail("distribution function", r"\Pr(#0 \le #1)", upper=False)
 
 SURVIVAL = _tail("survival function", r"\Pr(#0 > #1)", upper=True)
 """(scalar law, x): the probability of a value above x."""
+
+
+def _quantile_floats(level: np.ndarray) -> np.ndarray:
+    from scipy.special import ndtri
+
+    return ndtri(level)
+
+
+NORMAL_QUANTILE = Operator(
+    "normal quantile",
+    shapes.scalars,
+    r"\Phi^{-1}(#0)",
+    domain=lambda level: [level > 0, level < 1],
+    floats=_quantile_floats,
+    exact=matrices.entrywise(lambda level: -arb(2).sqrt() * arb(2 * level).erfcinv()),
+)

@@ -1,0 +1,3 @@
+"""Claims about every law: small laws with finite support, built to meet the assumptions exactly."""
+
+from theorycheck.refute.laws.search import is_about_any_law, search_laws
