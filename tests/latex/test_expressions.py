@@ -25,6 +25,7 @@ x, y, w = T.real("x", n), T.real("y", n), T.real("w", p)
 X, A, B = T.real("X", n, p), T.real("A", n, n), T.real("B", n, n)
 Y, Z, f = T.any_random("Y"), T.any_random("Z"), T.function("f", n)
 i, j, t = T.integer("i"), T.integer("j"), T.real("t")
+fixed = T.natural("i")
 ONE, EYE = T.as_term(1), T.IDENTITY(n)
 
 READINGS = [
@@ -77,6 +78,11 @@ READINGS = [
     (r"\sum_{i,j} X_{ij}", T.SUM(i, 1, n, T.SUM(j, 1, p, X[i, j]))),
     (r"\sum_{1 \le i < n} i", T.SUM(i, 1, n - 1, i)),
     (r"\sum_{i \ne j} A_{ij}", T.SUM(i, 1, n, T.SUM(j, 1, n, T.CASES(T.NE(i, j), A[i, j], 0)))),
+    (r"\sum_{j \ne i} A_{ij}", T.SUM(j, 1, n, T.CASES(T.NE(j, fixed), A[fixed, j], 0))),
+    (r"\sum_{j=1, j \ne 2}^n j", T.SUM(j, 1, n, T.CASES(T.NE(j, 2), j, 0))),
+    (r"\sum_i \sum_{j > i} A_{ij}", T.SUM(i, 1, n, T.SUM(j, i + 1, n, A[i, j]))),
+    (r"\sum_{j \ge 0} a^j", T.SUM(j, 0, T.INFINITY, a**j)),
+    (r"\|x\|_{\ell_1}", T.L1(x)),
     (r"\max_{j \in [p]} w_j", T.MAX_OVER(j, 1, p, w[j])),
     (r"\int_0^a t + 1 \, \mathrm{d}t \, b", T.INTEGRAL(t, 0, a, t + 1) * b),
     (r"\lim_{t \downarrow 0} t", T.LIMIT(t, 0, t, data="+")),
@@ -145,6 +151,9 @@ def test_reading(text, expected):
     \lim_{a \to 0} a + a
     a + \dots + b
     \int_0^1 a
+    \nabla_w L(w) + \|w\|_1
+    \lambda_1 (a)
+    \Pr(Y > 0 \mid Y, Z > 0)
     a^{(1)}
     X'
     \foo a

@@ -43,7 +43,7 @@ RULES = [
     *(lambda s, t, op=op: op(s) for op in UNARY),
     *BINARY,
     *(
-        lambda s, t, op=op: op(s * A)
+        lambda s, t, op=op: op(s * A + A)
         for op in operators("LAMBDA_MAX LAMBDA_MIN SIGMA_MAX SIGMA_MIN")
     ),
     *(lambda s, t, op=op: op(i, 1, n, s * x[i]) for op in (T.SUM, T.PRODUCT, T.MAX_OVER)),
@@ -59,8 +59,8 @@ RULES = [
     lambda s, t: T.COLUMN(s * X, k),
     lambda s, t: T.DIAG(s + x),
     lambda s, t: T.DIAGONAL(s + A),
-    lambda s, t: T.EIGENVALUE(s * A, k),
-    lambda s, t: T.SINGULAR_VALUE(s * X, k + 1),
+    lambda s, t: T.EIGENVALUE(s * A + A, k),
+    lambda s, t: T.SINGULAR_VALUE(s * X + X, k + 1),
     lambda s, t: T.blocks([[s, t], [t, s]]),
     lambda s, t: T.INDICATOR(T.OR(s > 0, T.AND(t <= 1, T.NOT(a < b)))),
     lambda s, t: T.CASES(a > 0, s, t),

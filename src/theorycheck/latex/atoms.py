@@ -222,6 +222,8 @@ def _norm(reader: Reader, value: T.Term, lower: Tokens) -> T.Term:
         if label == "*" and value.is_vector:
             raise ReadError(r"\|x\|_* of a vector may be a dual norm: give its order")
         return T.norm(value, _NORM_NAMES[label])
+    if texts(lower[:2]) == [r"\ell", "_"] and not reader.knows(r"\ell") and value.is_vector:
+        return _norm(reader, value, Cursor(lower, 2).argument() if len(lower) == 3 else lower[:1])
     order = reader.expression(lower)
     if order.is_scalar:
         return T.norm(value, order)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
@@ -57,8 +58,12 @@ def variable_names(tokens: Tokens) -> list[str]:
     return [name for name in found if name]
 
 
-def _index_range(reader: Reader, found: Scripts) -> tuple[list[str], _Range, Tokens]:
+def _index_range(reader: Reader, found: Scripts, body: Tokens) -> tuple[list[str], _Range, Tokens]:
     """The indices, the ends that are given, and a condition on them."""
+    main, comma, condition = cut(found.lower, (",",))
+    if comma and has(main, V.RELATIONS) and has(condition, V.RELATIONS):
+        names, ends, inner = _index_range(reader, replace(found, lower=main), body)
+        return names, ends, [*inner, comma, *condition] if inner else condition
     parts = list(pieces(found.lower, V.RELATIONS))
     sides, signs = [side for side, _ in parts], [sign.text for _, sign in parts if sign]
     high = reader.expression(found.upper) if found.upper else None
@@ -66,10 +71,13 @@ def _index_range(reader: Reader, found: Scripts) -> tuple[list[str], _Range, Tok
         return variable_names(sides[0]), (None if high is None else T.as_term(1), high), ()
     if signs == ["="] and high is not None:
         return variable_names(sides[0]), (reader.expression(sides[1]), high), ()
-    if signs == [r"\ne"] or (signs == ["<"] and len(found.lower) == 3 and sides[1][0].is_name):
-        names = variable_names(sides[0])
-        if (other := whole_name(sides[1])) and not reader.knows(other):
-            return [*names, other], (None, high), found.lower
+    if signs in ([r"\ne"], ["<"], [">"]):
+        names, other = variable_names(sides[0]), whole_name(sides[1])
+        if other and not reader.knows(other):
+            # By custom `i \ne j` runs over both indices, while `j \ne i` holds i fixed.
+            if other > names[-1] or not _is_subscript(other, body):
+                return [*names, other], (None, high), found.lower
+            scripts.index(reader, sides[1])
         if signs == [r"\ne"]:
             return names, (None, high), found.lower
     if high is None and signs == [r"\in"]:
@@ -81,8 +89,11 @@ def _index_range(reader: Reader, found: Scripts) -> tuple[list[str], _Range, Tok
         first = reader.expression(sides[0]) if len(signs) == 2 else None
         first = first + 1 if first is not None and signs[0] == "<" else first
         return variable_names(sides[-2]), (first, last - 1 if signs[-1] == "<" else last), ()
-    if high is None and signs == [r"\ge"]:
-        return variable_names(sides[0]), (reader.expression(sides[1]), None), ()
+    if signs in ([r"\ge"], [">"]):
+        names, first = variable_names(sides[0]), reader.expression(sides[1])
+        if high is None and T.literal(first) is not None and not _is_subscript(names[0], body):
+            high = T.INFINITY
+        return names, (first + 1 if signs == [">"] else first, high), ()
     raise ReadError("this range is not understood: write it as _{i=1}^{n}", found.lower[0])
 
 
@@ -90,7 +101,7 @@ def over_indices(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -
     if not found.lower or found.primes:
         raise ReadError(f"{token.typed} needs its index as a subscript")
     operator = _OVER[token.text]
-    names, (low, high), condition = _index_range(reader, found)
+    names, (low, high), condition = _index_range(reader, found, cursor.rest())
     if condition and operator not in (T.SUM, T.PRODUCT):
         raise ReadError(f"a condition under {token.typed} is not supported")
 

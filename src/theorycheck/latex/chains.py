@@ -93,7 +93,9 @@ class _Display:
         chain = self.chains[-1] if self.chains else _Chain()
         hedged = _HEDGE.search(" ".join(token.words.lower() for token in tokens))
         if said == "as" and has(tokens, (r"\to", r"\downarrow", r"\uparrow")):
-            chain.approach = tokens[1:]
+            chain.approach = [token for token in tokens[1:] if token.words != ")"]
+        elif bracketed and tokens[0].kind != "text" and has(tokens, (r"\to",)):
+            chain.approach = tokens
         elif tokens[0].text == r"\forall" or (_CONDITION.fullmatch(said) and len(tokens) > 1):
             self.conditions.append([t for t in tokens[1:] if t.words != ")"])
         elif bracketed and tokens[0].kind != "text":
@@ -258,7 +260,7 @@ def _steps(chain: _Chain, display: _Display, context: Context) -> Iterator[Step 
             if display.doubt is not None:
                 raise display.doubt
             statement, *conditions = context.read(sign, job)
-            claim = context.claim(statement, (c for c in conditions if c is not T.TRUE))
+            claim = context.claim(statement, T.conjuncts(T.AND(*conditions)))
             why = " ".join(filter(None, (sign.words, chain.remarks.get(sign))))
             yield Step(claim, sign.place, why)
         except ReadError as error:

@@ -194,9 +194,9 @@ def is_spectrum(reader: Reader, token: Token, found: Scripts, cursor: Cursor) ->
 def spectrum(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.Term:
     at_index, largest, smallest = _SPECTRA[token.text]
     matrix = reader.expression(cursor.take().inside)
-    if 1 in matrix.shape and matrix.op in (T.ADD, T.SUB):
-        raise ReadError(f"{token.text} with this subscript has no declaration")
     which = "".join(t.word or t.text for t in found.lower)
+    if 1 in matrix.shape and (matrix.op in (T.ADD, T.SUB) or which not in ("max", "min")):
+        raise ReadError(f"{token.text} with this subscript has no declaration")
     if which in ("max", "min"):
         value = (largest if which == "max" else smallest)(matrix)
     else:
@@ -228,6 +228,8 @@ def _average(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
 
 def _given(reader: Reader, tokens: Tokens) -> list[T.Term]:
     if has(tokens, V.RELATIONS):
+        if not all(has(part, V.RELATIONS) for part in split(tokens, ",")):
+            raise ReadError("condition on events or on quantities, but not on both at once")
         return [statements.statement(reader, tokens)]
     given = [reader.expression(part) for part in split(tokens, ",")]
     for term in given:

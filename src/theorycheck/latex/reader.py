@@ -71,6 +71,12 @@ class Reader:
         while cursor.next in ("+", "-"):
             sign = cursor.take()
             operand = self.signed(cursor)
+            if (
+                total.op in (T.DERIVATIVE, T.HESSIAN)
+                and operand.is_scalar != total.is_scalar
+                and total.args[0] in operand.free
+            ):
+                raise ReadError("if the derivative is of the whole sum, add brackets", sign)
             with blame(sign):
                 total = (T.ADD if sign.text == "+" else T.SUB)(*sizes.fit_zeros(total, operand))
         cursor.finish()
