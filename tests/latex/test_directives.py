@@ -137,6 +137,7 @@ def test_an_ill_shaped_directive_makes_its_users_ill_formed():
     "directives",
     [
         ["let z := z + 1"],
+        [r"let i, n \in \mathbb{N}", r"let z \in \mathbb{R}^n", r"let z_i \sim t_i"],
         ["let z := u", "let u := z"],
         [r"let z \sim \mathrm{Cauchy}(0, 1)"],
         [r"let z \sim \mathcal{N}(0, I)"],

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from theorycheck import terms as T
 from theorycheck.latex import laws, sets, sizes, statements
 from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import cut, has, levels, pieces, spanning, split, texts
+from theorycheck.latex.groups import cut, has, mentions, pieces, spanning, split, texts
 from theorycheck.latex.names import (
     Cursor,
     Family,
@@ -224,9 +224,8 @@ def with_law(reader: Reader, clause: Clause, label: str, shaped: Meaning | None)
 def with_entries(reader: Reader, clause: Clause, label: str, shaped: Meaning) -> Meaning:
     """`X_{ij} \\sim ...`"""
     indices = [token.text for token in clause.lower if token.text != ","]
-    for index in indices:
-        if not reader.knows(index) and any(has(level, (index,)) for level in levels(clause.body)):
-            raise ReadError("a law that differs from entry to entry is not supported")
+    if any(mentions(clause.body[1:], index) for index in indices):
+        raise ReadError("a law that differs from entry to entry is not supported")
     if any(reader.knows(index) and index not in "ij" for index in indices):
         raise ReadError("a law can be given to all entries, not to one: use an undeclared index")
     if isinstance(shaped, Family) and shaped.count is not None and len(indices) == 1:
