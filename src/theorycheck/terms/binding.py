@@ -67,9 +67,11 @@ def fresh_like(symbol: Term, *avoid: Term) -> Term:
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
-    """Put `values` for free symbols, all at once."""
+    """Put `values` for free symbols, all at once. An array may change along with its size."""
     for symbol, value in values.items():
-        shapes.alike(symbol, value)
+        if symbol.shape != value.shape:
+            resized = symbol.with_args(_substitute(arg, dict(values), {}) for arg in symbol.args)
+            shapes.alike(resized, value)
     return _substitute(term, dict(values), {})
 
 

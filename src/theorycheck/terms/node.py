@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 from fractions import Fraction
+from functools import singledispatch
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -128,7 +129,9 @@ class Term:
     """A node. Python's operators build terms; `*` and `@` are both the product."""
 
     __slots__ = ("__weakref__", "_hash", "args", "data", "depth", "free", "op", "shape")
+    # So that NumPy's and SymPy's operators hand over to ours.
     __array_ufunc__ = None
+    _op_priority = 1000
 
     def __init__(self, op: Operator, args: tuple[Term, ...], data: Any) -> None:
         wanted = [op.takes] * len(args) if isinstance(op.takes, Kind) else op.takes
@@ -188,6 +191,9 @@ class Term:
 
     def __repr__(self) -> str:
         return self.latex()
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex()}$"
 
     def __hash__(self) -> int:
         return self._hash
@@ -278,11 +284,17 @@ def _interned(op: Operator, args: tuple[Term, ...], data: Hashable) -> Term:
     return term
 
 
+@singledispatch
+def converted(value: object) -> Term:
+    """The term for a value of another type. The Python API registers floats, arrays and SymPy."""
+    raise TypeError(f"{value!r} is not a term")
+
+
 def as_term(value: TermLike) -> Term:
     if isinstance(value, Term):
         return value
     if not isinstance(value, int | Fraction):
-        raise TypeError(f"{value!r} is not a term")
+        return converted(value)
     return _interned(OPERATORS["number"], (), Fraction(value))
 
 
