@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, fmpq, fmpq_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
 from theorycheck.rigorous import numbers
 from theorycheck.rigorous.numbers import ONE, ZERO, Number, Unknown
@@ -134,10 +134,13 @@ def eigenvalues(a: Matrix) -> list[Number]:
     a = (a + a.T) / 2
     if not is_exact(a):
         # Weyl: each eigenvalue moves by at most the norm of the perturbation.
-        centre = entrywise(lambda x: arb(x).mid().fmpq())(a)
+        # The centre lies on a grid, since roots that are far closer than that take ages to isolate.
+        digits, exponent = arb(total(abs(a))).abs_upper().man_exp()
+        step = arb(2) ** (exponent + digits.bit_length() - min(ctx.prec, 1024))
+        centre = entrywise(lambda x: (x / step).mid().floor().mid().fmpq())(a)
         centre = (centre + centre.T) / 2
-        error = arb(0, arb(total(abs(a - centre))).abs_upper())
-        return [value + error for value in eigenvalues(centre)]
+        error = arb(0, arb(total(abs(a - centre * scalar(step)))).abs_upper())
+        return [value * step + error for value in eigenvalues(centre)]
     roots = sorted(_distinct_eigenvalues(a), key=lambda root: arb(root[0]).mid(), reverse=True)
     for (higher, _), (lower, _) in zip(roots, roots[1:], strict=False):  # noqa: RUF007
         numbers.sign(higher - lower)  # Unknown if two balls overlap, and so may be out of order
