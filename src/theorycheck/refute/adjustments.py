@@ -76,9 +76,9 @@ def projected(draw: Draw, symbol: T.Term, x: Array, constraints: Sequence[Linear
     if any(constraint.relation is not T.EQ for constraint in constraints):
         step = -draw.below(-step)
     moved = (flat - step).reshape(*step.shape[:-2], *x.shape[-2:])
-    if draw.exact and len(constraints) == 1 and slope.shape[0] == 1:
-        if constraints[0].relation is T.EQ and (slope @ slope.T)[0, 0] > 0:
-            draw.ensure(constraints[0].source)
+    one_equation = slope.shape[-2] == 1 and constraints[0].relation is T.EQ
+    if draw.exact and one_equation and not matrices.is_exact(moved) and (slope @ slope.T > 0).all():
+        draw.ensure(constraints[0].source)
     return moved if draw.exact else draw.cleaned(moved, largest_entry(x))
 
 

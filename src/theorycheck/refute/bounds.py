@@ -142,6 +142,7 @@ def _peel_arithmetic(bound: Bound, k: int, signs: Signs) -> list[Bound] | None:
         return _peel_power(bound, k, signs)
     if op is T.DIV and k:
         positive = not bound.side or sign == forms.sign(inside, signs) == 1
+        positive = positive and not forms.is_zero(limit)
         needs = [limit > 0] if bound.side == 1 else []
         return [bound.moved(inside, other / limit, -1, *needs)] if positive else None
     if not sign:
@@ -179,10 +180,8 @@ def _peel_function(bound: Bound, symbol: T.Term, signs: Signs) -> list[Bound] | 
             i = T.fresh_index(inside, limit)
             every = (i, T.as_term(1), T.dim_term(inside.shape.rows))
             return [replace(bound, atom=inside.args[0][i], ranges=(*bound.ranges, every))]
-        if (
-            inside.op in (T.ADD, T.SUB, T.NEG, T.DIV)
-            or (inside.args[:1]
-            and inside.args[0].is_scalar)
+        if inside.op in (T.ADD, T.SUB, T.NEG, T.DIV) or (
+            inside.args[:1] and inside.args[0].is_scalar
         ):
             return (
                 None if inside is symbol else [bound.moved(inside, limit * T.identity_like(inside))]
@@ -197,7 +196,9 @@ def _peel_function(bound: Bound, symbol: T.Term, signs: Signs) -> list[Bound] | 
         return [bound.moved(inside, limit**2, 1, limit >= 0)]
     if op is T.ABS and side == 1:
         return [bound.moved(inside, limit), bound.moved(inside, -limit, -1)]
-    if op is T.ABS and (forms.sign(inside, signs) == 1 or (inside.op in (T.ADD, T.SUB) and not side)):
+    if op is T.ABS and (
+        forms.sign(inside, signs) == 1 or (inside.op in (T.ADD, T.SUB) and not side)
+    ):
         return [bound.moved(inside, limit, 1, *([] if side else [limit >= 0]))]
     if (op, side) in ((T.MAX, 1), (T.MIN, -1)):
         mine, other = bound.atom.args[:: 1 if symbol in inside.free else -1]

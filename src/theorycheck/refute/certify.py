@@ -16,12 +16,12 @@ from theorycheck.claims.evidence import Shown
 from theorycheck.evaluate import Exact, NoValue, TooLarge
 from theorycheck.refute import forms, supports
 from theorycheck.refute.draws import Point
-from theorycheck.refute.sampler import COARSE, FINE, Instance, Sampler
+from theorycheck.refute.sampler import COARSE, FINE, GRAINS, Instance, Sampler
 from theorycheck.refute.truth import truth, without_roots
 from theorycheck.rigorous import matrices, numbers
 from theorycheck.rigorous.numbers import Number, Undefined, Unknown
 
-PRECISIONS = (192, 2048)
+PRECISIONS = (192, 4096)
 
 
 class Outcome(Enum):
@@ -56,6 +56,15 @@ def examine(sampler: Sampler, point: Point, budget: Budget, gap: float | None = 
     return finding
 
 
+def coarsest(finding: Finding, budget: Budget) -> Finding:
+    """The same counterexample, with its roots rounded as coarsely as it can bear."""
+    for grain in GRAINS[:-1] if finding.instance is not None and finding.instance.rounded else ():
+        found = _examine(finding.sampler, finding.point, budget, grain, PRECISIONS[0], None)[0]
+        if found.outcome is Outcome.FAILS:
+            return found
+    return finding
+
+
 def _examine(
     sampler: Sampler, point: Point, budget: Budget, grain: int, bits: int, gap: float | None
 ) -> tuple[Finding, bool, bool]:
@@ -71,7 +80,13 @@ def _examine(
             return Finding(Outcome.OUTSIDE, sampler, point), rounded, False
         verified = instance
         holds = truth(instance.scope, statement)
-        if holds is None and gap and not _distance(instance.scope, statement) < gap / 10:
+        # The sides of a true equation overlap at any precision, so only a gap calls for more.
+        pressing = gap is not None and (gap > 0 or statement.op is not T.EQ)
+        if (
+            holds is None
+            and pressing
+            and not _distance(instance.scope, statement) < (gap or 0) / 10
+        ):
             raise Unknown("the balls are too wide")
         outcome = Outcome.FAILS if holds is False else Outcome.HOLDS
         if holds is False and around is not instance.scope:

@@ -30,10 +30,7 @@ def _ordinary_ratio(claim: Claim, settings: Settings, budget: Budget) -> float:
 
     def ratios(batch: Batch) -> np.ndarray:
         left, right = (batch.each(batch.scope.value(side)) for side in claim.statement.args)
-        counted = batch.met & (right > 1e-9 * abs(left))
-        for block in batch.parameters.values():
-            peak = abs(block).max(axis=(1, 2))
-            counted &= (peak == 0) | ((peak >= 1 / ORDINARY) & (peak <= ORDINARY))
+        counted = batch.met & batch.ordinary(ORDINARY) & (right > 1e-9 * abs(left))
         with np.errstate(all="ignore"):
             ratio = np.where(counted & np.isfinite(left / right), left / right, -np.inf)
         best.append(ratio.max())

@@ -60,7 +60,7 @@ def simplest(x: float) -> Number:
     if not np.isfinite(x):
         raise Unknown("a parameter overflowed")
     fraction = Fraction(x).limit_denominator(1000)
-    close = abs(float(fraction) - x) <= 1e-15 * abs(x)
+    close = abs(float(fraction) - x) <= 1e-15 * abs(x) < 1e-6
     return numbers.rational(fraction if close else Fraction(f"{x:.14e}"))
 
 

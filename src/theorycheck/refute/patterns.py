@@ -52,6 +52,7 @@ def _tame_patterns(rng: np.random.Generator, shape: tuple[int, int, int]) -> lis
         1 - 2 * (np.bitwise_count(i & (j + each(0, 1) * (cols == 1))).astype(int) % 2),  # Hadamard
         i < each(1, rows),
         i >= each(0, rows - 1),
+        j < each(1, 2) if cols > 1 else 1 - 2 * (i % 2),
         (i == j) * rng.integers(0, 4, shape) if cols > 1 else np.where(i, 1, each(-3, 9)),
         small() * (j < each(1, max(min(rows, cols) - 1, 1))),
         (square + square.mT)[:, :rows, :cols],

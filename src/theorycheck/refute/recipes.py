@@ -27,6 +27,7 @@ from theorycheck.refute.bounds import (
     unquantified,
 )
 from theorycheck.refute.draws import Array, Draw
+from theorycheck.refute.supports import scalar_law
 from theorycheck.rigorous.numbers import Unknown
 
 _EXCLUSIVE = ("equal", "gram", "projector", "order", "eigenvalue", "singular value", "entry")
@@ -55,6 +56,7 @@ class Recipe:
         self.symmetric = False
         self.left_over: list[T.Term] = []
         self._signs = signs
+        self._avoided: list[T.Term] = []
         self._also_scalable: list[Bound] = []
         if forms.is_natural(symbol):
             self.bounds["entry"].append(Bound(symbol, -1, T.as_term(1)))
@@ -77,7 +79,16 @@ class Recipe:
         if body.op is T.EQ and s in body.args and self._is_square_of_symbol(body):
             self.bounds["projector"].append(Bound(s, 0, s, source=statement))
             return True
+        if (
+            body.op is T.EQ
+            and (other := self._disjoint_from(*body.args)) is not None
+            and not ranges
+        ):
+            self._avoided.append(other)
+            return True
         bounds = isolated(statement, s, self._signs)
+        if T.has_named_law(s) and not T.FAMILIES[scalar_law(s).op].discrete:
+            bounds = [replace(bound, strict=True) for bound in bounds]  # an edge has probability 0
         sorted_bounds = [found for bound in bounds for found in self._kinds(bound)]
         direct = bool(sorted_bounds) and all(kind != "scale" for kind, _ in sorted_bounds)
         if not direct and (linear := self._as_linear(statement)):
@@ -87,6 +98,12 @@ class Recipe:
         for kind, bound in sorted_bounds:
             self.bounds[kind].append(bound)
         return bool(sorted_bounds)
+
+    def _disjoint_from(self, product: T.Term, zero: T.Term) -> T.Term | None:
+        """The array whose entrywise product with the symbol is zero."""
+        if product.op is T.HADAMARD and self.symbol in product.args and forms.is_zero(zero):
+            return next((arg for arg in product.args if self.symbol not in arg.free), None)
+        return None
 
     def _is_square_of_symbol(self, equation: T.Term) -> bool:
         s = self.symbol
@@ -279,6 +296,8 @@ class Recipe:
     def make(self, draw: Draw) -> None:
         s = self.symbol
         value = self._structured(draw, *draw.size(s.shape))
+        for other in self._avoided:
+            value = np.where(draw.value(other) == draw.constant(0), value, draw.constant(0))
         if self.bounds["support"]:
             value = structures.keeping_largest(draw, value, self._most(draw, "support"))
         invariant = [h for h in self.statements if forms.degree(h, s) is not None]
@@ -328,7 +347,7 @@ class Recipe:
 
     def _ensure(self, draw: Draw, bound: Bound) -> None:
         """An equation that was solved holds, unless the solution is then moved."""
-        moved = self.linear or self._scalings or self.bounds["support"]
+        moved = self.linear or self._scalings or self._avoided or self.bounds["support"]
         moved = moved or (self.symmetric and bound in self.bounds["magnitude"])
         if draw.exact and not moved and bound.source is not None and draw.limit(bound.limit)[1]:
             draw.ensure(bound.source, (quantified(bound.ranges, need) for need in bound.needs))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -30,14 +31,15 @@ from theorycheck.refute.margins import shortfall
 from theorycheck.refute.patterns import Fresh
 from theorycheck.refute.sizes import Schedule, sizing_symbols
 from theorycheck.refute.truth import truth
-from theorycheck.rigorous import matrices
+from theorycheck.rigorous import matrices, numbers
 from theorycheck.rigorous.numbers import Undefined, Unknown
 from theorycheck.terms.domains import conditions
 
 Tables = tuple[Mapping[T.Operator, Solver], Mapping[T.Operator, Solver]]
 """Solvers for floats, and for rigorous numbers."""
 
-COARSE, FINE = 4, 10**12
+GRAINS = (4, 50, 2000, 10**6, 10**12)
+COARSE, FINE = GRAINS[0], GRAINS[-1]
 MAX_ENTRIES = 60_000
 
 
@@ -60,6 +62,12 @@ class Batch:
     def each(self, scalars: np.ndarray) -> np.ndarray:
         """A scalar value, as one number for each member."""
         return np.broadcast_to(scalars[..., 0, 0], self.shortfall.shape)
+
+    def ordinary(self, limit: float) -> np.ndarray:
+        """Where each block of parameters is zero, or of a scale between 1/`limit` and `limit`."""
+        peaks = [abs(block).max(axis=(1, 2)) for block in self.parameters.values()]
+        odd = [(peak > limit) | ((peak > 0) & (peak < 1 / limit)) for peak in peaks]
+        return ~np.any([np.zeros(len(self.shortfall), dtype=bool), *odd], axis=0)  # type: ignore[no-any-return]
 
     def complexity(self) -> np.ndarray:
         """For each member, about how many digits its parameters have."""
@@ -91,6 +99,11 @@ class Instance:
     """The hypotheses that hold by construction."""
     rounded: bool
     """Whether a finer grain would give other values."""
+
+    def height(self) -> int:
+        """About how many bits it takes to write the values down."""
+        arrays = (value for value in self.values.values() if isinstance(value, np.ndarray))
+        return sum(x.height_bits() if numbers.is_exact(x) else 25 for a in arrays for x in a.flat)
 
     def meets(self, hypothesis: T.Term) -> bool:
         """Raises `Unknown` if that cannot be told."""
@@ -164,7 +177,10 @@ class Sampler:
     def entries(self, sizes: Sizes) -> int:
         """How many numbers one instance holds."""
         scope = Floats(sizes)
-        return sum(int(np.prod(scope.size(s.shape))) for s in self.symbols)
+        try:
+            return sum(math.prod(scope.size(s.shape)) for s in self.symbols)
+        except TooLarge:
+            return MAX_ENTRIES + 1
 
     def draw(self, sizes: Sizes, count: int, budget: Budget, tame: bool = False) -> Batch:
         if self.entries(sizes) > MAX_ENTRIES:

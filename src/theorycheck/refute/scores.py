@@ -42,13 +42,18 @@ class Scores:
         return np.where(self.valid, merit, -3 - self.batch.shortfall - np.isnan(self.relative))
 
 
+def fragility(statement: T.Term, batch: Batch, gap: np.ndarray) -> np.ndarray:
+    """By what share of itself each gap changes under coarser rounding."""
+    again = batch.each(excess(Jittered(batch.values, batch.scope), statement).gap)
+    with np.errstate(all="ignore"):
+        return abs(again / gap - 1)  # type: ignore[no-any-return]
+
+
 def scored(statement: T.Term, batch: Batch) -> Scores:
     gap, relative = map(batch.each, excess(batch.scope, statement))
     suspects = batch.met & (relative > NOTICEABLE)
     if not suspects.any():
         return Scores(batch, gap, relative, suspects)
-    again = batch.each(excess(Jittered(batch.values, batch.scope), statement).gap)
-    with np.errstate(all="ignore"):
-        change = abs(again / gap - 1)
+    change = fragility(statement, batch, gap)
     noise = suspects & (change > 0.05)
     return Scores(batch, gap, np.where(noise, 0, relative), suspects & (change <= 0.05))

@@ -8,13 +8,13 @@ missed.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import numpy as np
 
 from theorycheck import terms as T
-from theorycheck.budget import Budget, OutOfBudget
+from theorycheck.budget import Budget, OutOfBudget, processor_limit
 from theorycheck.claims import Claim, Result, Settings, Verdict
 from theorycheck.evaluate import NoValue, TooLarge
 from theorycheck.refute import forms, shrinking
@@ -23,7 +23,7 @@ from theorycheck.refute.draws import Sizes
 from theorycheck.refute.evolution import climb
 from theorycheck.refute.margins import excess
 from theorycheck.refute.sampler import Batch, Sampler
-from theorycheck.refute.scores import Scores, scored
+from theorycheck.refute.scores import Scores, fragility, scored
 from theorycheck.refute.tally import Tally
 from theorycheck.refute.witnesses import satisfying
 from theorycheck.rigorous.numbers import Unknown
@@ -109,7 +109,7 @@ class Hunt:
             other = Sampler(first.claim, self.settings.seed, variant=1)
             if [name for name, _ in other.plan.steps] != [name for name, _ in first.plan.steps]:
                 self.samplers.append(other)
-        schedule = first.sizes(1000)
+        schedule = first.sizes(50 if self._costly else 1000)
         self.tally.possible = max((max(sizes.values(), default=0) for sizes in schedule), default=0)
         floor = max(schedule[0].values(), default=1) if schedule else 1
         small = [sizes for sizes in schedule if max(sizes.values(), default=1) <= floor + 3]
@@ -124,10 +124,12 @@ class Hunt:
     def _within(self, units: float, budget: Budget | None = None) -> Iterator[Budget]:
         """A share of the budget for something that may be given up."""
         budget = budget or self.budget
+        allowance = min(units * self._effort * (3 if self._costly else 1), budget.left)
+        share = Budget(allowance)
         try:
-            yield budget.share(units * self._effort * (3 if self._costly else 1))
+            yield share
         except OutOfBudget:
-            if budget.left <= 0:
+            if allowance >= budget.left:
                 raise
         except NoValue as error:
             self.tally.obstacle = str(error)
@@ -135,6 +137,10 @@ class Hunt:
                 raise
         except Unknown as error:
             self.tally.obstacle = str(error)
+        finally:
+            # Work is paid for in advance, so what overdrew the share was never done.
+            with suppress(OutOfBudget):
+                budget.spend(allowance - max(share.left, 0))
 
     def _width(self, sampler: Sampler, sizes: Sizes) -> int:
         """How many instances to compute at once."""
@@ -177,19 +183,33 @@ class Hunt:
         complexity = batch.complexity()
         members += _least(complexity + 50 * ~scores.steady, scores.suspects, 2)
         members += _least(-scores.relative, scores.steady, 1) + _least(complexity, ties, 2)
+        members += _least(sampler.rng.random(len(ties)), scores.steady, 2 * bool(sampler.drawn))
         for member in dict.fromkeys(members):
             if self._dismissed > 30 and not (scores.steady[member] and sampler.rng.random() < 0.2):
                 continue
             finding = self._examine(sampler, batch, member, float(max(scores.gap[member], 0)))
             self._dismissed += 1
             clear = scores.steady[member] and scores.relative[member] > 1e-6
+            # An iterative solver's own error is beyond rounding, unless the data are well scaled.
+            if self._costly:
+                clear = clear and scores.relative[member] > 1e-4 and _well_scaled(batch, member)
             if finding.outcome is Outcome.UNKNOWN and clear:
                 self.tally.doubt = finding.why
 
-    def _examine(self, sampler: Sampler, batch: Batch, member: int, gap: float | None) -> Finding:
+    def _examine(
+        self,
+        sampler: Sampler,
+        batch: Batch,
+        member: int,
+        gap: float | None,
+        budget: Budget | None = None,
+    ) -> Finding:
         point = batch.point(member)
         finding = Finding(Outcome.UNKNOWN, sampler, point, why="it takes too much work")
-        with self._within(60 if gap is None else 1000) as share:
+        with (
+            self._within(1000 if gap and self._dismissed < 4 else 60, budget) as share,
+            processor_limit(4),
+        ):
             finding = examine(sampler, point, share, gap)
         self.tally.record(finding)
         if finding.outcome is Outcome.FAILS:
@@ -210,6 +230,12 @@ class Hunt:
         members = _least(chance, scores.ties, each) + _least(chance, blind, each)
         for member in members if batch.parameters else members[:1]:
             self._examine(sampler, batch, member, None)
+        if each and not self._costly and batch.parameters and sampler.entries(batch.sizes) <= 4:
+            # Scalars are quick to certify, and their formulas often cancel beyond what floats hold.
+            murky = batch.met & ~(fragility(self.statement, batch, scores.gap) < 0.05)
+            with self._within(8 * each) as share:
+                for member in _least(chance * (5 - 4 * batch.ordinary(1e3)), murky, 6 * each):
+                    self._examine(sampler, batch, member, 0.0, share)
 
     def _climb_best(self, schedule: Sequence[Sizes], runs: int, units: float) -> None:
         """Climb at the sizes that came closest, and at those with most room to improve."""
@@ -291,6 +317,13 @@ def _least(cost: np.ndarray, among: np.ndarray, count: int) -> list[int]:
     return members[np.argsort(cost[members], kind="stable")[:count]].tolist()  # type: ignore[no-any-return]
 
 
+def _well_scaled(batch: Batch, member: int) -> bool:
+    sizes = np.concatenate(
+        [abs(block[member]).ravel() for block in batch.parameters.values()] or [[0]]
+    )
+    return bool(((sizes == 0) | ((sizes >= 1e-3) & (sizes <= 100))).all())
+
+
 def _promise(scores: Scores, run: int) -> float:
     """Runs take turns to favour the closest miss, size 2 and size 3. Size 1 is seldom enough."""
     sizes = list(scores.batch.sizes.values())
@@ -303,8 +336,7 @@ def _promise(scores: Scores, run: int) -> float:
 def _starts(scores: Scores, count: int, rng: np.random.Generator) -> list[int]:
     """The closest misses, a tie, and then ordinary members picked by chance."""
     fitness, chance = scores.fitness(), rng.random(len(scores.gap))
-    peaks = [abs(block).max(axis=(1, 2)) for block in scores.batch.parameters.values()]
-    odd = sum(((peak < 0.05) | (peak > 20) for peak in peaks), np.zeros(len(fitness))) > 0
+    odd = ~scores.batch.ordinary(20)
     everyone = np.ones(len(fitness), dtype=bool)
     members = _least(-fitness + 10 * odd, ~scores.ties, 2)[: count - 1]
     members += _least(-fitness, ~scores.ties & odd, 2 * (count > 5))

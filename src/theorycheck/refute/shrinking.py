@@ -5,12 +5,12 @@ Floats propose simpler parameters, a whole batch at a time. Only what is certifi
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from theorycheck.budget import Budget
-from theorycheck.refute.certify import Finding, Outcome, examine
+from theorycheck.refute.certify import Finding, Outcome, coarsest, examine
 from theorycheck.refute.draws import Parameters, Point, Sizes
 from theorycheck.refute.evolution import Layout
 from theorycheck.refute.sampler import Sampler, digits
@@ -19,14 +19,17 @@ from theorycheck.refute.scores import scored
 ROUNDS = 14
 
 
-def _significant(x: np.ndarray, count: int) -> np.ndarray:
+def _significant(
+    x: np.ndarray, count: int, rule: Callable[..., np.ndarray] = np.rint
+) -> np.ndarray:
     unit = 10.0 ** (np.floor(np.log10(np.clip(abs(x), 1e-290, 1e290))) - count + 1)
-    return (x / unit).round() * unit  # type: ignore[no-any-return]
+    return rule(x / unit) * unit
 
 
 def _roundings(x: np.ndarray) -> list[np.ndarray]:
     fractions = [(x * denominator).round() / denominator for denominator in (1, 2, 4, 10)]
-    return fractions + [_significant(x, count) for count in (1, 2, 3, 4, 6)]
+    short = [_significant(x, count) for count in (1, 2, 3, 4, 6)]
+    return fractions + short + [_significant(x, count, np.trunc) for count in (2, 3, 4)]
 
 
 def _together(x: np.ndarray, scale: np.ndarray) -> np.ndarray:
@@ -98,21 +101,25 @@ def simplified(finding: Finding, width: int, budget: Budget) -> Iterator[Finding
     for literally in (False, True):
         sampler, point = finding.sampler, finding.point
         assert finding.instance is not None
+        height = finding.instance.height()
         if literally:
             sampler, point = sampler.literal(), sampler.literal_point(point, finding.instance)
         if not point.parameters or not all(np.isfinite(b).all() for b in point.parameters.values()):
             return
-        trail = list(_simpler_points(sampler, point, width, budget))
+        trail = [point, *_simpler_points(sampler, point, width, budget)]
         for candidate in trail[:-5:-1]:
             found = examine(sampler, candidate, budget, gap=0.0)
             if found.outcome is Outcome.FAILS:
-                finding = found
-                yield finding
+                found = coarsest(found, budget)
+                assert found.instance is not None
+                if found.instance.height() <= height:
+                    finding = found
+                    yield finding
                 break
 
 
 def cropped(point: Point, count: int, rng: np.random.Generator) -> Parameters:
-    """Copies of a point with its coordinates shuffled, so that smaller sizes keep different ones."""
+    """Copies of a point in shuffled coordinates, of which smaller sizes keep different ones."""
     orders: dict[int, np.ndarray] = {}
     copies = {}
     for key, block in point.parameters.items():

@@ -47,12 +47,23 @@ def _targets(count: int, largest: int) -> Iterator[tuple[int, ...]]:
             yield from (tuple(size if k in g else small for k in range(count)) for g in groups)
 
 
+def _at_the_ends(condition: T.Term) -> T.Term:
+    """What a condition on every index says of the first and the last, which is quick to check."""
+    if condition.op is not T.FOR_ALL:
+        return condition
+    index, low, high, body = condition.args
+    ends = (T.substitute(_at_the_ends(body), {index: end}) for end in (low, high))
+    return T.OR(low > high, T.AND(*ends))
+
+
 class Schedule:
     """Values for the sizing symbols that meet the conditions on them."""
 
     def __init__(self, symbols: Sequence[T.Term], conditions: Sequence[T.Term]) -> None:
         self._symbols = symbols
-        self._conditions = conditions
+        self._conditions = [
+            c for c in map(_at_the_ends, conditions) if not forms.has_any(c, set(_LENGTHS))
+        ]
 
     def up_to(self, largest: int) -> Iterator[Sizes]:
         """Small ones first. A size is above `largest` only if the conditions call for it."""
@@ -73,7 +84,7 @@ class Schedule:
         met = np.ones((len(self._conditions), *(scope.batch or (1,))), dtype=bool)
         for k, condition in enumerate(self._conditions):
             try:
-                met[k] = (scope.value(condition) == 1)[..., 0, 0]
+                met[k] = (scope.value(condition) != 0)[..., 0, 0]
             except Unknown:
                 continue  # it is checked with the other hypotheses, for one size at a time
         return met
