@@ -19,6 +19,8 @@ from theorycheck.scalars.polynomials import Constraint, System
 STEPS_PER_UNIT = 4_000
 START_UP_UNITS = 3
 HIGHEST_DEGREE = 24
+# A safety net, far above any step limit: one step on huge algebraic numbers can take minutes.
+RUNAWAY_MILLISECONDS = 5_000
 _OPERATORS = {">": ">", ">=": ">=", "==": "=", "!=": "distinct"}
 
 
@@ -35,6 +37,7 @@ def decide(system: System, budget: Budget, units: float) -> Answer:
     context = z3.Context()
     solver = z3.Tactic("qfnra-nlsat", context).solver()
     solver.set(rlimit=max(int(min(units, budget.left) * STEPS_PER_UNIT), 1), unsat_core=True)
+    solver.set(timeout=RUNAWAY_MILLISECONDS)
     solver.from_string(writer.script())
     answer = solver.check(*(z3.Bool(f"c{i}", context) for i in range(len(system.constraints))))
     if answer == z3.unsat:
