@@ -20,6 +20,7 @@ LAYERS = [
     ["checker"],
     ["documents", "report", "runner"],
     ["api"],
+    ["catalogue", "notation"],
     ["__init__"],
     ["cli", "pytest_plugin"],
     ["__main__"],

@@ -20,9 +20,11 @@ from theorycheck.terms.domains import conditions
 CLOSED_FORMS, GLANCE, PROOF, WITNESS, SEARCH = 0.25, 0.02, 0.5, 0.15, 0.6
 
 
-def check_claim(claim: Claim, settings: Settings) -> Result:
-    claim, unrelated = claim.unfolded().split()
-    result = _judge(claim, settings)
+def check_claim(claim: Claim, settings: Settings, lemmas: tuple[T.Term, ...] = ()) -> Result:
+    """`lemmas` are known to hold wherever the claim is defined. Only the prover sees them."""
+    claim, lemmas = claim.unfolded(), tuple(map(T.unfold, lemmas))
+    linked, unrelated = Claim(T.AND(claim.statement, *lemmas), claim.hypotheses).split()
+    result = _judge(Claim(claim.statement, linked.hypotheses), settings, lemmas)
     if result.verdict is not Verdict.UNDECIDED and (unmet := _unmet(unrelated, settings)):
         names = ", ".join(map(str, T.free_symbols(*unmet))) or "constants"
         return Result(Verdict.UNDECIDED, f"found no values that meet the hypotheses on {names}")
@@ -43,7 +45,7 @@ def _can_be_met(hypotheses: tuple[T.Term, ...], settings: Settings) -> bool:
     return refute.witness([], hypotheses, settings, Budget(WITNESS * settings.budget))
 
 
-def _judge(original: Claim, settings: Settings) -> Result:
+def _judge(original: Claim, settings: Settings, lemmas: tuple[T.Term, ...]) -> Result:
     def budget(share: float) -> Budget:
         return Budget(share * settings.budget)
 
@@ -55,7 +57,7 @@ def _judge(original: Claim, settings: Settings) -> Result:
     first = refute.glance(claim, settings, budget(GLANCE))
     if first.verdict is Verdict.REFUTED:
         return _by_way_of(closed, first)
-    proof = prove.prove(claim, budget(PROOF))
+    proof = prove.prove(Claim(claim.statement, claim.hypotheses + lemmas), budget(PROOF))
     if proof is not None and _covers(claim, original, budget(PROOF)):
         if first.verdict is Verdict.SUPPORTED or refute.witness(
             [claim.statement], claim.hypotheses, settings, budget(WITNESS)

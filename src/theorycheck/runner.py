@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from functools import partial
+from typing import Any
 
 from theorycheck import workers
 from theorycheck.checker import check_claim
@@ -16,17 +17,25 @@ def hang_limit(settings: Settings) -> float:
     return 20 + 10 * settings.budget / 1000
 
 
+def in_workers(
+    check: Callable[..., Result], inputs: Sequence[Any], settings: Settings, jobs: int | None
+) -> Generator[Result, None, None]:
+    """`check(input, settings=settings)` for each input. A crash or a hang is undecided."""
+    task = partial(check, settings=settings)
+    with closing(workers.run(task, inputs, jobs=jobs, seconds=hang_limit(settings))) as outputs:
+        for output in outputs:
+            yield output if isinstance(output, Result) else Result(Verdict.UNDECIDED, output.cause)
+
+
+def unreadable(step: Unreadable) -> Result:
+    return Result(Verdict.ILL_FORMED if step.ill_formed else Verdict.UNREAD, step.reason)
+
+
 def check_steps(
     steps: Sequence[Step | Unreadable], settings: Settings, jobs: int | None = None
 ) -> Generator[Result, None, None]:
     """One result for each step, in order. Closing the generator stops the work."""
     claims = [step.claim for step in steps if isinstance(step, Step)]
-    check = partial(check_claim, settings=settings)
-    with closing(workers.run(check, claims, jobs=jobs, seconds=hang_limit(settings))) as outputs:
+    with closing(in_workers(check_claim, claims, settings, jobs)) as results:
         for step in steps:
-            if isinstance(step, Unreadable):
-                yield Result(Verdict.ILL_FORMED if step.ill_formed else Verdict.UNREAD, step.reason)
-            elif isinstance(output := next(outputs), workers.Failure):
-                yield Result(Verdict.UNDECIDED, output.cause)
-            else:
-                yield output
+            yield unreadable(step) if isinstance(step, Unreadable) else next(results)

@@ -156,14 +156,15 @@ def test_a_terminal_gets_a_progress_bar_and_colour_unless_it_declines(no_colour,
 
 HANGING = """
 import os, signal, sys
-from theorycheck import cli, runner
+from theorycheck import cli
+from theorycheck.api import leaning
 
 def hang(claim, settings):
     os.write(2, b"%d\\n" % os.getpid())
     sum(range(10**15))
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-runner.check_claim = hang
+leaning.check_claim = hang
 sys.exit(cli.main())
 """
 

@@ -12,10 +12,10 @@ import sys
 from collections.abc import Sequence
 
 from theorycheck import __version__
-from theorycheck.cli import check
+from theorycheck.cli import catalogue, check
 from theorycheck.cli.status import Status
 
-SUBCOMMANDS = [check]
+SUBCOMMANDS = [check, catalogue]
 
 
 def parser() -> argparse.ArgumentParser:

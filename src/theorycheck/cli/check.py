@@ -12,7 +12,7 @@ from theorycheck.cli import options as shared
 from theorycheck.cli.status import Status
 
 if TYPE_CHECKING:
-    from theorycheck.claims import Step, Unreadable
+    from theorycheck.api import Line
 
 
 def add_parser(commands: Any) -> argparse.ArgumentParser:
@@ -24,7 +24,12 @@ def add_parser(commands: Any) -> argparse.ArgumentParser:
         "ill-formed; else 3 if one is undecided or unread, or there are none; 2 for a wrong call "
         "or a file that cannot be opened.",
     )
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a .tex or .md file, or a folder")
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="a .tex or .md file, a folder of them, or a .py derivation (which is run)",
+    )
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="print one JSON object")
     output.add_argument("--explain", action="store_true", help="show what each verdict rests on")
@@ -39,25 +44,28 @@ def add_parser(commands: Any) -> argparse.ArgumentParser:
 
 
 def run(options: argparse.Namespace) -> Status:
-    from theorycheck import report, runner
+    from theorycheck import report
+    from theorycheck.api import Session
 
-    steps, errors = _read(options.paths)
+    lines, errors = _read(options.paths)
     for error in errors:
         print(f"theorycheck: {report.printable(error)}", file=sys.stderr)
     settings = shared.settings(options)
-    with closing(runner.check_steps(steps, settings, options.jobs)) as results:
+    steps = [line.step for line in lines]
+    with closing(Session(settings, options.jobs).results(lines)) as results:
         checked = zip(steps, results, strict=True)
         if options.json:
             verdicts = report.print_json(checked, errors, settings, options.reproduce)
         else:
             detail = report.Detail(options.explain, options.quiet, options.reproduce)
             verdicts = report.print_text(checked, len(steps), detail)
-    return Status.BAD_CALL if errors else Status.of(verdicts)
+    return Status.BAD_CALL if errors else Status.of_lines(lines, verdicts)
 
 
-def _read(paths: Sequence[str]) -> tuple[list[Step | Unreadable], list[str]]:
+def _read(paths: Sequence[str]) -> tuple[list[Line], list[str]]:
     """The steps of all the files that can be read, and a message for each one that cannot."""
     from theorycheck import documents
+    from theorycheck.api.loading import lines_in
     from theorycheck.workers import Failure
 
     files, errors = [], []
@@ -66,12 +74,12 @@ def _read(paths: Sequence[str]) -> tuple[list[Step | Unreadable], list[str]]:
             files += documents.find([path])
         except documents.DocumentError as error:
             errors.append(str(error))
-    steps: list[Step | Unreadable] = []
+    lines: list[Line] = []
     for file in documents.find(files):  # each once, though two paths lead to it
         try:
-            steps += documents.read(file)
+            lines += lines_in(file)
         except documents.DocumentError as error:
             errors.append(str(error))
         except Exception as error:
             errors.append(f"{file}: {Failure.of(error).cause}")
-    return steps, errors
+    return lines, errors

@@ -1,0 +1,185 @@
+"""Floats, arrays and SymPy expressions as terms, and terms as SymPy expressions.
+
+What a SymPy symbol assumes (`positive=True`) travels with its expression, inside a name that
+prints as the expression itself. `read` takes it out again, as hypotheses. So nothing is remembered
+about a symbol from one claim to the next.
+"""
+
+from __future__ import annotations
+
+import keyword
+import math
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+import sympy as sp
+from sympy.printing.latex import greek_letters_set
+
+from theorycheck import sympy_bridge
+from theorycheck import terms as T
+from theorycheck.terms import Term
+from theorycheck.terms.node import converted
+
+Value: TypeAlias = Any
+"""A term, a number, a NumPy array, or a SymPy expression or relation."""
+
+_CARRIER = "{#0}"
+_GREEK = {rf"\{name}": name for letter in greek_letters_set for name in (letter, letter.title())}
+
+_MEANINGS: dict[str, Callable[[Term], Term]] = {
+    "positive": lambda x: x > 0,
+    "negative": lambda x: x < 0,
+    "nonnegative": lambda x: x >= 0,
+    "nonpositive": lambda x: x <= 0,
+    "nonzero": lambda x: T.NE(x, 0),
+    "zero": lambda x: T.EQ(x, 0),
+    "even": lambda x: T.IS_INTEGER(x / 2),
+    "odd": lambda x: T.IS_INTEGER((x + 1) / 2),
+    "noninteger": lambda x: T.NOT(T.IS_INTEGER(x)),
+}
+
+
+def _hypotheses(symbol: sp.Symbol, term: Term) -> list[Term]:
+    """As few as say all that the symbol assumes."""
+    kept = {"integer": True} if symbol.is_integer else {"real": True}
+    if term.data.sort == "natural":
+        kept["positive"] = True
+    found = []
+    for name, meaning in _MEANINGS.items():
+        if symbol.assumptions0.get(name) and not sp.Dummy(**kept).assumptions0.get(name):
+            kept[name] = True
+            found.append(meaning(term))
+    said = sp.Dummy(**kept).assumptions0
+    lost = [f"{k}={v}" for k, v in sorted(symbol.assumptions0.items()) if said.get(k) != v]
+    if lost:
+        raise T.TermError(
+            f"the SymPy symbol {symbol} assumes {', '.join(lost)}, which no hypothesis here can say"
+        )
+    return found
+
+
+def _carrying(term: Term, hypotheses: list[Term]) -> Term:
+    if term.kind is not T.Kind.VALUE:
+        return term.with_args([_carrying(term.args[0], hypotheses), *term.args[1:]])
+    return T.named(_CARRIER, term, *map(T.INDICATOR, hypotheses))
+
+
+@converted.register(sp.Basic)
+@converted.register(sp.MatrixBase)
+def _from_sympy(e: Any) -> Term:
+    shapes = (d for matrix in e.atoms(sp.MatrixExpr) for d in matrix.shape)
+    sizes = {symbol for size in shapes for symbol in sp.S(size).free_symbols}
+    leaves: dict[Any, Term] = {}
+
+    def leaf(symbol: Any) -> Term:
+        name = sp.latex(sp.Symbol(symbol.name)) if symbol.name.isalpha() else symbol.name
+        if isinstance(symbol, sp.MatrixSymbol):
+            term = T.real(name, *(sympy_bridge.from_sympy(size, leaf) for size in symbol.shape))
+        elif symbol in sizes or (symbol.is_integer and symbol.is_positive):
+            term = T.natural(name)
+        else:
+            term = T.integer(name) if symbol.is_integer else T.real(name)
+        if any(T.name_of(t) == name and other != symbol for other, t in leaves.items()):
+            raise T.TermError(f"two different SymPy symbols are called {symbol.name}")
+        return leaves.setdefault(symbol, term)
+
+    term = sympy_bridge.from_sympy(e, leaf)
+    scalars = [(s, t) for s, t in leaves.items() if isinstance(s, sp.Symbol) and t in term.free]
+    hypotheses = [h for pair in scalars for h in _hypotheses(*pair)]
+    return _carrying(term, hypotheses) if hypotheses else term
+
+
+@converted.register(float)
+@converted.register(np.floating)
+def _from_float(number: float) -> Term:
+    if math.isinf(number):
+        return T.INFINITY if number > 0 else -T.INFINITY
+    if math.isnan(number):
+        raise T.TermError("NaN is not a number")
+    return T.as_term(Fraction(str(number)))
+
+
+@converted.register(np.integer)
+def _from_integer(number: int) -> Term:
+    return T.as_term(int(number))
+
+
+@converted.register(np.ndarray)
+def _from_array(array: np.ndarray) -> Term:
+    if array.ndim > 2 or not array.size:
+        raise T.TermError(f"an array of shape {array.shape} is neither a vector nor a matrix")
+    return T.blocks(array.reshape(len(array), -1).tolist()) if array.ndim else T.as_term(array[()])
+
+
+def read(value: Value) -> tuple[Term, tuple[Term, ...]]:
+    """The term, and what the SymPy symbols in it assume."""
+    if isinstance(value, bool | np.bool_):
+        raise TypeError(f"Python has already made this {value}: write Eq(a, b) in place of a == b")
+    hypotheses: list[Term] = []
+
+    def unwrapped(node: Term) -> Term:
+        if node.op is not T.NAMED or node.data != _CARRIER:
+            return node
+        hypotheses.extend(shown.args[0] for shown in node.args[1:])
+        return node.args[0]
+
+    return T.rewrite(T.as_term(value), unwrapped), tuple(dict.fromkeys(hypotheses))
+
+
+def to_sympy(term: Value, **symbols: Any) -> Any:
+    """A term as a SymPy expression, to substitute in, differentiate or lambdify.
+
+    Symbols come back real, and sizes as positive integers. To get your own symbols instead, pass
+    them by name: `to_sympy(term, sigma=my_sigma)`.
+    """
+    e = sympy_bridge.to_sympy(read(term)[0])
+
+    def renamed(symbol: Any) -> Any:
+        name = _GREEK.get(symbol.name, symbol.name)
+        if python_name(name) in symbols:
+            return symbols[python_name(name)]
+        if isinstance(symbol, sp.MatrixSymbol):
+            return sp.MatrixSymbol(name, *(size.xreplace(scalars) for size in symbol.shape))
+        return sp.Symbol(name, **symbol.assumptions0)
+
+    scalars = {symbol: renamed(symbol) for symbol in e.atoms(sp.Symbol)}
+    return e.xreplace(scalars | {matrix: renamed(matrix) for matrix in e.atoms(sp.MatrixSymbol)})
+
+
+def python_name(latex: str) -> str:
+    r"""The keyword for a symbol: `w^*` is `w_star`, `\hat{w}` is `hat_w`, `\lambda` is `lam`."""
+    name = "_".join(re.findall(r"[^\W_]+", latex.replace("*", " star").replace("'", " prime")))
+    return "lam" if name == "lambda" else name + "_" * keyword.iskeyword(name)
+
+
+def evaluated(formula: sp.Basic, values: Mapping[str, Any]) -> Any:
+    """A SymPy formula in floats. Sizes are read from the arrays, and unused values are ignored."""
+    symbols = {python_name(s.name): s for s in formula.free_symbols}
+    values, sizes = dict(values), {}
+    for name, symbol in symbols.items():
+        if isinstance(symbol, sp.MatrixSymbol) and name in values:
+            array = np.asarray(values[name], dtype=float)
+            values[name] = array = array.reshape(len(array), -1)
+            sizes |= {d: k for d, k in zip(symbol.shape, array.shape, strict=True) if d.is_Symbol}
+    wanted = sorted(name for name, symbol in symbols.items() if symbol not in sizes)
+    if missing := [name for name in wanted if name not in values]:
+        raise TypeError(f"the formula needs a value for {', '.join(missing)}")
+    function = _compiled(formula, tuple(symbols[name] for name in wanted), tuple(sizes.items()))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray(function(*(np.asarray(values[name])[()] for name in wanted)), float)[()]
+
+
+@lru_cache(maxsize=256)
+def _compiled(formula: sp.Basic, symbols: tuple[Any, ...], sizes: tuple[Any, ...]) -> Any:
+    fixed = {size: sp.Integer(value) for size, value in sizes}
+    formula = formula.xreplace(fixed)
+    # A ratio of gamma functions stays finite long after each of them has overflowed.
+    if large := [g for g in formula.atoms(sp.gamma) if g.args[0].is_positive]:
+        logarithmic = {g: sp.exp(sp.loggamma(g.args[0])) for g in large}
+        formula = sp.powsimp(formula.xreplace(logarithmic), combine="exp")
+    arguments = [symbol.xreplace(fixed) for symbol in symbols]
+    return sp.lambdify(arguments, formula, ["scipy", "numpy"], dummify=True)

@@ -1,0 +1,391 @@
+"""A derivation: symbols, assumptions, definitions and chains of relations, in the order written."""
+
+from __future__ import annotations
+
+import inspect
+import linecache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, Literal, TypeAlias
+
+from theorycheck import terms as T
+from theorycheck.api import display, reuse
+from theorycheck.api.conversion import Value, evaluated, read, to_sympy
+from theorycheck.api.parts import (
+    Assumption,
+    Citation,
+    Declaration,
+    Definition,
+    Fact,
+    Line,
+    Pitfall,
+    Text,
+    Theorem,
+    Use,
+)
+from theorycheck.api.simulation import Simulation
+from theorycheck.claims import Claim, Place, Step, Unreadable
+from theorycheck.terms import Term
+
+Known: TypeAlias = "Fact | Chain"
+Using: TypeAlias = "Known | Iterable[Known]"
+
+_ORDERS = [(T.LE, T.LT), (T.GE, T.GT), (T.PRECEQ, T.PREC), (T.SUCCEQ, T.SUCC)]
+
+
+def caller() -> Place:
+    """The nearest line on the stack that is not in this package."""
+    frame: Any = inspect.currentframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(__package__):
+        frame = frame.f_back
+    file, line = frame.f_code.co_filename, frame.f_lineno
+    source = linecache.getline(file, line).rstrip()
+    indent = len(source) - len(source.lstrip())
+    return Place(file, line, indent + 1, max(len(source) - indent, 1), source)
+
+
+def _prose(text: str) -> str:
+    paragraphs = inspect.cleandoc(text).split("\n\n")
+    return "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
+
+
+def _fact(known: Known) -> Fact:
+    if not isinstance(known, Fact | Chain):
+        raise TypeError(f"{known!r} has not been shown: pass a chain, a result or a citation")
+    return known if isinstance(known, Fact) else known.fact
+
+
+class Chain:
+    """Relations, each from the expression before it. Every method adds a step, and returns self.
+
+    `why` is shown and never trusted. `using` lists the earlier facts that the step leans on.
+    """
+
+    def __init__(self, derivation: Derivation, start: Term) -> None:
+        self.start = self.end = start
+        self.lines: list[Line] = []
+        self._derivation = derivation
+        self._links: list[Claim] = []
+
+    def eq(self, value: Value, why: str = "", using: Using = ()) -> Chain:
+        return self._then(T.EQ, value, why, using)
+
+    def le(self, value: Value, why: str = "", using: Using = ()) -> Chain:
+        """For matrices, this and the other inequalities are in the Loewner order."""
+        return self._then(T.LE if self.end.is_scalar else T.PRECEQ, value, why, using)
+
+    def lt(self, value: Value, why: str = "", using: Using = ()) -> Chain:
+        return self._then(T.LT if self.end.is_scalar else T.PREC, value, why, using)
+
+    def ge(self, value: Value, why: str = "", using: Using = ()) -> Chain:
+        return self._then(T.GE if self.end.is_scalar else T.SUCCEQ, value, why, using)
+
+    def gt(self, value: Value, why: str = "", using: Using = ()) -> Chain:
+        return self._then(T.GT if self.end.is_scalar else T.SUCC, value, why, using)
+
+    def _then(self, relation: T.Operator, value: Value, why: str, using: Using) -> Chain:
+        term = self._derivation._read(value)
+        if T.literal(term) == 0 and not self.end.is_scalar:
+            term = T.zeros(self.end.shape)
+        return self._add(self._derivation._line(relation(self.end, term), why, using))
+
+    def _add(self, line: Line) -> Chain:
+        assert isinstance(line.step, Step)
+        self.lines.append(line)
+        self._links.append(line.step.claim)
+        self.end = (
+            line.step.claim.statement.args[-1] if line.step.claim.statement.args else self.end
+        )
+        return self
+
+    @property
+    def fact(self) -> Fact:
+        """The relation between the two ends."""
+        statements = tuple(link.statement for link in self._links)
+        hypotheses = tuple(dict.fromkeys(h for link in self._links for h in link.hypotheses))
+        whole = statements[0] if len(statements) == 1 else self._relation()(self.start, self.end)
+        return Fact(whole, hypotheses, tuple(self.lines), statements)
+
+    def _relation(self) -> T.Operator:
+        signs = {link.statement.op for link in self._links}
+        if signs == {T.EQ}:
+            return T.EQ
+        for weak, strict in _ORDERS:
+            if signs and signs <= {T.EQ, weak, strict}:
+                return strict if strict in signs else weak
+        raise ValueError(f"the chain from {self.start} to {self.end} does not relate its ends")
+
+    def _repr_latex_(self) -> str:
+        return f"${display.aligned(self.lines)}$"
+
+
+Part: TypeAlias = (
+    Text | Declaration | Definition | Assumption | Chain | Citation | Use | Theorem | Pitfall
+)
+
+
+class Derivation:
+    """One result and its working. Nothing is checked until it is given to `check` or to pytest."""
+
+    def __init__(self, title: str, summary: str = "") -> None:
+        self.title, self.summary = title, _prose(summary)
+        self.file = caller().file
+        self.body: list[Part] = []
+        self.symbols: dict[str, Term] = {}
+        """By their LaTeX names."""
+        self.definitions: dict[str, Term] = {}
+        self.hypotheses: tuple[Term, ...] = ()
+        """The assumptions now in force."""
+        self.results: dict[str, Fact] = {}
+        self.formulas: dict[str, Any] = {}
+        """Closed forms, as SymPy expressions."""
+        self._existence: list[Fact] = []
+
+    @property
+    def lines(self) -> list[Line]:
+        """Every step, in order."""
+        return [line for part in self.body for line in getattr(part, "lines", ())]
+
+    def __getitem__(self, name: str) -> Fact:
+        """A named result."""
+        if name not in self.results:
+            raise KeyError(f"{self.title!r} has no result {name!r}, only {list(self.results)}")
+        return self.results[name]
+
+    def __repr__(self) -> str:
+        return f"<Derivation {self.title!r}, {len(self.lines)} steps>"
+
+    def _repr_markdown_(self) -> str:
+        return display.markdown(self)
+
+    def text(self, text: str) -> None:
+        """A paragraph, with mathematics between dollar signs."""
+        self.body.append(Text(_prose(text)))
+
+    def sizes(self, names: str) -> Any:
+        """Integers from 1 up: one for one name, and a tuple for several, as in `"n p"`."""
+        return self._declare(names, T.natural)
+
+    def reals(self, names: str, rows: Value = 1, cols: Value = 1) -> Any:
+        """Real scalars, column vectors or matrices. Names are LaTeX, and separated by spaces."""
+        size = self._read(rows), self._read(cols)
+        return self._declare(names, lambda name: T.real(name, *size))
+
+    def positive(self, names: str) -> Any:
+        """Positive scalars."""
+        return self._declare(names, T.real, lambda x: [x > 0])
+
+    def random(self, names: str, law: Term) -> Any:
+        """Independent random symbols with this law."""
+        law = self._read(law)
+        return self._declare(names, lambda name: T.random(name, law))
+
+    def any_random(
+        self, names: str, rows: Value = 1, cols: Value = 1, iid: Literal["", "entries", "rows"] = ""
+    ) -> Any:
+        """Random symbols of any joint law, of which only what is assumed is known."""
+        size = self._read(rows), self._read(cols)
+        return self._declare(names, lambda name: T.any_random(name, *size, iid))
+
+    def function(self, name: str, size: Value = 1) -> Any:
+        """Any real-valued function of a scalar or a vector."""
+        symbol = self._declare(name, lambda name: T.function(name, self._read(size)))
+
+        def call(x: Value) -> Term:
+            return T.APPLY(symbol, x, data=0)
+
+        call.symbol = symbol  # type: ignore[attr-defined]
+        return call
+
+    def _declare(
+        self,
+        names: str,
+        make: Callable[[str], Term],
+        restrict: Callable[[Term], list[Term]] = lambda x: [],
+    ) -> Any:
+        symbols = tuple(make(self._unused(name)) for name in names.split())
+        self._introduce(symbols, tuple(h for symbol in symbols for h in restrict(symbol)))
+        return symbols[0] if len(symbols) == 1 else symbols
+
+    def _unused(self, name: str) -> str:
+        if name in self.symbols or name in self.definitions:
+            raise ValueError(f"{name} already has a meaning in {self.title!r}")
+        return name
+
+    def _introduce(self, symbols: tuple[Term, ...], conditions: tuple[Term, ...]) -> None:
+        for symbol in symbols:
+            self.symbols[self._unused(T.name_of(symbol))] = symbol
+        self.hypotheses += conditions
+        self.body.append(Declaration(symbols, conditions))
+
+    def _read(self, value: Value) -> Term:
+        """Symbols that were made elsewhere, such as SymPy's, are declared on first sight."""
+        term, assumed = read(value)
+        free = (s for s in T.free_symbols(term) if s.op is not T.ANY_LAW)
+        new = tuple(s for s in free if self.symbols.get(T.name_of(s)) is not s)
+        conditions = tuple(h for h in assumed if h not in self.hypotheses)
+        if new or conditions:
+            self._introduce(new, conditions)
+        return term
+
+    def _statement(self, value: Value) -> Term:
+        term = self._read(value)
+        if term.kind is not T.Kind.STATEMENT:
+            raise TypeError(f"{term} is {term.kind.value}, where a statement is needed")
+        return term
+
+    def define(self, name: str, meaning: Value, *arguments: Term) -> Any:
+        """A name for a term. With `arguments`, a function of those symbols, to be called."""
+        body = self._read(meaning)
+        label = name + f"({', '.join(f'#{k + 1}' for k in range(len(arguments)))})" * bool(
+            arguments
+        )
+
+        def call(*values: Value) -> Term:
+            terms = [self._read(value) for value in values]
+            changed = {x: v for x, v in zip(arguments, terms, strict=True) if x is not v}
+            return T.named(label, T.substitute(body, changed), *terms)
+
+        self.definitions[self._unused(name)] = named = call(*arguments)
+        self.body.append(Definition(named, body))
+        return call if arguments else named
+
+    def assume(self, *statements: Value, given: str = "") -> None:
+        """Hypotheses of every later step. `given` names a theorem by which they can be met."""
+        terms = tuple(map(self._statement, statements))
+        self.hypotheses += terms
+        self.body.append(Assumption(terms, given))
+        if given:
+            self._existence += [Fact(term, (term,), given=(given,)) for term in terms]
+
+    @contextmanager
+    def assuming(self, *statements: Value) -> Iterator[None]:
+        """Hypotheses of the steps in a `with` block. What is assumed inside it ends with it."""
+        terms = tuple(map(self._statement, statements))
+        before, start = self.hypotheses, len(self.body)
+        self.hypotheses += terms
+        self.body.append(Assumption(terms, scope="opens"))
+        yield
+        declared = (part for part in self.body[start:] if isinstance(part, Declaration))
+        self.hypotheses = before + tuple(h for part in declared for h in part.conditions)
+        self.body.append(Assumption(terms, scope="closes"))
+
+    def _line(self, statement: Term, why: str, using: Using = (), **fields: Any) -> Line:
+        claim = Claim(statement, self.hypotheses)
+        facts = self._facts(using)
+        bearing = Claim(T.AND(statement, *(f.statement for f in facts)), self.hypotheses).split()[0]
+        facts += tuple(fact for fact in self._existence if fact.statement in bearing.hypotheses)
+        return Line(Step(claim, caller(), _prose(why)), facts, **fields)
+
+    def _facts(self, using: Using) -> tuple[Fact, ...]:
+        facts = tuple(map(_fact, [using] if isinstance(using, Fact | Chain | Term) else using))
+        for fact in facts:
+            reuse.require_in_force(fact, self.hypotheses)
+        return facts
+
+    def chain(self, start: Value) -> Chain:
+        """Begin a chain: `d.chain(a).eq(b, "why").le(c, "why")`."""
+        self.body.append(chain := Chain(self, self._read(start)))
+        return chain
+
+    def show(self, statement: Value, why: str = "", using: Using = ()) -> Chain:
+        """One step, which may be any statement."""
+        return self._alone(self._line(self._statement(statement), why, using))
+
+    def observe(self, claim: Value | Simulation, why: str = "") -> None:
+        """A step for which evidence is enough, even where proofs are required."""
+        simulation = claim if isinstance(claim, Simulation) else None
+        statement = simulation.statement if simulation else self._statement(claim)
+        self._alone(self._line(statement, why, empirical=True, simulation=simulation))
+
+    def _alone(self, line: Line) -> Chain:
+        assert isinstance(line.step, Step)
+        statement = line.step.claim.statement
+        self.body.append(chain := Chain(self, (*statement.args, statement)[0])._add(line))
+        return chain
+
+    def cite(
+        self,
+        name: str,
+        statement: Value,
+        source: str = "",
+        *,
+        test: bool = True,
+        constants: Iterable[Term] = (),
+    ) -> Fact:
+        """A theorem taken on trust, for all values that the assumptions allow.
+
+        Whatever rests on it lists it under `given`. It is also tested numerically, as a step,
+        unless `test` is false or it has `constants`: symbols that it fixes without telling how.
+        """
+        term, constants = self._statement(statement), tuple(constants)
+        lines = (self._line(term, name, empirical=True),) if test and not constants else ()
+        self.body.append(Citation(name, term, source, lines))
+        return Fact(term, self.hypotheses, given=(name,), constants=constants, name=name)
+
+    def result(self, name: str, shown: Known) -> Fact:
+        """Name what a chain establishes, so that `derivation[name]` finds it."""
+        if name in self.results:
+            raise ValueError(f"{self.title!r} already has a result called {name!r}")
+        self.results[name] = fact = replace(reuse.trimmed(_fact(shown)), name=name, source=self)
+        self.body.append(Theorem(fact))
+        return fact
+
+    def use(
+        self,
+        result: Known,
+        values: Mapping[str | Term, Value] | None = None,
+        using: Using = (),
+        *,
+        how: reuse.How = "as it is",
+    ) -> Fact:
+        """A result with `values` for its symbols. Its hypotheses become steps, shown `using` facts.
+
+        A symbol without a value stands for the one of the same name here. With `how="on an
+        event"`, random hypotheses H are not shown, and the conclusion C becomes Pr(C) ≥ Pr(H).
+        With `how="on average"`, fixed symbols may become random, and both sides are averaged.
+        """
+        original = _fact(result)
+        terms = {key: self._read(value) for key, value in (values or {}).items()}
+        fact, chosen = reuse.restated(original, terms, how)
+        statement = self._read(reuse.with_names(fact.statement, self.definitions.values()))
+        why = f"a hypothesis of {original.name}" if original.name else "a hypothesis of that step"
+        lines = tuple(
+            self._line(self._read(reuse.with_names(h, self.definitions.values())), why, using)
+            for h in reuse.not_in_force(fact.hypotheses, self.hypotheses)
+        )
+        self.body.append(Use(original, chosen, statement, lines))
+        return replace(
+            fact, statement=statement, hypotheses=self.hypotheses, lines=fact.lines + lines
+        )
+
+    def pitfall(
+        self, mistake: Value, lesson: str, *, without: Iterable[Value] = (), latex: str = ""
+    ) -> None:
+        """A statement that must be rejected, under the assumptions less those in `without`.
+
+        If its shapes do not fit, it cannot be built: pass a function that tries, and its `latex`.
+        """
+        forgotten = tuple(map(self._statement, without))
+        if unknown := [h for h in forgotten if h not in self.hypotheses]:
+            raise ValueError(f"{unknown[0]} is not among the assumptions")
+        step: Step | Unreadable
+        try:
+            term = self._statement(mistake() if inspect.isfunction(mistake) else mistake)
+        except T.ShapeError as error:
+            step = Unreadable(caller(), str(error), ill_formed=True)
+        else:
+            kept = tuple(h for h in self.hypotheses if h not in forgotten)
+            step, latex = Step(Claim(term, kept), caller(), _prose(lesson)), term.latex()
+        self.body.append(Pitfall(latex, _prose(lesson), (Line(step, expected="fails"),), forgotten))
+
+    def formula(self, name: str, value: Value) -> Term:
+        """Keep a closed form in `formulas`, as SymPy. Returns it, to be used in a step."""
+        term = self._read(value)
+        self.formulas[name] = to_sympy(term)
+        return term
+
+    def evaluate(self, name: str, /, **values: Any) -> Any:
+        r"""A closed form in floats, at numbers or arrays. `\lambda` is `lam`, `w^*` is `w_star`."""
+        return evaluated(self.formulas[name], values)

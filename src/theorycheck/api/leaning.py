@@ -1,0 +1,86 @@
+"""One step, checked with the help of facts that are already established.
+
+A fact holds only where it, and each expression on the way to it, is defined. So it is admitted only
+once those conditions are proved from the step's own. Otherwise a route through an inverse would
+seem to settle the singular case too.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from theorycheck import prove
+from theorycheck import terms as T
+from theorycheck.budget import Budget
+from theorycheck.checker import check_claim
+from theorycheck.claims import Claim, Proof, Result, Settings, Verdict
+from theorycheck.terms import Term
+from theorycheck.terms.domains import conditions
+
+DOMAIN_SHARE = 0.2
+
+# No condition can say that one of these exists.
+_MAY_NOT_EXIST = {T.MEAN, T.VARIANCE, T.COVARIANCE, T.LIMIT, T.INTEGRAL, T.ARGMIN}
+
+
+class Known(NamedTuple):
+    statement: Term
+    through: tuple[Term, ...]
+    name: str
+    cited: bool
+    """Whether it rests on a theorem that was taken on trust."""
+
+
+def _unmet(fact: Known, claim: Claim, lemmas: list[Term], settings: Settings) -> Term | None:
+    """A condition of the fact's domain that could not be proved."""
+    known = (*claim.hypotheses, *conditions(claim.statement), *lemmas)
+    wanted = [c for t in (*fact.through, fact.statement) for c in conditions(T.unfold(t))]
+    for condition in prove.worth_stating([c for c in wanted if c not in known], known):
+        if not prove.prove(Claim(condition, known), Budget(DOMAIN_SHARE * settings.budget)):
+            return condition
+        known += (condition,)
+    return None
+
+
+def check_leaning(claim: Claim, facts: tuple[Known, ...], settings: Settings) -> Result:
+    if not facts:
+        return check_claim(claim, settings)
+    claim = claim.unfolded()
+    admitted: dict[Term, Known] = {}
+    remarks = []
+    for fact in facts:
+        if (condition := _unmet(fact, claim, [*admitted], settings)) is None:
+            admitted[T.unfold(fact.statement)] = fact
+        else:
+            remarks.append(f"{fact.name or fact.statement} was left out, as it needs {condition}")
+    result = check_claim(claim, settings, tuple(admitted))
+    cited = tuple(s for s, fact in admitted.items() if fact.cited and s not in claim.hypotheses)
+    if cited and result.verdict is Verdict.REFUTED:
+        # What is cited is a hypothesis, which a counterexample has to meet.
+        result = check_claim(
+            Claim(claim.statement, claim.hypotheses + cited), settings, (*admitted,)
+        )
+    if result.verdict is Verdict.PROVED:
+        return _credited(result, claim, admitted)
+    return replace(result, reason="; ".join([result.reason, *remarks]))
+
+
+def _credited(result: Result, claim: Claim, admitted: dict[Term, Known]) -> Result:
+    """Name the facts in the account, and say what they took to exist."""
+    proof = result.evidence
+    assert isinstance(proof, Proof)
+    names = {
+        f"the hypothesis {s}": f.name or f"the earlier step {f.statement}"
+        for s, f in admitted.items()
+    }
+    own = set(T.subterms(claim.statement, *claim.hypotheses))
+    passed = (T.unfold(t) for fact in admitted.values() for t in (fact.statement, *fact.through))
+    taken = [t for t in T.subterms(*passed) if t.op in _MAY_NOT_EXIST and t not in own]
+    account = (
+        *(names.get(name, name) for name in proof.account),
+        *(f"the existence of {t}" for t in taken),
+    )
+    reason = result.reason.replace("by the hypotheses", "by earlier steps")
+    reason += ", wherever the means, limits and minimisers on the way exist" * bool(taken)
+    return Result(result.verdict, reason, replace(proof, account=account))

@@ -1,0 +1,220 @@
+"""Restating a result for other symbols. These are rules of inference, so each refuses what it must.
+
+A value may replace a symbol only if the result's "for all" covers it: an integer for an integer, a
+symbol of the same law for a random symbol, and nothing random for a symbol that was fixed while
+something else was drawn.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Literal
+
+from theorycheck import terms as T
+from theorycheck.api.parts import Fact, Line
+from theorycheck.claims import Claim
+from theorycheck.terms import Term
+
+How = Literal["as it is", "on an event", "on average"]
+
+
+def not_in_force(wanted: Iterable[Term], hypotheses: tuple[Term, ...]) -> list[Term]:
+    held = set(map(T.oriented, Claim(T.TRUE, hypotheses).unfolded().hypotheses))
+    return [
+        h
+        for h in dict.fromkeys(wanted)
+        if not held >= set(map(T.oriented, T.conjuncts(T.unfold(h))))
+    ]
+
+
+def _is_event(statement: Term) -> bool:
+    return any(map(T.has_named_law, statement.free))
+
+
+def require_in_force(fact: Fact, hypotheses: tuple[Term, ...]) -> None:
+    needed = trimmed(fact).hypotheses
+    if missing := not_in_force(needed, hypotheses):
+        raise ValueError(
+            f"{fact.statement} was shown assuming {missing[0]}, which is not assumed here: "
+            "restate it with `use`, which checks that"
+        )
+    # As a hypothesis it would be read as almost sure, and not as holding on the event alone.
+    if (
+        T.is_random(fact.statement)
+        and not _is_event(fact.statement)
+        and any(map(_is_event, needed))
+    ):
+        raise ValueError(f"{fact.statement} holds only on an event, and cannot be used this way")
+
+
+def trimmed(fact: Fact) -> Fact:
+    """Without the hypotheses that share no symbol with it, even through one another."""
+    whole = Claim(T.AND(fact.statement, *fact.through), fact.hypotheses)
+    return replace(fact, hypotheses=whole.split()[0].hypotheses)
+
+
+def with_names(term: Term, definitions: Iterable[Term]) -> Term:
+    """The same term, written with these names wherever their meanings occur."""
+    names = {T.unfold(name): name for name in definitions if T.unfold(name).args}
+
+    def named(node: Term) -> Term:
+        if node in node.free:
+            return node
+        return names.get(T.unfold(node)) if T.unfold(node) in names else inside(node)  # type: ignore[return-value]
+
+    def inside(node: Term) -> Term:
+        if node.op is T.NAMED and len(node.args) == 1:
+            return named(node.args[0])
+        return node.with_args(map(named, node.args))
+
+    return named(term)
+
+
+def restated(
+    result: Fact, values: Mapping[str | Term, Term], how: How
+) -> tuple[Fact, dict[Term, Term]]:
+    """The result at `values`, with the hypotheses that remain to be shown; and the values."""
+    result = trimmed(result)
+    stated = (result.statement, *result.hypotheses, *result.through)
+    symbols = T.free_symbols(*stated)
+    drawn = [t for t in T.subterms(*stated) if t.op is T.RANDOM]
+    chosen = _by_symbol(values, symbols + drawn)
+    if fixed := [s for s in _constants(result) if s in chosen]:
+        raise ValueError(f"{fixed[0]} is a constant of a cited theorem, and cannot be chosen")
+    full = _with_sizes(chosen, symbols)
+    made_random = [s for s, value in full.items() if s.op is not T.RANDOM and T.is_random(value)]
+    if drawn and made_random and how != "on average":
+        raise ValueError(f'{made_random[0]} is fixed in that result: pass how="on average"')
+
+    def moved(term: Term) -> Term:
+        return _moved(term, full)
+
+    _require_same_laws(drawn, full, [full[symbol] for symbol in made_random])
+    hypotheses = (*_of_sorts(chosen), *map(moved, result.hypotheses))
+    fact = replace(
+        result,
+        statement=moved(result.statement),
+        hypotheses=hypotheses,
+        through=(*map(moved, result.through), *hypotheses, *(T.EQ(v, v) for v in chosen.values())),
+    )
+    if how == "on average":
+        if any(T.is_random(h) or not h.free.isdisjoint(made_random) for h in result.hypotheses):
+            raise ValueError("a result can be averaged only if its hypotheses stay fixed")
+        if any(T.is_random(term) for term in (result.statement, *result.through)) and drawn:
+            raise ValueError("a result can be averaged only if it is not itself random")
+        fact = replace(fact, statement=_averaged(result.statement, full))
+    elif how == "on an event":
+        fact = _on_event(fact)
+    return fact, chosen
+
+
+def _constants(fact: Fact) -> Iterator[Term]:
+    seen: set[Line] = set()
+    waiting = [fact]
+    while waiting:
+        fact = waiting.pop()
+        yield from fact.constants
+        waiting += [used for line in fact.lines if line not in seen for used in line.using]
+        seen.update(fact.lines)
+
+
+def _by_symbol(values: Mapping[str | Term, Term], symbols: list[Term]) -> dict[Term, Term]:
+    known = {T.name_of(s): s for s in symbols if s.op in (T.SYMBOL, T.RANDOM)}
+    chosen = {}
+    for key, value in values.items():
+        symbol = known.get(key) if isinstance(key, str) else key
+        if symbol is None or symbol not in known.values():
+            raise ValueError(f"that result has no symbol {key}, only {', '.join(known)}")
+        if value is not symbol:
+            chosen[symbol] = value
+    return chosen
+
+
+def _with_sizes(chosen: dict[Term, Term], symbols: list[Term]) -> dict[Term, Term]:
+    """Sizes follow the arrays that are chosen, and the other arrays follow the sizes."""
+    full = dict(chosen)
+    for symbol, value in chosen.items():
+        for old, new in zip(symbol.shape, value.shape, strict=True):
+            if old != new and old.is_Symbol:
+                full.setdefault(T.dim_term(old), T.dim_term(new))
+    for symbol in symbols:
+        if symbol.op is T.SYMBOL and symbol not in full and not symbol.free.isdisjoint(full):
+            full[symbol] = T.real(T.name_of(symbol), *(T.substitute(d, full) for d in symbol.args))
+    return full
+
+
+def _moved(term: Term, values: dict[Term, Term]) -> Term:
+    """A mean binds its random symbols, so substitution alone would not reach those."""
+    drawn = [symbol for symbol in values if symbol.op is T.RANDOM]
+    stand_ins = {s: T.real_of_shape(f"drawn {T.name_of(s)}", s.shape) for s in drawn}
+
+    def replaced(node: Term) -> Term:
+        if node in stand_ins:
+            return stand_ins[node]
+        return node if node in node.free else node.with_args(map(replaced, node.args))
+
+    return T.substitute(
+        replaced(term) if drawn else term, {stand_ins.get(s, s): v for s, v in values.items()}
+    )
+
+
+def _require_same_laws(drawn: list[Term], values: dict[Term, Term], others: list[Term]) -> None:
+    """Symbols that were independent must stay so, and keep their laws."""
+    fixed = {s: v for s, v in values.items() if s.op is not T.RANDOM}
+    taken = [s for value in others for s in value.free if s.op is T.RANDOM]
+    loose = [s for s in drawn if s.args[0].op is T.ANY_LAW and not s.args[0].data.iid]
+    if others and not all(map(T.has_named_law, drawn)):
+        raise ValueError("only a result about named laws can be averaged")
+    taken += [s for symbol in loose for s in values.get(symbol, symbol).free if s.op is T.RANDOM]
+    for symbol in (s for s in drawn if s not in loose):
+        same = T.substitute(symbol, fixed)
+        value = values.get(symbol, same)
+        alike = value.op is T.RANDOM and T.unfold(value.args[0]) is T.unfold(same.args[0])
+        if not alike or T.is_random(same.args[0]):
+            raise ValueError(f"{value} must be a symbol with the law of {symbol}: {same.args[0]}")
+        if value in taken or any(T.is_random(s.args[0]) for s in taken):
+            raise ValueError(f"{value} must be independent of the other random symbols")
+        taken.append(value)
+    if any(_is_event(values.get(symbol, symbol)) for symbol in loose):
+        raise ValueError("a symbol of any law can be replaced only by symbols of any law")
+
+
+def _of_sorts(chosen: dict[Term, Term]) -> Iterator[Term]:
+    for symbol, value in chosen.items():
+        if symbol.op is T.SYMBOL and symbol.data.sort != "real":
+            if not T.is_whole(value):
+                yield T.IS_INTEGER(value)
+            is_natural = value.op is T.SYMBOL and value.data.sort == "natural"
+            if symbol.data.sort == "natural" and not (is_natural or (T.literal(value) or 0) >= 1):
+                yield value >= 1
+
+
+def _averaged(relation: Term, values: dict[Term, Term]) -> Term:
+    """Fubini's theorem: an average of averages over independent symbols is one average."""
+    if T.oriented(relation).op not in (T.EQ, T.LE, T.PRECEQ):
+        raise ValueError("only an equation or a weak inequality can be averaged")
+
+    def side(term: Term) -> Term:
+        bare = T.unfold(term)
+        inner = [t for t in T.subterms(bare) if t.op in T.AVERAGES or t.op is T.CONDITIONAL_MEAN]
+        new = _moved(term, values)
+        if inner == [bare] and bare.op in (T.MEAN, T.PROBABILITY):
+            return new
+        if inner:
+            raise ValueError(f"{term} cannot be averaged: it must be one mean or probability")
+        return T.MEAN(new) if T.is_random(new) else new
+
+    return relation.with_args(map(side, relation.args))
+
+
+def _on_event(fact: Fact) -> Fact:
+    event = [h for h in fact.hypotheses if T.is_random(h)]
+    if not event or not all(map(_is_event, event)):
+        raise ValueError("the hypotheses of that result do not make an event of named laws")
+    both = event[0] if len(event) == 1 else T.AND(*event)
+    return replace(
+        fact,
+        statement=T.PROBABILITY(fact.statement) >= T.PROBABILITY(both),
+        hypotheses=tuple(h for h in fact.hypotheses if h not in event),
+    )
