@@ -1,0 +1,95 @@
+"""What may be assumed inside an average: the hypotheses, the supports, and that it is defined."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from theorycheck import terms as T
+from theorycheck.algebra.probability.growth import gram_of
+from theorycheck.algebra.probability.means import Averager
+from theorycheck.algebra.probability.setting import Stuck, entry_law, in_order, randoms
+from theorycheck.algebra.statements import assume, holds, relation
+from theorycheck.algebra.words import tidy
+from theorycheck.terms import Term
+from theorycheck.terms.domains import conditions
+
+_NEED_FULL_RANK = {T.INVERSE, T.PSEUDO_INVERSE, T.DETERMINANT, T.RANK, T.MATRIX_POWER}
+
+
+def is_event(hypothesis: Term) -> bool:
+    """A hypothesis about a symbol with a named law says nothing about averages."""
+    return any(map(T.has_named_law, hypothesis.free))
+
+
+def support(x: Term) -> list[Term]:
+    """Statements about the entries of a symbol that hold almost surely."""
+    law = entry_law(x)
+    if law.op not in T.FAMILIES or not law.is_scalar:
+        return []
+    family = T.FAMILIES[law.op]
+    low, high = map(T.as_term, family.support(*law.args))
+    below = T.LE if family.discrete else T.LT
+
+    def statements(entry: Term) -> Iterator[Term]:
+        yield from [below(low, entry)] if T.INFINITY not in T.subterms(low) else []
+        yield from [below(entry, high)] if high is not T.INFINITY else []
+        if law.op is T.RADEMACHER:
+            yield T.EQ(entry * entry, 1)
+        if law.op is T.BERNOULLI:
+            yield T.EQ(entry * entry, entry)
+
+    return list(T.for_every_entry(x, statements))
+
+
+def _has_a_density(averager: Averager, x: Term) -> bool:
+    law = entry_law(x)
+    if law.op is T.NORMAL:
+        return x.args[0].op is T.IID and holds(averager.algebra, law.args[1] > 0)
+    return law.op in T.FAMILIES and not T.FAMILIES[law.op].discrete
+
+
+def enter(averager: Averager, *bodies: Term) -> list[Term]:
+    """Assume that the bodies are almost surely defined, and give the unproved conditions for that.
+
+    It raises `Stuck` if these cannot be said without a random symbol.
+    """
+    algebra, symbols = averager.algebra, in_order(randoms(*bodies))
+    wanted = list(dict.fromkeys(c for body in bodies for c in conditions(body)))
+    needs = []
+
+    def need(statement: Term) -> None:
+        if not holds(algebra, statement):
+            needs.append(statement)
+        assume(algebra, [statement], "")
+
+    for condition in wanted:
+        if not T.is_random(condition):
+            need(condition)
+    assume(algebra, [fact for x in symbols for fact in support(x)], "the support of a law")
+    for condition in filter(T.is_random, wanted):
+        gram = condition.op is T.INVERTIBLE and gram_of(averager, algebra.matrix(condition.args[0]))
+        if gram and _has_a_density(averager, gram[0]):
+            need(T.dim_term(gram[1]) >= T.dim_term(gram[2]))
+    if any(term.op in _NEED_FULL_RANK for term in T.subterms(*bodies)):
+        _assume_full_rank(averager, symbols)
+    for condition in filter(T.is_random, wanted):
+        if not holds(algebra, condition):
+            with averager.closed_forms_only():
+                chance = tidy(
+                    averager.probability(relation(algebra, condition), randoms(condition))
+                )
+            if chance == 0:
+                raise Stuck
+            need(T.EQ(algebra.term(chance), 1))
+        assume(algebra, [condition], "")
+    return needs
+
+
+def _assume_full_rank(averager: Averager, symbols: list[Term]) -> None:
+    for x in symbols:
+        if x.is_scalar or x.args[0].op is not T.IID or not _has_a_density(averager, x):
+            continue
+        for tall in (x, x.T):
+            if averager.algebra.is_nonnegative(tall.shape.rows - tall.shape.cols):
+                gram = tall.T * tall
+                assume(averager.algebra, [T.INVERTIBLE(gram), T.DETERMINANT(gram) > 0], "")

@@ -1,0 +1,229 @@
+"""Means that use more of a Gaussian than its moments: tilting, regression, Stein and Wishart."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import sympy as sp
+
+from theorycheck import terms as T
+from theorycheck.algebra import sums, tables
+from theorycheck.algebra.names import Atom
+from theorycheck.algebra.probability import entries, statistics
+from theorycheck.algebra.probability.growth import gram_of, is_integrable
+from theorycheck.algebra.probability.setting import (
+    Over,
+    Setting,
+    Stuck,
+    in_order,
+    is_gaussian,
+    split_exponentials,
+)
+from theorycheck.algebra.words import ONE, Combination, Letter, tidy
+from theorycheck.terms import Term
+
+if TYPE_CHECKING:
+    from theorycheck.algebra.probability.means import Averager
+
+
+def _covariance_with(averager: Averager, x: Term, centred: sp.Expr, over: Over) -> Term:
+    """Cov(x, s), as an array like `x`, for a centred scalar s."""
+    algebra = averager.algebra
+
+    def entry(i: Term, j: Term) -> sp.Expr:
+        return averager.mean(algebra.scalar(T.entry_of(x, i, j)) * centred, over)
+
+    return algebra.term(tables.tabulated(algebra, x.shape, entry))
+
+
+def by_tilting(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """E[exp(s) g(x)] = E[exp(s)] E[g(x + Cov(x, s))] for a linear form s."""
+    factors = split_exponentials(monomial)
+    tilts = [
+        factor
+        for factor in factors
+        if isinstance(factor, sp.exp)
+        and statistics.is_linear_gaussian(averager, factor.args[0], over)
+    ]
+    if not tilts or not all(is_gaussian(x) and over.isdisjoint(x.args[0].free) for x in over):
+        return None
+    s = sp.Add(*(tilt.args[0] for tilt in tilts))
+    mean, rest = averager.mean(s, over), sp.Mul(*(f for f in factors if f not in tilts))
+    moved = {
+        x: x + _covariance_with(averager, x, s - mean, over)
+        for x in in_order(averager.symbols(rest) & over)
+    }
+    averager.used("the Gaussian moment generating function")
+    scale = sp.exp(tidy(mean + averager.mean((s - mean) ** 2, over) / 2))
+    return scale * averager.mean(averager.substituted(rest, moved), over)
+
+
+def given_linear_form(
+    averager: Averager, polynomial: sp.Expr, s: sp.Expr, value: sp.Expr, over: Over
+) -> sp.Expr:
+    """The mean of a polynomial in Gaussians, given that their linear form `s` has this value."""
+    algebra = averager.algebra
+    entries.degree(averager, polynomial, over)
+    if not all(is_gaussian(x) and over.isdisjoint(x.args[0].free) for x in over):
+        raise Stuck
+    mean = averager.mean(s, over)
+    variance = tidy(averager.mean((s - mean) ** 2, over))
+    if not statistics.is_linear_gaussian(averager, s, over) or not algebra.is_positive(variance):
+        raise Stuck
+    # What is left of x after regressing it on s is independent of s.
+    held = T.real(algebra.names.fresh())
+    step = (held - algebra.term(s)) / algebra.term(variance)
+    moved = {
+        x: x + step * _covariance_with(averager, x, s - mean, over)
+        for x in in_order(averager.symbols(polynomial) & over)
+    }
+    averager.used("the regression of one Gaussian on another")
+    result = averager.mean(averager.substituted(polynomial, moved), over)
+    return sums.renamed(algebra, result, {held: algebra.term(value)})
+
+
+def by_regression(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """A polynomial times any function of one linear form."""
+    factors = sp.Mul.make_args(monomial)
+    plain = [f for f in factors if averager.attempt(entries.degree, averager, f, over) is not None]
+    other = sp.Mul(*(factor for factor in factors if factor not in plain))
+    if not plain or other == 1 or not all(map(is_gaussian, over)):
+        return None
+    for s, h in statistics.statistics_of(averager, other, over):
+        if statistics.is_linear_gaussian(averager, s, over) and is_integrable(averager, monomial):
+            if s.is_Symbol and averager.algebra.term(s) in over and len(over) == 1:
+                return None
+            law = statistics.law_of(averager, s, over)
+            z = averager.working(T.NORMAL(0, 1))
+            value = law.shift + law.scale * averager.algebra.scalar(z)
+            weight = given_linear_form(averager, sp.Mul(*plain), s, value, over)
+            return averager.mean(weight * h.xreplace({statistics.STATISTIC: value}), frozenset([z]))
+    return None
+
+
+def by_stein(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """E[z g(z)] = μ E[g(z)] + σ² E[g'(z)], which lowers the power of z in what is left."""
+    algebra, (z, *others) = averager.algebra, in_order(over)
+    if others or not z.is_scalar or not is_gaussian(z):
+        return None
+    symbol = algebra.scalar(z)
+    if not any(factor == symbol for factor, _ in sums.factors(algebra, monomial)):
+        return None
+    g = monomial / symbol
+    slope = _derivative(averager, g, z)
+    if not is_integrable(averager, sp.Abs(g) + sp.Abs(slope) + sp.Abs(monomial)):
+        return None
+    mean, variance = map(algebra.scalar, statistics.gaussian_moments(z))
+    averager.used("Stein's lemma")
+    return averager.mean(mean * g + variance * slope, over)
+
+
+def _derivative(setting: Setting, g: sp.Expr, z: Term) -> sp.Expr:
+    """Of a function that is continuously differentiable on the whole line."""
+    algebra, over = setting.algebra, frozenset([z])
+    smooth = sp.Add | sp.Mul | sp.Symbol | sp.exp | sp.tanh | sp.sin | sp.cos | sp.atan | sp.erf
+    for node in sp.preorder_traversal(g):
+        if isinstance(node, sp.Expr) and not setting.moves(node, over):
+            continue
+        if node.is_Pow and node.exp.is_Integer and (node.exp > 0 or node.base.is_positive):
+            continue
+        if not isinstance(node, smooth):
+            raise Stuck
+    total = sp.S.Zero
+    for atom in setting.moving_atoms(g, over):
+        term, inner = atom.term, ONE
+        if term is not z:
+            if term.op is not T.APPLY or term.data or not term.args[1].is_scalar:
+                raise Stuck
+            facts = (fact for fact in algebra.assumed if fact.op is T.HAS_PROPERTY)
+            if not any(fact.args[0] is term.args[0] and fact.data == "smooth" for fact in facts):
+                raise Stuck
+            chain = _derivative(setting, algebra.scalar(term.args[1]), z)
+            inner = algebra.scalar(T.APPLY(*term.args, data=1)) * chain
+        total += g.diff(atom.symbol) * inner
+    return total
+
+
+def wishart(setting: Setting, form: Combination) -> tuple[T.Dim, T.Dim, sp.Expr]:
+    """n, p and c, if `form` is c·XᵀX for an n×p matrix X of standard Gaussians."""
+    gram = gram_of(setting, form)
+    if gram is None or not is_gaussian(gram[0]):
+        raise Stuck
+    mean, variance = map(setting.algebra.scalar, gram[0].args[0].args[0].args)
+    if mean != 0 or not setting.algebra.is_positive(variance):
+        raise Stuck
+    return gram[1], gram[2], variance * form.leading()[1]
+
+
+def by_inverse_wishart(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """The first two moments of (XᵀX)⁻¹, and the mean of the projector on the columns of X."""
+    algebra, indices, rest, ends = averager.algebra, [], ONE, []
+    inverses: set[Letter] = set()
+    for _, atom in sums.factors(algebra, monomial):
+        if len(over) != 1 or atom is None or atom.kind not in ("word", "trace"):
+            return None
+        word = atom.parts[0]
+        chosen = [k for k, letter in enumerate(word) if not letter.term.free.isdisjoint(over)]
+        if any(word[k].kind != "inverse" for k in chosen):
+            return _of_projector(averager, atom, chosen) if monomial == atom.symbol else None
+        own, between, at = entries.cut_open(averager, word, chosen)
+        indices, rest, ends = indices + own, rest * between, ends + at
+        inverses.update(word[k].T if word[k].transposed else word[k] for k in chosen)
+    if len(inverses) != 1 or len(ends) > 2:
+        return None
+    n, p, c = wishart(averager, inverses.pop().parts[0])
+    spare = n - p
+    averager.require(spare > 2 * len(ends) - 1)
+    averager.cite("the moments of the inverse Wishart law")
+
+    def same(*pairs: tuple[Term, Term]) -> sp.Expr:
+        return entries.same_position(averager, *zip(*pairs, strict=True))
+
+    if len(ends) == 1:
+        return sums.total(algebra, indices, rest * same(*ends)) / (c * (spare - 1))
+    (i, j), (k, m) = ends
+    pairings = (spare - 2) * same(*ends) + same((i, k), (j, m)) + same((i, m), (j, k))
+    return sums.total(algebra, indices, rest * pairings) / (
+        c**2 * spare * (spare - 1) * (spare - 3)
+    )
+
+
+def _of_projector(averager: Averager, atom: Atom, chosen: list[int]) -> sp.Expr | None:
+    algebra, word = averager.algebra, atom.parts[0]
+    turned = (word + word)[chosen[0] : chosen[0] + len(word)]
+    if chosen != list(range(chosen[0], chosen[0] + 3)) or turned[1].kind != "inverse":
+        return None
+    gram = turned[1].parts[0]
+    if (
+        len(turned) == 3
+        or turned[0].T is not turned[2]
+        or gram != Combination.of(turned[2], turned[0])
+    ):
+        return None
+    n, p, _ = wishart(averager, gram)
+    if not algebra.is_nonnegative(n - p):
+        return None
+    averager.used("a Gaussian matrix keeps its law when it is rotated")
+    return p / n * algebra.scalar(T.TRACE(algebra.names.word_term(turned[3:])))
+
+
+def by_bartlett(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """det(XᵀX) is a product of independent chi-squares, with n, n - 1, … degrees of freedom."""
+    algebra, (atom, *others) = averager.algebra, averager.moving_atoms(monomial, over)
+    if others or atom.term.op is not T.DETERMINANT or atom.kind != "of a matrix":
+        return None
+    form, determinant = atom.parts[0], atom.symbol
+    if form.single() is not None:
+        form, determinant = algebra.times(algebra.transposed(form), form), determinant**2
+    n, p, c = wishart(averager, form)
+    averager.cite("Bartlett's decomposition")
+    if monomial == determinant:
+        return c**p * sp.binomial(n, p) * sp.factorial(p)
+    if monomial == sp.log(determinant) and algebra.is_nonnegative(n - p):
+        return p * sp.log(2 * c) + algebra.atom(digamma_sum(algebra.term(n), algebra.term(p)))
+    return None
+
+
+def digamma_sum(n: Term, p: Term) -> Term:
+    i = T.fresh_index(n, p)
+    return T.SUM(i, 1, p, T.DIGAMMA((n - i + 1) / 2))

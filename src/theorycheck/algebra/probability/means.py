@@ -1,0 +1,251 @@
+"""The mean of a scalar normal form, monomial by monomial.
+
+A method answers only for a monomial that it knows to be absolutely integrable, or whose condition
+for that it has put in `unproved`. So the answers may be added and multiplied.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import reduce
+from typing import Any
+
+import sympy as sp
+
+from theorycheck import scalars
+from theorycheck import terms as T
+from theorycheck.algebra import sums, tables
+from theorycheck.algebra.probability import entries, events, gaussian, statistics, unspecified
+from theorycheck.algebra.probability.growth import is_integrable
+from theorycheck.algebra.probability.setting import (
+    Over,
+    Setting,
+    Stuck,
+    entry_law,
+    in_order,
+    split_exponentials,
+)
+from theorycheck.algebra.probability.univariate import mean_of, standardised
+from theorycheck.algebra.words import ONE, tidy
+from theorycheck.terms import Term
+
+MOST_ITERATED = 3
+
+
+class Averager(Setting):
+    def mean(self, e: sp.Expr, over: Over) -> sp.Expr:
+        """Raises `Stuck` unless every part has a closed form, or exists and may be left."""
+        if e.has(sp.oo, -sp.oo):
+            raise Stuck
+        parts = self.parts(self._with_logarithms_split(e, over), over)
+        if len(parts) > 1:
+            self.used("linearity")
+        return sp.Add(*(c * self._first_of(_FOR_MEANS, m, over) for m, c in parts.items()))
+
+    def probability(self, event: Any, over: Over) -> sp.Expr:
+        if not self.moves(event, over):
+            return sp.Piecewise((1, event), (0, True))
+        for value, statement in ((ONE, event), (sp.S.Zero, ~event)):
+            if self.algebra.signs.structural.holds(statement):
+                return value
+        return self._first_of(_FOR_EVENTS, event, over)
+
+    def _first_of(self, methods: tuple[Callable[..., Any], ...], e: Any, over: Over) -> sp.Expr:
+        over = self.symbols(e) & over
+        if not over:
+            return e
+        self.algebra.budget.spend(1)
+        for method in methods:
+            if (value := self.attempt(method, self, e, over)) is not None:
+                return value
+        raise Stuck
+
+    def _with_logarithms_split(self, e: sp.Expr, over: Over) -> sp.Expr:
+        def split(logarithm: sp.Expr) -> sp.Expr:
+            factors = sp.Mul.make_args(sp.factor_terms(logarithm.args[0]))
+            positive = [factor for factor in factors if self.algebra.is_positive(factor)]
+            rest = sp.log(sp.Mul(*(factor for factor in factors if factor not in positive)))
+            pieces = (scalars.simplified(sp.log(f), self.algebra.signs) for f in positive)
+            return sp.Add(rest, *pieces)
+
+        return e.replace(lambda node: isinstance(node, sp.log) and self.moves(node, over), split)
+
+    @contextmanager
+    def closed_forms_only(self) -> Iterator[None]:
+        before, self.may_leave = self.may_leave, False
+        try:
+            yield
+        finally:
+            self.may_leave = before
+
+
+def _of_indicator(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    event = statistics.indicated(monomial)
+    return None if event is None else averager.probability(event, over)
+
+
+def _by_independence(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    halves = averager.split(split_exponentials(monomial), over)
+    if halves is None:
+        return None
+    averager.used("independence")
+    return sp.Mul(*(averager.mean(sp.Mul(*half), over) for half in halves))
+
+
+def _term_by_term(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    indices, body = [], ONE
+    for factor, atom in sums.factors(averager.algebra, monomial):
+        if atom and entries.is_finite_sum(averager, atom):
+            own, factor = sums.opened(averager.algebra, atom)
+            indices += own
+        body *= factor
+    return sums.total(averager.algebra, indices, averager.mean(body, over)) if indices else None
+
+
+def by_statistic(averager: Averager, e: sp.Expr, over: Over) -> sp.Expr | None:
+    for statistic, h in statistics.statistics_of(averager, e, over):
+        law = averager.attempt(statistics.law_of, averager, statistic, over)
+        if law is not None:
+            return mean_of(averager, h.xreplace({statistics.STATISTIC: law.value}), law)
+    return None
+
+
+def _of_product(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """A product over independent entries, or the exponential of a sum over them."""
+    algebra = averager.algebra
+    base, power = monomial.as_base_exp()
+    atom = algebra.names.lookup(base) if base.is_Symbol else None
+    if len(over) == 1 and isinstance(monomial, sp.exp):
+        indices, body, site, _ = entries.as_summands(averager, monomial.args[0], *over)
+        body = sp.exp(body)
+    elif atom and atom.kind == "range" and atom.term.op is T.PRODUCT and power.is_Integer:
+        indices, body = sums.opened(algebra, atom)
+        if any(averager.symbols(*algebra.names.ranges[index]) for index in indices):
+            return None
+        body, site = statistics.over_own_entries(averager, indices, body**power, over)
+    else:
+        return None
+    before = len(averager.unproved)
+    each = averager.mean(body, frozenset([site]))
+    if any(algebra.names.depends(c, *indices) for c in averager.unproved[before:]):
+        return None
+    averager.used("the mean of a product of independent factors")
+    return reduce(lambda e, index: tables.product_over(algebra, index, e), indices, each)
+
+
+def _by_symmetry(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    for x in _last_drawn(averager, over):
+        law = entry_law(x)
+        if law.op is T.NORMAL:
+            is_symmetric = not averager.algebra.matrix(law.args[0])
+        else:
+            own = averager.attempt(standardised, averager, law)
+            is_symmetric = law.op is T.RADEMACHER or bool(
+                own and own.is_symmetric and own.shift == 0
+            )
+        if is_symmetric and tidy(monomial + averager.substituted(monomial, {x: -x})) == 0:
+            if is_integrable(averager, monomial):
+                averager.used("an odd function of a symmetric variable has mean zero")
+                return sp.S.Zero
+    return None
+
+
+def _last_drawn(averager: Averager, over: Over) -> list[Term]:
+    """The symbols whose law is as declared when all the others are held fixed, simplest first."""
+    free = [
+        x
+        for x in in_order(over)
+        if not any(x in other.args[0].free for other in over)
+        and (T.has_named_law(x) or averager.independent(frozenset([x]), over - {x}))
+    ]
+    return sorted(free, key=lambda x: (not x.is_vector, not T.has_named_law(x)))
+
+
+def _one_at_a_time(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """By Fubini's theorem, or Tonelli's for a monomial that is not negative."""
+    if len(over) == 1:
+        return None
+    if not (averager.algebra.is_nonnegative(monomial) or is_integrable(averager, monomial)):
+        return None
+
+    def starting_with(x: Term) -> sp.Expr:
+        inner = averager.mean(monomial, frozenset([x]))
+        averager.used("averaging over one variable at a time")
+        return averager.mean(inner, over - {x})
+
+    is_polynomial = {
+        x: averager.attempt(entries.degree, averager, monomial, frozenset([x])) is not None
+        for x in _last_drawn(averager, over)
+    }
+    for x in sorted(is_polynomial, key=lambda x: not is_polynomial[x])[:MOST_ITERATED]:
+        if (value := averager.attempt(starting_with, x)) is not None:
+            return value
+    return None
+
+
+def _of_few_entries(averager: Averager, event: Any, over: Over) -> sp.Expr | None:
+    simpler, symbols = statistics.with_scalar_entries(averager, event, over)
+    if symbols != over:
+        with averager.closed_forms_only():
+            return averager.probability(simpler, symbols)
+    x = next(iter(over))
+    if len(over) > 1 or T.has_named_law(x):
+        return None
+    body, site = statistics.over_own_entries(averager, [], event, over)
+    return averager.probability(body, frozenset([site]))
+
+
+def _by_conditioning(averager: Averager, event: Any, over: Over) -> sp.Expr | None:
+    """The mean over the other scalars of the probability over one."""
+    if not 1 < len(over) <= MOST_ITERATED or not all(T.has_named_law(x) for x in over):
+        return None
+
+    def starting_with(x: Term) -> sp.Expr:
+        with averager.closed_forms_only():
+            return averager.mean(averager.probability(event, frozenset([x])), over - {x})
+
+    for x in _last_drawn(averager, over) if all(x.is_scalar for x in over) else ():
+        if (value := averager.attempt(starting_with, x)) is not None:
+            averager.used("averaging over one variable at a time")
+            return value
+    return None
+
+
+def _event_left_over(averager: Averager, event: Any, over: Over) -> sp.Expr | None:
+    if not averager.may_leave or averager.symbols(event) != over:
+        return None
+    written = averager.spellings.get(event)
+    written = averager.algebra.term(event) if written is None else written
+    term = T.PROBABILITY(unspecified.with_standard_names(averager, written))
+    term = averager.spellings.setdefault(("left", events.shape_of(averager, event, over)), term)
+    return unspecified.value_of(averager, term).coefficient()
+
+
+_FOR_MEANS = (
+    unspecified.by_tower,
+    _of_indicator,
+    _by_independence,
+    entries.by_cumulants,
+    entries.by_pairings,
+    _term_by_term,
+    gaussian.by_tilting,
+    by_statistic,
+    _of_product,
+    gaussian.by_inverse_wishart,
+    gaussian.by_bartlett,
+    _by_symmetry,
+    gaussian.by_regression,
+    _one_at_a_time,
+    gaussian.by_stein,
+    unspecified.by_assumed_conditional,
+    unspecified.left_over,
+)
+_FOR_EVENTS = (
+    events.by_statistic,
+    events.by_independence,
+    events.by_angle,
+    _of_few_entries,
+    _by_conditioning,
+    _event_left_over,
+)

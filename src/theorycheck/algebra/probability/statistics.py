@@ -1,0 +1,434 @@
+"""The law of a statistic, where it is an affine image of a named law."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from theorycheck import terms as T
+from theorycheck.algebra import products, sums, tables
+from theorycheck.algebra.probability import entries
+from theorycheck.algebra.probability.setting import (
+    Over,
+    Setting,
+    Stuck,
+    in_order,
+    is_gaussian,
+    randoms,
+)
+from theorycheck.algebra.probability.univariate import HALF, Law, normal, standardised
+from theorycheck.algebra.words import ONE, Combination, tidy
+from theorycheck.terms import Term
+
+if TYPE_CHECKING:
+    from theorycheck.algebra.probability.means import Averager
+
+MOST_CANDIDATES = 8
+
+
+def is_linear_gaussian(setting: Setting, e: sp.Expr, over: Over) -> bool:
+    symbols = setting.symbols(e) & over
+    if not all(is_gaussian(s) and over.isdisjoint(s.args[0].free) for s in symbols):
+        return False
+    return setting.attempt(entries.degree, setting, e, symbols) in (0, 1)
+
+
+def with_scalar_entries(setting: Setting, e: Any, over: Over) -> tuple[Any, Over]:
+    """`e` with a symbol for each entry, for arrays of which it reads a few independent entries."""
+    for x in in_order(over):
+        with suppress(Stuck):
+            site, spread = entries.site_of(setting, x)
+            places = entries.positions(setting, e, x)
+            distinct = all(
+                entries.same_position(setting, a, b) == 0
+                for k, a in enumerate(places)
+                for b in places[:k]
+            )
+            if not (distinct and T.has_named_law(x)):
+                continue
+            copies = {at: setting.working(site.args[0]) for at in places}
+            values = {}
+            for atom in setting.moving_atoms(e, frozenset([x])):
+                at, *others = entries.positions(setting, atom.symbol, x)
+                if others:
+                    raise Stuck
+                own = T.substitute(spread, {site: copies[at]})
+                values[atom.symbol] = setting.substituted(atom.symbol, {x: own})
+            e, over = e.xreplace(values), over - {x} | frozenset(copies.values())
+    return e, over
+
+
+def law_of(averager: Averager, e: sp.Expr, over: Over) -> Law:
+    over = averager.symbols(e) & over
+    if not over or not all(T.has_named_law(s) and over.isdisjoint(s.args[0].free) for s in over):
+        raise Stuck
+    fixed, moving = averager.fixed_and_moving(e, over)
+    factor, rest = averager.factor_and_rest(moving, over)
+    for method in _METHODS:
+        if (law := averager.attempt(method, averager, rest, over)) is not None:
+            return law.affine(factor, fixed)
+    raise Stuck
+
+
+def _of_symbol(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
+    symbol = averager.algebra.term(e) if e.is_Symbol else None
+    if symbol is not None and symbol in over:
+        return standardised(averager, symbol.args[0])
+    simpler, symbols = with_scalar_entries(averager, e, over)
+    return law_of(averager, simpler, symbols) if symbols != over else None
+
+
+def _of_linear_form(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
+    if not is_linear_gaussian(averager, e, over):
+        return None
+    mean = tidy(averager.mean(e, over))
+    averager.used("an affine function of Gaussians is Gaussian")
+    return normal(averager, mean, tidy(averager.mean(e**2, over) - mean**2))
+
+
+def _agree(setting: Setting, a: sp.Expr, b: sp.Expr) -> bool:
+    return tidy(a - b) == 0 or setting.algebra.signs.holds(sp.Eq(a, b))
+
+
+def _of_independent_sum(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
+    halves = averager.split(e.args, over) if e.is_Add else None
+    if halves is None:
+        return None
+    a, b = (law_of(averager, sp.Add(*half), over) for half in halves)
+    if a.family is b.family is T.BINOMIAL_LAW and _agree(averager, a.scale, -b.scale):
+        trials, q = b.parameters
+        b = Law(b.family, (trials, 1 - q), -b.scale, b.shift + trials * b.scale)
+    averager.used("the law of a sum of independent variables")
+    shift = a.shift + b.shift
+    if a.family is b.family is T.STUDENT and a.parameters == b.parameters == (1,):
+        return Law(a.family, a.parameters, sp.Abs(a.scale) + sp.Abs(b.scale), shift)
+    if a.family is not b.family or a.family not in _ADDITIVE:
+        return None
+    if not all(
+        map(_agree, [averager] * 2, (a.scale, *a.parameters[1:]), (b.scale, *b.parameters[1:]))
+    ):
+        return None
+    return Law(a.family, (a.parameters[0] + b.parameters[0], *a.parameters[1:]), a.scale, shift)
+
+
+_ADDITIVE = (T.BINOMIAL_LAW, T.POISSON, T.GAMMA_LAW)
+"""Laws whose first parameters add up."""
+
+
+def _of_summands(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
+    if len(over) != 1:
+        return None
+    algebra, summands = averager.algebra, entries.as_summands(averager, e, *over)
+    law = law_of(averager, summands.body, frozenset([summands.site]))
+    if algebra.names.depends(sp.Tuple(law.scale, *law.parameters[1:]), *summands.indices):
+        return None
+    shift = sums.total(algebra, summands.indices, law.shift)
+    averager.used("the law of a sum of independent variables")
+    if law.family is T.STUDENT and law.parameters == (1,):
+        return Law(law.family, (ONE,), sums.total(algebra, summands.indices, law.scale), shift)
+    if law.family not in _ADDITIVE:
+        return None
+    first = sums.total(algebra, summands.indices, law.parameters[0])
+    return Law(law.family, (first, *law.parameters[1:]), law.scale, shift)
+
+
+def _of_function(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
+    """Indicators, squares of a normal variable, and logarithms of a uniform one."""
+    if (event := indicated(e)) is not None:
+        return Law(T.BINOMIAL_LAW, (ONE, averager.probability(event, over)))
+    atoms = averager.moving_atoms(e, over)
+    if len(atoms) != 1 or e == atoms[0].symbol:
+        return None
+    law = law_of(averager, atoms[0].symbol, over)
+    w = law.variable
+    shift, h = sp.expand(e.xreplace({atoms[0].symbol: law.value})).as_independent(w, as_Add=True)
+    scale, h = sp.factor_terms(h).as_independent(w, as_Add=False)
+    averager.used("a change of variable in a density")
+    if law.family is T.NORMAL and h == w**2:
+        return Law(T.GAMMA_LAW, (HALF,), 2 * scale, shift)
+    if law.family is T.LAPLACE and h == sp.Abs(w):
+        return Law(T.GAMMA_LAW, (ONE,), scale, shift)
+    if law.family is T.BETA and law.parameters == (1, 1) and h in (sp.log(w), sp.log(1 - w)):
+        return Law(T.GAMMA_LAW, (ONE,), -scale, shift)
+    return None
+
+
+def indicated(e: sp.Expr) -> Any:
+    """The event, if `e` is a product of indicators."""
+    events = []
+    for factor in sp.Mul.make_args(e):
+        base, power = factor.as_base_exp()
+        is_choice = isinstance(base, sp.Piecewise) and len(base.args) == 2
+        if not (is_choice and power.is_positive and base.args[1].cond == sp.true):
+            return None
+        (then, event), (otherwise, _) = base.args
+        if {then, otherwise} != {0, 1}:
+            return None
+        events.append(event if then == 1 else ~event)
+    return sp.And(*events)
+
+
+def quadratic_form(
+    setting: Setting, e: sp.Expr, x: Term
+) -> tuple[sp.Expr, Combination, Combination]:
+    """c, b and a symmetric M such that e = c + bᵀx + xᵀMx."""
+    algebra, size = setting.algebra, x.shape.rows
+    parts = setting.parts(e, frozenset([x]))
+    forms = [(c, entries.read_plainly(setting, m, x)) for m, c in parts.items() if m != 1]
+    if any(len(form.factors) > 2 for _, form in forms):
+        raise Stuck
+
+    def coefficient(*at: Term) -> sp.Expr:
+        total = sp.S.Zero
+        for c, form in forms:
+            if len(form.factors) == len(at):
+                read = tuple(place[0] for place, _ in form.factors)
+                picked = form.rest * entries.same_position(setting, at, read)
+                total += c * sums.total(algebra, form.indices, picked)
+        return total
+
+    linear = tables.tabulated(algebra, x.shape, lambda i, _: coefficient(i))
+    square = tables.tabulated(algebra, T.Shape(size, size), coefficient)
+    return parts.get(ONE, sp.S.Zero), linear, (square + algebra.transposed(square)).scaled(HALF)
+
+
+def _of_quadratic_form(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
+    """For a centred x of covariance S, xᵀMx is c·χ² if SMSMS = c·SMS."""
+    x, algebra = next(iter(over)), averager.algebra
+    if len(over) != 1 or not x.is_vector or x.is_scalar or not is_gaussian(x):
+        return None
+    mean, covariance = gaussian_moments(x)
+    centred = averager.working(T.NORMAL(T.zeros(x.shape), covariance))
+    constant, linear, m = quadratic_form(
+        averager, averager.substituted(e, {x: mean + centred}), centred
+    )
+    s = algebra.matrix(covariance)
+    once = algebra.times(s, m, s)
+    if algebra.times(s, linear) or not once:
+        return None
+    twice, (word, lead) = algebra.times(once, m, s), once.leading()
+    c = tidy(twice.coefficient(word) / lead)
+    if not (algebra.is_nonzero(lead) and algebra.is_nonzero(c)) or twice - once.scaled(c):
+        return None
+    freedom = tidy(products.trace(algebra, algebra.times(m, s)) / c)
+    averager.used("a projector's quadratic form in a Gaussian vector is chi-squared")
+    law = Law(T.GAMMA_LAW, (freedom / 2,), 2 * c, constant)
+    return law if algebra.is_positive(freedom) else None
+
+
+def gaussian_moments(x: Term) -> tuple[Term, Term]:
+    """The mean and the covariance of a Gaussian vector."""
+    law, size = x.args[0], T.dim_term(x.shape.rows)
+    if law.op is T.NORMAL:
+        return law.args[0], law.args[1]
+    mean, variance = law.args[0].args
+    return mean * T.ONES(size), variance * T.IDENTITY(size)
+
+
+def _of_least(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
+    """The least of independent exponentials, and the extremes of uniforms."""
+    algebra = averager.algebra
+    if isinstance(e, sp.Min) and len(e.args) > 1:
+        halves = averager.split(e.args, over)
+        laws = [law_of(averager, sp.Min(*half), over) for half in halves or ()]
+        if laws and all(_is_exponential(averager, law) for law in laws):
+            averager.used("the least of independent exponentials is exponential")
+            return Law(T.GAMMA_LAW, (ONE,), 1 / sp.Add(*(1 / law.scale for law in laws)))
+        return None
+    indices, body, site = extreme_of_entries(averager, e, over)
+    law = law_of(averager, body, frozenset([site]))
+    if algebra.names.depends(body, *indices):
+        return None
+    count = sp.Mul(
+        *(high - low + 1 for low, high in map(algebra.names.ranges.__getitem__, indices))
+    )
+    averager.used("the law of the largest of independent variables")
+    if _is_exponential(averager, law.affine(-ONE, law.shift)):
+        return Law(T.GAMMA_LAW, (ONE,), law.scale / count, law.shift)
+    if law.family is T.BETA and law.parameters == (1, 1):
+        for sign, parameters in ((1, (count, ONE)), (-1, (ONE, count))):
+            if algebra.is_positive(sign * law.scale):
+                return Law(T.BETA, parameters, law.scale, law.shift)
+    return None
+
+
+def _is_exponential(setting: Setting, law: Law) -> bool:
+    is_standard = law.family is T.GAMMA_LAW and law.parameters == (1,) and law.shift == 0
+    return is_standard and setting.algebra.is_positive(law.scale)
+
+
+def opened_extreme(setting: Setting, e: sp.Expr) -> tuple[list[Term], sp.Expr]:
+    """The indices and the body of a maximum, or of several nested ones, over fixed ranges."""
+    atom = setting.algebra.names.lookup(e) if e.is_Symbol else None
+    if atom is None or atom.kind != "range" or atom.term.op is not T.MAX_OVER:
+        raise Stuck
+    indices, body = sums.opened(setting.algebra, atom)
+    inner, body = setting.attempt(opened_extreme, setting, body) or ([], body)
+    ends = [end for index in indices + inner for end in setting.algebra.names.ranges[index]]
+    if setting.symbols(*ends) or any(setting.algebra.names.depends(end, *indices) for end in ends):
+        raise Stuck
+    return indices + inner, body
+
+
+def over_own_entries(
+    setting: Setting, indices: list[Term], body: sp.Expr, over: Over
+) -> tuple[sp.Expr, Term]:
+    """A body in terms of a site, if it reads another independent site at each value of the indices."""
+    if len(over) != 1:
+        raise Stuck
+    (x,) = over
+    site, spread = entries.site_of(setting, x)
+    places = entries.positions(setting, body, x)
+    if len(places) != 1 or not set(indices) <= set(places[0]):
+        raise Stuck
+    return setting.substituted(body, {x: spread}), site
+
+
+def extreme_of_entries(
+    setting: Setting, e: sp.Expr, over: Over
+) -> tuple[list[Term], sp.Expr, Term]:
+    indices, body = opened_extreme(setting, e)
+    return indices, *over_own_entries(setting, indices, body, over)
+
+
+def _of_ratio(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
+    """Student's z/√χ², and the share G/(G + H) of one of two gamma variables."""
+    below = [f for f in sp.Mul.make_args(e) if f.is_Pow and f.exp in (-1, -HALF)]
+    if len(below) != 1 or not averager.moves(e / below[0], over):
+        return None
+    top, (bottom, power) = e / below[0], below[0].args
+    a = law_of(averager, top, over)
+    if power == -HALF and a.family is T.NORMAL and a.shift == 0:
+        b = law_of(averager, bottom, over)
+        if b.family is T.GAMMA_LAW and b.shift == 0 and _uncoupled(averager, top, bottom, over):
+            averager.used("the definition of Student's law")
+            scale = a.scale / sp.sqrt(sp.factor(b.scale * b.parameters[0]))
+            return Law(T.STUDENT, (tidy(2 * b.parameters[0]),), scale)
+    if power == -1 and averager.split([top, tidy(bottom - top)], over):
+        b = law_of(averager, tidy(bottom - top), over)
+        if (
+            a.family is b.family is T.GAMMA_LAW
+            and a.shift == b.shift == tidy(a.scale - b.scale) == 0
+        ):
+            averager.used("the share of a gamma variable in a sum is beta")
+            return Law(T.BETA, (*a.parameters, *b.parameters))
+    return None
+
+
+def _uncoupled(averager: Averager, linear: sp.Expr, quadratic: sp.Expr, over: Over) -> bool:
+    """Whether a centred linear form and a quadratic form in Gaussians are independent."""
+    if averager.split([linear, quadratic], over):
+        return True
+    x, algebra = next(iter(over)), averager.algebra
+    if len(over) != 1 or not x.is_vector or x.is_scalar or not is_gaussian(x):
+        return False
+    _, b, none = quadratic_form(averager, linear, x)
+    _, slope, m = quadratic_form(averager, quadratic, x)
+    direction = algebra.times(algebra.matrix(gaussian_moments(x)[1]), b)
+    along = algebra.times(algebra.transposed(slope), direction)
+    return not (none or along or algebra.times(m, direction))
+
+
+_METHODS = (
+    _of_symbol,
+    _of_linear_form,
+    _of_independent_sum,
+    _of_function,
+    _of_summands,
+    _of_quadratic_form,
+    _of_least,
+    _of_ratio,
+)
+
+
+def _candidates(setting: Setting, e: Any, over: Over) -> Iterator[sp.Expr]:
+    atoms = setting.moving_atoms(e, over)
+    if len(atoms) == 1:
+        yield atoms[0].symbol
+        return
+    for node in sp.preorder_traversal(e):
+        node = node.lhs - node.rhs if node.is_Relational else node
+        if isinstance(node, sp.Expr) and setting.moving_atoms(node, over) == atoms:
+            yield setting.factor_and_rest(setting.fixed_and_moving(node, over)[1], over)[1]
+
+
+def _ratio(setting: Setting, part: sp.Expr, statistic: sp.Expr, over: Over) -> sp.Expr | None:
+    if part == statistic or part == -statistic:
+        return ONE if part == statistic else -ONE
+    own, wanted = (
+        dict(setting.factor_and_rest(s, over)[::-1] for s in sp.Add.make_args(side))
+        for side in (part, statistic)
+    )
+    for monomial, c in wanted.items():
+        if monomial in own and own.keys() == wanted.keys() and setting.algebra.is_nonzero(c):
+            ratio = tidy(own[monomial] / c)
+            return ratio if tidy(part - ratio * statistic) == 0 else None
+    return None
+
+
+def in_terms_of(setting: Setting, e: Any, statistic: sp.Expr, value: sp.Expr, over: Over) -> Any:
+    """`e` with `value` for the statistic, if it depends on the symbols through that alone."""
+    if not setting.moves(e, over):
+        return e
+    if e.is_Relational:
+        return e.func(in_terms_of(setting, e.lhs - e.rhs, statistic, value, over), 0)
+    if isinstance(e, sp.Expr):
+        fixed, moving = setting.fixed_and_moving(e, over)
+        factor, rest = setting.factor_and_rest(moving, over)
+        if (ratio := _ratio(setting, rest, statistic, over)) is not None:
+            return fixed + factor * ratio * value
+    if not e.args:
+        raise Stuck
+    return e.func(*(in_terms_of(setting, arg, statistic, value, over) for arg in e.args))
+
+
+STATISTIC = sp.Symbol("#s", real=True)
+
+
+def statistics_of(setting: Setting, e: Any, over: Over) -> Iterator[tuple[sp.Expr, Any]]:
+    """Each statistic that determines `e`, with `e` in terms of `STATISTIC`. The innermost is first."""
+    for statistic in list(dict.fromkeys(_candidates(setting, e, over)))[::-1][:MOST_CANDIDATES]:
+        h = setting.attempt(in_terms_of, setting, e, statistic, STATISTIC, over)
+        if h is not None:
+            yield statistic, h
+
+
+def with_images(setting: Setting, term: Term) -> Term:
+    """`term` with a Gaussian vector for X v, where it reads a Gaussian matrix X through that alone."""
+    algebra = setting.algebra
+    for x in in_order(randoms(term)):
+        law = x.args[0]
+        if (
+            1 in x.shape
+            or not is_gaussian(x)
+            or randoms(law)
+            or algebra.scalar(law.args[0].args[0])
+        ):
+            continue
+        for part in T.subterms(term):
+            v = part.args[1] if part.op is T.MUL and x in part.args[0].free else x
+            if T.is_random(v) or v.shape != (x.shape.cols, 1):
+                continue
+            covariance = law.args[0].args[1] * (v.T * v) * T.IDENTITY(law.args[1])
+            image = T.random(f"({x * v})", T.NORMAL(T.ZEROS(law.args[1], 1), covariance))
+
+            def replaced(node: Term, v: Term = v, x: Term = x, image: Term = image) -> Term:
+                if node.op is T.MUL and node.args[1] is v and node.args[0].shape == x.shape:
+                    form = algebra.matrix(node.args[0])
+                    if form.single() is not None and form.single() is algebra.matrix(x).single():
+                        return algebra.term(form.leading()[1]) * image
+                return node
+
+            kept = any(map(_binds_randoms, T.subterms(term)))
+            if not kept and x not in (simpler := T.rewrite(term, replaced)).free:
+                setting.used("a Gaussian matrix times a fixed vector is a Gaussian vector")
+                return simpler
+    return term
+
+
+def _binds_randoms(term: Term) -> bool:
+    """Inside these, a vector that looks fixed may vary, or a symbol mean another copy of itself."""
+    return bool(term.op.bound) or term.op in T.AVERAGES or term.op is T.CONDITIONAL_MEAN
