@@ -7,6 +7,7 @@ import pytest
 from flint import arb
 
 from theorycheck import terms as T
+from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.evaluate import Exact, Floats
 from theorycheck.evaluate.solvers import EXACT_SOLVERS, FLOAT_SOLVERS
 from theorycheck.rigorous import matrices
@@ -136,3 +137,8 @@ def test_ridge_tends_to_the_pseudo_inverse_at_every_rank(rank):
     )
     rough = Floats({X: design.astype(float)}, FLOAT_SOLVERS).value(term)
     np.testing.assert_allclose(rough, np.linalg.pinv(design), atol=1e-7)
+
+
+def test_an_integral_stops_when_its_budget_runs_out():
+    with pytest.raises(OutOfBudget):
+        Exact({}, EXACT_SOLVERS, Budget(5)).value(integral(0, 100, T.SIN(x**2)))

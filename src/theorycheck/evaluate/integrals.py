@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import reduce
 from itertools import pairwise
 from typing import Any
 
@@ -18,7 +19,7 @@ from flint import acb, arb
 from theorycheck import terms as T
 from theorycheck.evaluate.exact import Exact
 from theorycheck.evaluate.floats import MAX_NUMBERS, Floats
-from theorycheck.evaluate.holomorphic import holomorphic
+from theorycheck.evaluate.holomorphic import Function, holomorphic
 from theorycheck.evaluate.scope import NoValue, TooLarge
 from theorycheck.evaluate.tails import direction, first_small_tail
 from theorycheck.rigorous import matrices, numbers
@@ -91,12 +92,16 @@ def float_integral(scope: Floats, term: Term) -> np.ndarray:
         cuts += [np.where(np.isfinite(r), np.clip(r, low, high), anchor) for r in roots]
     points = np.sort(np.stack(np.broadcast_arrays(low, high, *cuts)), axis=0)
     pieces = [(left, right) for left, right in pairwise(points) if (left < right).any()]
+    reaches = [_reach(scope, x, body, left, right) for left, right in pieces]
     result = np.where(low == high, np.zeros(scope.size(body.shape)), np.nan)
     for steps in (16, 32, 64, 128) if pieces else ():
         if steps > 16 and result.size * steps * 8 > MAX_NUMBERS / 16:
             break
-        sums = [_rule(scope, x, body, left, right, steps) for left, right in pieces]
-        total, error, size = (sum(part) for part in zip(*sums, strict=True))
+        sums = [
+            _rule(scope, x, body, *piece, reach, steps)
+            for piece, reach in zip(pieces, reaches, strict=True)
+        ]
+        total, error, size = (reduce(np.add, part) for part in zip(*sums, strict=True))
         settled = batches.largest_entry(error) <= _TOLERANCE * batches.largest_entry(size)
         result = np.where(settled, total, result)
         if (settled | batches.undefined(total)).all():
@@ -104,8 +109,18 @@ def float_integral(scope: Floats, term: Term) -> np.ndarray:
     return np.where(a <= b, result, -result)
 
 
+def _reach(scope: Floats, x: Term, body: Term, left: np.ndarray, right: np.ndarray) -> Any:
+    """About how far from its finite end an infinite piece has its mass."""
+    if np.isfinite(right - left).all():
+        return 1
+    distances = 100.0 ** np.array(sorted(range(-20, 21), key=abs))
+    far = _along_new_axis(distances, scope)
+    values = scope.given({x: np.where(np.isinf(left), right - far, left + far)}).value(body)
+    return distances[(far * batches.largest_entry(batches.finite(values))).argmax(axis=0)]
+
+
 def _rule(
-    scope: Floats, x: Term, body: Term, left: np.ndarray, right: np.ndarray, steps: int
+    scope: Floats, x: Term, body: Term, left: np.ndarray, right: np.ndarray, reach: Any, steps: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The integral over one piece, an estimate of its error, and the integral of its magnitude."""
     t = _along_new_axis(np.arange(-4 * steps, 4 * steps + 1) / steps, scope)
@@ -113,6 +128,7 @@ def _rule(
         raise TooLarge("an integral needs too much memory at this size")
     far, speed = np.exp(np.pi / 2 * np.sinh(t)), np.pi / 2 * np.cosh(t) / steps
     width, near = right - left, 1 / (1 + np.maximum(far, 1 / far) ** 2)
+    far = far * reach
     inside = np.where(t < 0, left + width * near, right - width * near)
     nodes = np.where(np.isfinite(width), inside, np.where(np.isinf(left), right - far, left + far))
     weights = speed * np.where(np.isfinite(width), 2 * width * near * (1 - near), far)
@@ -154,17 +170,35 @@ def _outwards(scope: Exact, x: Term, body: Term, middle: Term, end: Term) -> Num
 
 
 def _from_one(scope: Exact, u: Term, body: Term) -> Number:
-    start, rest = first_small_tail(scope, body, u, _STARTS)
     stretched = T.substitute(body, {u: T.EXP(u)}) * T.EXP(u)
+    size = _size(holomorphic(scope, stretched, u), arb(0), arb(4))
+    start, rest = first_small_tail(scope, body, u, _STARTS, size)
     return _enclosed(scope, u, stretched, arb(0), arb(start).log()) + rest
+
+
+def _size(function: Function, start: Number, stop: Number) -> Number:
+    """A rough scale, against which errors count as small."""
+    values = (function(acb(start + (stop - start) * k / 8), False) for k in range(9))
+    heights = [abs(value.real).mid() for value in values if value.is_finite()]
+    return (max(heights, default=0) * abs(stop - start)).mid()
 
 
 def _enclosed(scope: Exact, x: Term, body: Term, start: Number, stop: Number) -> Number:
     function, cost = holomorphic(scope, body, x), len(list(T.subterms(body))) / 400
+    raised: list[BaseException] = []
 
-    def counted(z: Any, analytic: bool) -> Any:
-        scope.budget.spend(cost)
-        return function(z, analytic)
+    def guarded(z: Any, analytic: bool) -> Any:
+        # An exception cannot pass through Arb. Zeros let it finish at once.
+        try:
+            scope.budget.spend(0 if raised else cost)
+            return acb(0) if raised else function(z, analytic)
+        except BaseException as error:
+            raised.append(error)
+            return acb(0)
 
-    options = {"rel_tol": 2.0**-64, "abs_tol": 2.0**-100, "eval_limit": 3000, "use_heap": True}
-    return numbers.tightened(acb.integral(counted, start, stop, **options).real)
+    floor = _size(function, start, stop) / 2**70
+    options = {"rel_tol": 2.0**-64, "abs_tol": floor, "eval_limit": 3000, "use_heap": True}
+    value = acb.integral(guarded, start, stop, **options).real
+    if raised:
+        raise raised[0]
+    return numbers.tightened(value)

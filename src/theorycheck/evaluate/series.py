@@ -70,8 +70,8 @@ def _total(terms: np.ndarray) -> np.ndarray:
     fading = (kept == count) & (last < 0.99 * sizes[count // 2 - 8 : count // 2].max(axis=0))
     doubled = sums[2 ** np.arange(1, count.bit_length()) - 1]
     gains = batches.largest_entry(np.diff(doubled[-3:], axis=0))
-    limit, error = accelerated(doubled[-11:])
-    settled = fading & (gains[1] < 0.99 * gains[0]) & (batches.largest_entry(error) <= 1e-8 * scale)
+    limit, error = accelerated(doubled)
+    settled = fading & (gains[1] < 0.99 * gains[0]) & (batches.largest_entry(error) <= 1e-7 * scale)
     result = np.where(np.isnan(result) & settled, limit, result)
 
     # A slow geometric series. Its last terms keep one ratio, as those of a power do not.

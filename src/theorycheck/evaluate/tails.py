@@ -297,13 +297,15 @@ def _share(beyond: _Beyond, part: _Part) -> Number:
     raise Unknown("a tail could not be bounded")
 
 
-def first_small_tail(scope: Exact, body: Term, u: Term, starts: list[int]) -> tuple[int, Number]:
+def first_small_tail(
+    scope: Exact, body: Term, u: Term, starts: list[int], size: Number = ONE
+) -> tuple[int, Number]:
     """The first start whose tail is known closely, or else the last whose tail is known at all."""
     found = None
     for start in starts:
         with suppress(Unknown):
             found = start, numbers.tightened(tail(scope, body, u, start))
-            if arb(found[1]).rad() < 1e-20:
+            if arb(found[1]).rad() <= size / 10**20:
                 break
     if found is None:
         raise Unknown(f"there is no proved bound on the tail of {body}")

@@ -98,7 +98,8 @@ def as_germ(value: Any) -> Germ:
 
 def eliminated(a: Matrix) -> tuple[Matrix, list[int], Any]:
     """The reduced echelon form, its pivot columns, and the signed product of its pivots."""
-    a, pivots, volume = matrices.entrywise(as_germ)(a), [], as_germ(1)
+    a, volume = matrices.entrywise(as_germ)(a), as_germ(1)
+    pivots: list[int] = []
     for column in range(a.shape[1]):
         row = len(pivots)
         found = next((i for i in range(row, len(a)) if a[i, column] != 0), None)

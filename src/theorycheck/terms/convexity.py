@@ -7,7 +7,7 @@ variable. One that mentions a bound index comes wrapped in `FOR_ALL`.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 
 from theorycheck import terms as T
@@ -57,7 +57,7 @@ def degree(term: Term, x: Term) -> float:
         return degree(inner, x)
     if op is T.DIV and x not in args[1].free:
         return degree(args[0], x)
-    if op in (T.POW, T.MATRIX_POWER) and (count := T.literal(args[1])) in range(1, 17):
+    if op in (T.POW, T.MATRIX_POWER) and (count := T.literal(args[1]) or 0) in range(1, 17):
         squared = squared_array(term)
         return float(count) * degree(args[0] if squared is None else squared, x)
     return float("inf")
@@ -76,8 +76,10 @@ def _linear_argument(term: Term, x: Term) -> Term | None:
 class _Rules:
     """`bends(term, 1)` is convexity, and `bends(term, -1)` is concavity."""
 
-    def __init__(self, x: Term, holds: Holds) -> None:
+    def __init__(self, x: Term, holds: Holds, positive: Collection[Term] = ()) -> None:
         self.x, self.holds = x, holds
+        self.positive = positive
+        """Affine arrays that have no negative entry in the region of interest."""
 
     def inside(self, term: Term) -> _Rules:
         """The rules for the body of an operator that may bind indices."""
@@ -93,7 +95,8 @@ class _Rules:
                     statement = T.FOR_ALL(index, low, high, statement)
             return self.holds(statement)
 
-        return _Rules(self.x, holds)
+        bound = {index for index, _, _ in ranges}
+        return _Rules(self.x, holds, [u for u in self.positive if bound.isdisjoint(u.free)])
 
     def still(self, *terms: Term) -> bool:
         return all(self.x not in term.free for term in terms)
@@ -113,6 +116,8 @@ class _Rules:
         if self.still(term):
             return self.signed(term, 1)
         if op in _NORMS or _exponent(term) is not None or squared_array(term) is not None:
+            return True
+        if term in self.positive or (op is T.COMPONENT and args[0] in self.positive):
             return True
         if op is T.MAX:
             return any(map(self.nonnegative, args))
@@ -149,6 +154,8 @@ class _Rules:
                         self.bends(moving, way * sign) and self.signed(weight, sign)
                         for sign in (1, -1)
                     )
+        if op is T.DIV and self.still(args[0]):
+            return self._convex_power(args[1], T.as_term(-1)) and self.signed(args[0], way)
         return False
 
     def _magnitude(self, term: Term) -> bool:
@@ -181,8 +188,8 @@ class _Rules:
         value = T.literal(exponent)
         if value is None:
             return self.nonnegative(base) and self.bends(base, 1) and self.holds(exponent >= 1)
-        if value.denominator != 1 and value < 0:
-            return self.bends(base, -1)
+        if value < 0:
+            return self.bends(base, -1) and (value.denominator != 1 or self.nonnegative(base))
         # An odd power of an affine term is defined, and concave, where that is negative.
         odd = value % 2 == 1
         return value >= 1 and self._magnitude(base) and (not odd or self.nonnegative(base))
@@ -290,8 +297,20 @@ def _exponent(term: Term) -> Term | None:
     return None
 
 
-def is_convex(term: Term, x: Term, holds: Holds) -> bool:
-    return _Rules(x, holds).bends(term, 1)
+def _nonnegative_on(constraint: Term, x: Term) -> Iterator[Term]:
+    for part in T.conjuncts(constraint):
+        whole = part.op is T.FOR_ALL and x.is_vector and T.literal(part.args[1]) == 1
+        whole = whole and part.args[2] is T.dim_term(x.shape.rows)
+        bound = T.oriented(part.args[3] if whole else part)
+        if bound.op in (T.LE, T.LT) and T.literal(bound.args[0]) is not None:
+            floor, u = bound.args
+            if (T.literal(floor) or 0) >= 0 and degree(u, x) == 1:
+                yield from [x] * (u is x[part.args[0]]) if whole else [u]
+
+
+def is_convex(term: Term, x: Term, holds: Holds, within: Term = T.TRUE) -> bool:
+    """At least on a convex set that contains all the points at which `within` holds."""
+    return _Rules(x, holds, list(_nonnegative_on(within, x))).bends(term, 1)
 
 
 def is_convex_set(constraint: Term, x: Term, holds: Holds) -> bool:

@@ -57,7 +57,7 @@ def float_minimiser(scope: Floats, term: T.Term) -> np.ndarray:
 def _solved(problem: Problem, wanted: Array, preference: Array, scope: Floats) -> Array:
     x = np.full((len(wanted), problem.size), np.nan)
     if problem.has_curves:
-        solution = interior.solve(Program(problem), preference, scope.budget)
+        solution = interior.solve(Program(problem), preference, scope.budget, wanted)
         return np.where(solution.converged[:, None], solution.z[:, : problem.size], np.nan)
     if (found := direct.solve(problem, preference)) is not None:
         scope.budget.spend(0.5 + x.size * problem.size * (problem.size + 20) / 1e6)
@@ -76,7 +76,7 @@ def exact_minimiser(scope: Exact, term: T.Term) -> matrices.Matrix:
     nearby = FloatReading(_as_floats(scope, term), term.args[0])
     for held in _cases(term):
         program = Program(Problem(reading, term, held))
-        guess = _guess(Problem(nearby, term, held), _preference(term, reading.size), scope)
+        guess = _guess(nearby, term, held)
         try:
             x = certified(program, guess, scope.budget).reshape(reading.shape)
         except Unknown:
@@ -92,11 +92,12 @@ def exact_minimiser(scope: Exact, term: T.Term) -> matrices.Matrix:
 
 
 @np.errstate(all="ignore")
-def _guess(problem: Problem, preference: Array, scope: Exact) -> interior.Solution:
+def _guess(reading: FloatReading, term: T.Term, held: tuple[Piece, ...]) -> interior.Solution:
+    problem, preference = Problem(reading, term, held), _preference(term, reading.size)
     program = Program(problem)
     if program.offset.size == 0 and (found := direct.solve(problem, preference)) is not None:
         return interior.Solution(found[0], program.offset, program.offset > 0, ~found[1])
-    return interior.solve(program, preference, scope.budget)
+    return interior.solve(program, preference, reading.scope.budget)
 
 
 def _as_floats(scope: Exact, term: T.Term) -> Floats:

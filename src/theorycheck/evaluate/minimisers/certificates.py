@@ -14,6 +14,7 @@ from flint import arb
 
 from theorycheck.budget import Budget
 from theorycheck.evaluate.minimisers.interior import Solution
+from theorycheck.evaluate.minimisers.pivoting import echelon, pivoted
 from theorycheck.evaluate.minimisers.program import Array, Program
 from theorycheck.rigorous import matrices, numbers
 from theorycheck.rigorous.matrices import Matrix
@@ -53,48 +54,52 @@ class _Conditions:
         return [k for k in range(self.program.equations, len(margins)) if not margins[k] >= 0]
 
     def complete(self, column: Matrix) -> bool:
+        """Whether a solution of the equations meets all the other conditions."""
         z, multipliers = self.apart(column)
         strict = self.program.rows(z)[0, self.program.strict]
         inside = not self.active[self.program.strict].any() and (strict < 0).all()
-        return bool(inside and self.program.kinks_hold(multipliers).all())
+        return bool(
+            inside and self.program.kinks_hold(multipliers).all() and not self.faults(column)
+        )
 
 
 def certified(program: Program, guess: Solution, budget: Budget) -> Array:
     """The variables of a minimiser, in rationals or in balls."""
     data = [program.cost, program.slope, program.offset, program.objective.quadratic]
     rational = not program.has_curves and all(matrices.is_exact(a) for a in data if a is not None)
-    active = guess.active[0].copy()
-    for _ in range(2 + len(active) if rational else 2):
+    active, pivots = guess.active[0].copy(), rational and not program.bent
+    for _ in range(1 if pivots else 3):
         start = np.nan_to_num(np.append(guess.z[0], guess.multipliers[0, active]))
         budget.spend(1 + len(start) ** 2 / 50)
         conditions = _Conditions(program, active)
-        if rational and not active[list(program.bent)].any():
-            column = _in_rationals(conditions, start)
-        else:
-            column = _in_balls(conditions, start)
-        faults = conditions.faults(column)
-        if not faults and conditions.complete(column):
-            return column[: program.size]
-        if not faults:
+        linear = rational and not active[list(program.bent)].any()
+        column = (_in_rationals if linear else _in_balls)(conditions, start)
+        if column is None:
             break
-        active[faults[0]] ^= True
+        if conditions.complete(column):
+            return column[: program.size]
+        active[conditions.faults(column)[:1]] ^= True
+    if pivots:
+        z, multipliers = pivoted(program, guess.active[0], budget)
+        active = (multipliers[:, 0] != 0) | (np.arange(len(active)) < program.equations)
+        conditions, column = _Conditions(program, active), np.vstack([z, multipliers[active]])
+        if matrices.is_zero(conditions.residual(column)) and conditions.complete(column):
+            return z[: program.size]
     raise Unknown("no minimiser could be certified")
 
 
-def _in_rationals(conditions: _Conditions, start: Array) -> Matrix:
+def _in_rationals(conditions: _Conditions, start: Array) -> Matrix | None:
     """Whatever the equations leave free is set near `start`, as simply as the inequalities let."""
     size = len(start)
     origin = matrices.filled(size, 1, ZERO)
     system = np.hstack([conditions.jacobian(origin), -conditions.residual(origin)])
     if not matrices.is_exact(system):
         return _in_balls(conditions, start)
-    echelon, rank = matrices.to_flint(system).rref()
-    rows = matrices.from_flint(echelon)[:rank]
-    pivots = [next(j for j, entry in enumerate(row) if entry != 0) for row in rows]
+    rows, pivots = echelon(system)
     if size in pivots:
         if len(conditions.active) == 0:
             raise Undefined("the objective is not bounded below")
-        raise Unknown("no minimiser could be certified")
+        return None
     free = [j for j in range(size) if j not in pivots]
     column = origin.copy()
     for largest_denominator in (8, 1000, 10**12):

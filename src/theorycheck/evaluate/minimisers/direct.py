@@ -98,11 +98,12 @@ def _lasso(quadratic: Array, pull: Array, radius: Array | None) -> tuple[Array, 
         _pivot(tableau, u, signs, k)
 
     gradient = pull - times(quadratic, x)
-    slack = 1e-11 * (_largest(pull) + _largest(times(abs(quadratic), abs(x))))
+    slack = 1e-12 * (abs(pull) + times(abs(quadratic), abs(x)))
     error = np.where(x == 0, abs(gradient) - level, abs(gradient - level * np.sign(x)))
     solved = (error <= slack).all(axis=1)
     if radius is not None:
-        solved &= abs(x).sum(axis=1) <= radius * (1 + 1e-10)
+        spare = radius - abs(x).sum(axis=1)
+        solved &= np.where(level[:, 0] > 0, abs(spare), -spare) <= 1e-11 * radius
     tied = (dependent & (abs(gradient) >= level - slack)).any(axis=1)
     return np.where(solved[:, None], x, np.nan), ~solved | tied
 

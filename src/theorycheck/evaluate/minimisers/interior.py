@@ -74,9 +74,13 @@ class _Scaled:
         program = self.program
         start = np.ones((program.count, program.width))
         start[:, : program.size] = preference / (8 * program.size if program.has_curves else 2)
-        for entry in (1 / (program.size + 1), 0, 2, -2) if program.has_curves else ():
+        plain = 1 / (program.size + 1)
+        for entry in (plain, 0, 2, -2) if program.has_curves else ():
             z = start * self.units
-            outside = ~np.isfinite(program.value(z) + program.rows(z).sum(axis=1))
+            rows = program.rows(z)
+            outside = ~np.isfinite(program.value(z) + rows.sum(axis=1))
+            if entry == plain and program.width == program.size:
+                outside |= (rows[:, program.equations :] >= 0).any(axis=1)
             if not outside.any():
                 break
             start[outside, : program.size] = entry
@@ -101,9 +105,9 @@ class _Scaled:
         self.budget.spend(0.25 + count * width * (width + rows) * (width + 100) / 1e7)
         hessian = self.program.hessian(z * self.units, self.multipliers(np.maximum(y, 0)))
         hessian *= self.units[:, None] * (self.units / self.height[:, None])[..., None]
-        matrix = hessian + jacobian.mT @ (stiffness[..., None] * jacobian)
+        matrix: Array = hessian + jacobian.mT @ (stiffness[..., None] * jacobian)
         matrix[~np.isfinite(matrix).all(axis=(1, 2))] = 0
-        diagonal = np.arange(width)
+        diagonal: Array = np.arange(width)
         matrix[:, diagonal, diagonal] = abs(matrix[:, diagonal, diagonal]) * (1 + 1e-14) + 1e-11
         try:
             return np.linalg.solve(matrix, pull[..., None])[..., 0]
@@ -111,9 +115,9 @@ class _Scaled:
             return times(np.linalg.pinv(matrix), pull)
 
 
-def solve(program: Program, preference: Array, budget: Budget) -> Solution:
+def solve(program: Program, preference: Array, budget: Budget, wanted: Array = True) -> Solution:
     scaled = _Scaled(program, preference, budget)
-    z, y, active = _follow_path(scaled, preference)
+    z, y, active = _follow_path(scaled, preference, wanted)
     finished, finished_y, last_step = _finish(scaled, z, y, active)
     error = _error(scaled, finished, finished_y)
     better = (error <= 1e-11) | (error <= _error(scaled, z, y))
@@ -123,9 +127,27 @@ def solve(program: Program, preference: Array, budget: Budget) -> Solution:
         # A slope may fade away with no minimiser in sight, as for separable logistic regression.
         converged &= last_step <= 1e-5 * (1 + _largest(z))
     converged &= (scaled.rows(z)[:, program.strict] < -1e-10).all(axis=1)
+    z = np.where(abs(z) < 1e-13, 0, z) * scaled.units
     multipliers = scaled.multipliers(y)
     converged &= program.kinks_hold(multipliers * (1 - 1e-9))
-    return Solution(np.where(abs(z) < 1e-13, 0, z) * scaled.units, multipliers, active, converged)
+    if not program.has_curves:
+        converged &= _holds_at_every_scale(program, z, multipliers * active, active)
+    return Solution(z, multipliers, active, converged)
+
+
+def _holds_at_every_scale(program: Program, z: Array, y: Array, active: Array) -> Array:
+    """Each condition must hold relative to its own terms, however small they are beside others."""
+    jacobian, rows = program.jacobian(z), program.rows(z)
+    y = np.where(np.arange(y.shape[1]) < program.equations, y, np.maximum(y, 0))
+    dual = program.gradient(z) + times(jacobian.mT, y)
+    pulls = abs(program.gradient(0 * z)) + times(abs(program.hessian(z, y)), abs(z))
+    terms = pulls + times(abs(jacobian.mT), abs(y))
+    room = 1e-9 * (times(abs(jacobian), abs(z)) + abs(program.offset))
+    # Where all the terms vanish, only rounding in the others is left.
+    room += 1e-15 * _largest(room)[:, None]
+    balanced = abs(dual) <= 1e-10 * terms + 1e-16 * _largest(terms)[:, None]
+    stationary = balanced.all(axis=1) | (_largest(pulls) == 0)
+    return stationary & (np.where(active, abs(rows), rows) <= room).all(axis=1)
 
 
 def _error(scaled: _Scaled, z: Array, y: Array) -> Array:
@@ -140,7 +162,7 @@ def _error(scaled: _Scaled, z: Array, y: Array) -> Array:
     return np.nan_to_num(_largest(np.concatenate(parts, axis=1)), nan=np.inf)
 
 
-def _follow_path(scaled: _Scaled, preference: Array) -> tuple[Array, Array, Array]:
+def _follow_path(scaled: _Scaled, preference: Array, wanted: Array) -> tuple[Array, Array, Array]:
     program, z = scaled.program, scaled.start
     count, total = program.offset.shape
     loose = np.arange(total) >= program.equations
@@ -150,16 +172,20 @@ def _follow_path(scaled: _Scaled, preference: Array) -> tuple[Array, Array, Arra
     slack = np.where(loose, np.where(program.has_curves & (room > 1e-3), room, np.fmax(room, 1)), 1)
     y = weights / slack
     active = np.broadcast_to(~loose, y.shape)
-    length, going = np.full((count, 1), 0.5), np.ones(count, dtype=bool)
-    for _ in range(70):
+    length, going = np.full((count, 1), 0.5), np.full(count, wanted)
+    for turn in range(60):
+        softness = 0.25 ** (turn + 1) if program.norms and turn < 14 else 0
+        for norm in program.norms:
+            norm.softness = softness
         gradient, jacobian = scaled.slopes(z)
         residual = scaled.rows(z) + slack * loose
         dual = gradient + times(jacobian.mT, y)
         gap = (slack * y * loose).sum(axis=1, keepdims=True) / max(weights.sum(), 1)
         error = np.maximum(_largest(dual), _largest(residual))
         going &= np.isfinite(error) & ((gap[:, 0] > 1e-20) | ~loose.any())
-        going &= ((gap[:, 0] > 1e-14) | (error > 1e-10)) & (_largest(z) < 1e9)
-        if not going.any():
+        going &= ((gap[:, 0] > 1e-14) | (error > 1e-10) | (softness > 0)) & (_largest(z) < 1e9)
+        # A few stragglers are not worth the time of a whole batch.
+        if going.sum() <= count * (turn - 25) / 60 or not going.any():
             break
         aim = gap * np.clip((1 - length) ** 2, 0.04, 0.6)
         if program.bent or program.has_curves:
@@ -175,11 +201,14 @@ def _follow_path(scaled: _Scaled, preference: Array) -> tuple[Array, Array, Arra
         if program.has_curves:
             merit = partial(_merit, scaled, aim * weights, 2 * _largest(y + dy))
             length = _shortened(merit, (z, slack), (dz, ds), length * going[:, None])
+            going &= length[:, 0] > 1e-5
         moved = going[:, None]
         active = np.where(moved, ~loose | (ds / slack < dy / y), active)
         z, slack, y = (
             np.where(moved, a + length * d, a) for a, d in ((z, dz), (slack, ds), (y, dy))
         )
+    for norm in program.norms:
+        norm.softness = 0
     return z, y, active
 
 
@@ -192,7 +221,7 @@ def _shortened(
     merit: Callable[..., Array], point: Sequence[Array], step: Sequence[Array], length: Array
 ) -> Array:
     before = merit(*point)
-    for _ in range(20):
+    for _ in range(10):
         after = merit(*(a + length * d for a, d in zip(point, step, strict=True)))
         worse = ~(after <= before + 1e-9 * (1 + abs(before)))[:, None] & (length > 0)
         if not worse.any():

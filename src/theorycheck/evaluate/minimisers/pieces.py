@@ -18,14 +18,14 @@ class Piece(NamedTuple):
     """The sum, over `ranges`, of `weight` times a function of `arguments`:
 
     - polynomial: the argument itself, of degree at most 2;
-    - squares: the sum of the squares of the entries of an affine array;
+    - product: the inner product of two affine arrays, which may be the same;
     - entrywise peak: the sum, over the entries, of the largest of some affine arrays;
     - peak: the largest entry of some affine arrays;
     - norm: the Euclidean norm of an affine array;
     - curved: the argument itself, which is anything else.
     """
 
-    kind: Literal["polynomial", "squares", "entrywise peak", "peak", "norm", "curved"]
+    kind: Literal["polynomial", "product", "entrywise peak", "peak", "norm", "curved"]
     weight: Term
     arguments: tuple[Term, ...]
     ranges: tuple[Range, ...]
@@ -74,7 +74,9 @@ def _atom(term: Term, x: Term, weight: Term, ranges: tuple[Range, ...]) -> Piece
     op, args = term.op, term.args
     squared = squared_array(term)
     if squared is not None and degree(squared, x) <= 1:
-        return Piece("squares", weight, (squared,), ranges)
+        return Piece("product", weight, (squared, squared), ranges)
+    if op in (T.MUL, T.INNER) and all(degree(arg, x) == 1 for arg in args):
+        return Piece("product", weight, (args[0].T if op is T.MUL else args[0], args[1]), ranges)
     if degree(term, x) == 2:
         return Piece("polynomial", weight, (term,), ranges)
     if op is T.MAX_OVER and (column := _as_column(term, x)) is not None:

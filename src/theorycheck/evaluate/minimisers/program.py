@@ -17,6 +17,8 @@ from theorycheck import terms as T
 from theorycheck.evaluate.minimisers.pieces import Piece, pieces, sole_affine_part
 from theorycheck.evaluate.minimisers.reading import Reading
 from theorycheck.evaluate.scope import NoValue
+from theorycheck.rigorous import matrices, numbers
+from theorycheck.rigorous.numbers import Unknown
 from theorycheck.terms import Term
 from theorycheck.terms.convexity import degree, is_convex
 
@@ -33,8 +35,40 @@ class Affine(NamedTuple):
     slope: Array
     offset: Array
 
+    def scaled(self, weight: Array) -> Affine:
+        return Affine(weight[..., None] * self.slope, weight * self.offset)
+
     def only(self, chosen: Array) -> Affine:
         return Affine(self.slope[chosen], self.offset[chosen])
+
+
+@dataclass
+class Norm:
+    """The Euclidean norm of an affine vector, as a curve."""
+
+    inside: Affine
+    softness: float = 0
+    """How much its kink is rounded off, while floats are still far from the minimiser."""
+
+    def __call__(self, x: Array, order: int) -> Array:
+        slope, offset = self.inside
+        u = times(slope, x) + offset
+        square = (u * u).sum(axis=-1, keepdims=True)
+        if self.softness:
+            square += self.softness**2 * (slope**2).sum(axis=(1, 2))[:, None]
+        length = np.sqrt(square) if u.dtype != object else _positive_root(square)
+        if order == 0:
+            return length[:, 0]
+        gradient = times(slope.mT, u) / length
+        if order == 1:
+            return gradient
+        return (slope.mT @ slope - gradient[:, :, None] * gradient[:, None]) / length[..., None]
+
+
+def _positive_root(square: Array) -> Array:
+    if not (square > 0).all():
+        raise Unknown("a norm may vanish, where it has no derivative")
+    return matrices.entrywise(numbers.nonnegative_root)(square)
 
 
 @dataclass
@@ -83,7 +117,9 @@ class Problem:
         self.equations = [_in_rows(_weighted(reading, p, p.arguments[0])) for p in held]
         self.kinks = [equation.offset.shape[1] for equation in self.equations]
         """How many of the first equations each held norm has."""
-        self.objective = _read(reading, [p for p in pieces(objective, x) if p not in held])
+        self.objective = _read(
+            reading, [p for p in pieces(objective, x) if p not in held], T.unfold(constraint)
+        )
         self._constrain(reading, T.unfold(constraint))
 
     @property
@@ -132,11 +168,14 @@ def _weighted(reading: Reading, piece: Piece, argument: Term) -> Affine:
     """An affine argument, times a weight that must not be negative."""
     weight = reading.entries(piece.weight, piece.ranges)
     reading.require_convex((weight >= 0).all(axis=(1, 2)))
-    slope, offset = (reading.entries(argument, piece.ranges, order) for order in (1, 0))
-    return Affine(weight[..., None] * slope, weight * offset)
+    return _affine(reading, piece, argument).scaled(weight)
 
 
-def _read(reading: Reading, parts: Iterable[Piece]) -> Convex:
+def _affine(reading: Reading, piece: Piece, argument: Term) -> Affine:
+    return Affine(*(reading.entries(argument, piece.ranges, order) for order in (1, 0)))
+
+
+def _read(reading: Reading, parts: Iterable[Piece], constraint: Term = T.TRUE) -> Convex:
     result = Convex(None, reading.zeros(reading.size), reading.zeros())
     quadratics, plainly_convex = [], True
     for piece in parts:
@@ -149,19 +188,23 @@ def _read(reading: Reading, parts: Iterable[Piece]) -> Convex:
             if degree(argument, reading.x) == 2:
                 quadratics.append(reading.entries(whole, (), 2)[:, 0, 0])
                 plainly_convex = False
-        elif piece.kind == "squares":
-            weight = reading.entries(piece.weight, piece.ranges)
-            slope, offset = (reading.entries(argument, piece.ranges, order) for order in (1, 0))
-            scaled = _in_rows(Affine(weight[..., None] * slope, weight * offset))
-            slope, offset = _in_rows(Affine(slope, offset))
-            quadratics.append(2 * scaled.slope.mT @ slope)
-            result.linear += 2 * times(scaled.slope.mT, offset)
-            result.constant += (scaled.offset * offset).sum(axis=-1)
-            plainly_convex &= bool((weight >= 0).all())
+        elif piece.kind == "product":
+            weight, other = reading.entries(piece.weight, piece.ranges), piece.arguments[1]
+            first = _affine(reading, piece, argument)
+            second = _in_rows(first if other is argument else _affine(reading, piece, other))
+            first = _in_rows(first.scaled(weight))
+            half = reading.product(first.slope.mT, second.slope)
+            quadratics.append(half + half.mT)
+            result.linear += times(first.slope.mT, second.offset)
+            result.linear += times(second.slope.mT, first.offset)
+            result.constant += (first.offset * second.offset).sum(axis=-1)
+            plainly_convex &= other is argument and bool((weight >= 0).all())
         elif piece.kind in ("peak", "entrywise peak"):
             result.peaks.append(_peak(reading, piece))
+        elif piece.kind == "norm":
+            result.curves.append(Norm(_in_rows(_weighted(reading, piece, argument))))
         else:
-            result.curves.append(_curve(reading, piece))
+            result.curves.append(_curve(reading, piece, constraint))
     if quadratics:
         result.quadratic = sum(quadratics[1:], quadratics[0])
         if not plainly_convex:
@@ -178,11 +221,11 @@ def _peak(reading: Reading, piece: Piece) -> Affine:
     return Affine(slope.reshape(count, *shape, reading.size), offset.reshape(count, *shape))
 
 
-def _curve(reading: Reading, piece: Piece) -> Curve:
-    body = T.FROBENIUS(piece.arguments[0]) if piece.kind == "norm" else piece.arguments[0]
+def _curve(reading: Reading, piece: Piece, constraint: Term) -> Curve:
+    body = piece.arguments[0]
     whole, x = piece.summed(body), reading.x
-    if not is_convex(whole, x, reading.holds):
-        raise NoValue(f"{whole} is not known to be convex")
+    if not is_convex(whole, x, reading.holds, constraint):
+        raise NoValue(f"a part of the problem is not known to be convex: {body}")
     inner = sole_affine_part(body, x)
     if inner is None:
         return lambda point, order: reading.entries(whole, (), order, point)[:, 0, 0]
@@ -233,6 +276,7 @@ class Program:
         self.bent = {row: f for row, f in numbered if not f.is_flat}
         self.strict = [row for row, f in numbered if f.strict]
         self.has_curves = problem.has_curves
+        self.norms = [c for f in functions for c in f.curves if isinstance(c, Norm)]
 
     def _zeros(self, *shape: int) -> Array:
         return np.full((self.count, *shape), self._zero)

@@ -59,6 +59,9 @@ class Reading:
         """A derivative at a point, by default 0, with axes (batch, range, entry, N, ..., N)."""
         raise NotImplementedError
 
+    def product(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return a @ b
+
     def holds(self, statement: Term) -> bool:
         raise NotImplementedError
 
@@ -140,6 +143,9 @@ class ExactReading(Reading):
         table = matrices.from_entries(values, len(scopes), count)
         table = table.reshape(members, self.size**order, count).transpose(0, 2, 1)
         return table.reshape(1, members, count, *[self.size] * order)
+
+    def product(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return matrices.product(a[0], b[0])[None] if a.size else self.zeros(self.size, self.size)
 
     def holds(self, statement: Term) -> bool:
         return self.scope.attempt(statement) is True

@@ -128,6 +128,7 @@ def _member(draw: Draw, known: _Class) -> Ridges:
     if bool(known.floors) != bool(known.ceilings):
         steep = np.isin(choice, [k for k, p in enumerate(options) if p.curvature[1] > 1])
         bend = np.where(steep, abs(bend) if known.floors else -abs(bend), bend)
+    bend = np.where((frame == 0).all(axis=-1, keepdims=True), zero, bend)
     if not known.gentle:
         bend = np.where(4 * draw.unit() > 1, bend, zero)
     width, shift = _nonzero(draw, abs(draw.take("magnitude", count))), draw.take("real", count)

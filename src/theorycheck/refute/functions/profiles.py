@@ -10,7 +10,6 @@ import numpy as np
 
 from theorycheck import terms as T
 from theorycheck.evaluate import NoValue
-from theorycheck.rigorous import matrices
 from theorycheck.rigorous.numbers import ONE, Undefined
 
 Array = Any  # floats or rigorous numbers
@@ -33,7 +32,7 @@ def _call(op: T.Operator, *arrays: Array) -> Array:
 
 
 def _ones(v: Array) -> Array:
-    return matrices.filled(*v.shape, ONE) if v.dtype == object else np.ones_like(v)
+    return np.full(v.shape, ONE if v.dtype == object else 1.0)
 
 
 def _side(v: Array) -> Array:
