@@ -82,12 +82,35 @@ def _standard(relation: T.Term) -> Iterator[T.Term]:
             yield order(a, b)
         elif (low := forms.identity_factor(a)) is not None:
             yield from (order(low, T.LAMBDA_MIN(b)), T.SYMMETRIC(b))
+            if forms.is_zero(low):
+                yield from _schur_complement(relation.op, b)
         elif (high := forms.identity_factor(b)) is not None:
             yield from (order(T.LAMBDA_MAX(a), high), T.SYMMETRIC(a))
         else:
             yield relation
+    elif relation.op in (T.LE, T.LT):
+        yield _spread(relation)
     else:
         yield relation
+
+
+def _spread(relation: T.Term) -> T.Term:
+    """A maximum is below a number, or a minimum above it, if every one of its terms is."""
+    a, b = relation.args
+    if a.op is T.MAX_OVER and a.args[0] not in b.free and T.literal(a.args[1]) == 1:
+        return T.FOR_ALL(*a.args[:3], _spread(relation.op(a.args[3], b)))
+    if b.op is T.MIN_OVER and b.args[0] not in a.free and T.literal(b.args[1]) == 1:
+        return T.FOR_ALL(*b.args[:3], _spread(relation.op(a, b.args[3])))
+    return relation
+
+
+def _schur_complement(order: T.Operator, matrix: T.Term) -> Iterator[T.Term]:
+    """What follows for its blocks, if a matrix of four is definite or semidefinite."""
+    if matrix.op is T.BLOCKS and matrix.data == 2 and len(matrix.args) == 4:
+        corner, beside, below, last = matrix.args
+        if corner.shape.rows == corner.shape.cols:
+            yield from _standard(order(T.zeros(corner.shape), corner))
+            yield from _standard(order(below * T.PSEUDO_INVERSE(corner) * beside, last))
 
 
 def known_signs(hypotheses: list[T.Term]) -> dict[T.Term, int]:
@@ -123,7 +146,18 @@ def peeled(bound: Bound, symbol: T.Term, signs: Signs) -> list[Bound]:
     inner = None
     if bound.atom is not symbol and len(uses) == 1:
         inner = _peel_arithmetic(bound, uses[0], signs) or _peel_function(bound, symbol, signs)
-    return [bound] if inner is None else [b for part in inner for b in peeled(part, symbol, signs)]
+    if inner is None:
+        return [_collapsed(bound)]
+    return [found for part in inner for found in peeled(part, symbol, signs)]
+
+
+def _collapsed(bound: Bound) -> Bound:
+    """Where only the limit depends on an index, the tightest of its values."""
+    while bound.side and bound.ranges and bound.ranges[-1][0] not in bound.atom.free:
+        extreme = (T.MIN_OVER if bound.side > 0 else T.MAX_OVER)(*bound.ranges[-1], bound.limit)
+        needs = tuple(quantified(bound.ranges[-1:], need) for need in bound.needs)
+        bound = replace(bound, limit=extreme, ranges=bound.ranges[:-1], needs=needs)
+    return bound
 
 
 def _peel_arithmetic(bound: Bound, k: int, signs: Signs) -> list[Bound] | None:
@@ -172,6 +206,12 @@ def _peel_power(bound: Bound, k: int, signs: Signs) -> list[Bound] | None:
     return None
 
 
+def _is_gram_minus_identity(term: T.Term, symbol: T.Term) -> bool:
+    if term.op is not T.SUB or forms.identity_factor(term.args[1]) is None:
+        return False
+    return forms.degree(term.args[0], symbol) == 2
+
+
 def _peel_function(bound: Bound, symbol: T.Term, signs: Signs) -> list[Bound] | None:
     op, limit, side = bound.atom.op, bound.limit, bound.side
     inside = bound.atom.args[0]
@@ -180,12 +220,11 @@ def _peel_function(bound: Bound, symbol: T.Term, signs: Signs) -> list[Bound] | 
             i = T.fresh_index(inside, limit)
             every = (i, T.as_term(1), T.dim_term(inside.shape.rows))
             return [replace(bound, atom=inside.args[0][i], ranges=(*bound.ranges, every))]
-        if inside.op in (T.ADD, T.SUB, T.NEG, T.DIV) or (
-            inside.args[:1] and inside.args[0].is_scalar
-        ):
-            return (
-                None if inside is symbol else [bound.moved(inside, limit * T.identity_like(inside))]
-            )
+        if inside.op in (T.MUL, T.ADD, T.SUB, T.NEG, T.DIV):
+            return [bound.moved(inside, limit * T.identity_like(inside))]
+    if op is T.SPECTRAL and side == 1 and _is_gram_minus_identity(inside, symbol):
+        edge = limit * T.identity_like(inside)
+        return [bound.moved(inside, edge), bound.moved(inside, -edge, -1)]
     if not (bound.atom.is_scalar and inside.is_scalar):
         return None
     if op in _INVERSES:

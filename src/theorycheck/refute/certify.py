@@ -100,7 +100,13 @@ def _examine(
 
 
 def _distance(scope: Exact, relation: T.Term) -> float:
-    difference = scope.value(relation.args[0] - relation.args[1])
+    """A bound on the amount by which a relation fails, given that the balls cannot tell."""
+    smaller, larger = T.oriented(relation).args
+    difference = scope.value(smaller - larger)
+    if relation.op is not T.EQ and not smaller.is_scalar:
+        with ctx.workprec(scope.bits):
+            above = numbers.maximum(matrices.eigenvalues(difference)[0], numbers.ZERO)
+            difference = np.append(difference - difference.T, above)
     return max(float(arb(x).abs_upper()) for x in difference.flat)
 
 
@@ -194,6 +200,7 @@ def failing_part(scope: Exact, statement: T.Term) -> tuple[Exact, T.Term, list[s
 def counterexample(finding: Finding) -> Counterexample:
     instance, statement = finding.instance, without_roots(finding.sampler.claim.statement)
     assert finding.outcome is Outcome.FAILS and instance is not None
+    instance.scope.budget.left = np.inf  # showing it repeats little, and must not be cut short
     scope, relation, places = failing_part(instance.scope, statement)
     notes = [f"at {', '.join(places)}"] if places else []
     sides = list(map(scope.value, relation.args)) if relation.op in T.RELATIONS else []

@@ -68,7 +68,7 @@ def degree(term: T.Term, symbol: T.Term) -> Fraction | None:
 
 
 def sign(term: T.Term, known: Mapping[T.Term, int]) -> int:
-    """1 if a scalar is never negative, -1 if it is never positive, and 0 if its form cannot tell."""
+    """1 if a scalar is never negative, -1 if never positive, and 0 if its form cannot tell."""
     if (value := T.literal(term)) is not None:
         return 1 if value >= 0 else -1
     if term in known:

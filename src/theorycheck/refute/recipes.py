@@ -27,6 +27,7 @@ from theorycheck.refute.bounds import (
     unquantified,
 )
 from theorycheck.refute.draws import Array, Draw
+from theorycheck.refute.roots import is_smooth, solved
 from theorycheck.refute.supports import scalar_law
 from theorycheck.rigorous.numbers import Unknown
 
@@ -48,7 +49,7 @@ class Recipe:
     def __init__(
         self, symbol: T.Term, hypotheses: Sequence[T.Term], hints: Sequence[T.Term], signs: Signs
     ) -> None:
-        """Both lists are normalised. Hints are followed only where that takes no adjustment."""
+        """Both lists are normalised. A hint that cannot be followed is dropped."""
         self.symbol = symbol
         self.statements = [*hypotheses, *hints]
         self.bounds: dict[str, list[Bound]] = defaultdict(list)
@@ -58,13 +59,13 @@ class Recipe:
         self._signs = signs
         self._avoided: list[T.Term] = []
         self._also_scalable: list[Bound] = []
-        if forms.is_natural(symbol):
-            self.bounds["entry"].append(Bound(symbol, -1, T.as_term(1)))
         self.whole = forms.is_integer(symbol)
         for statement in self.statements:
             if not self._sort(statement) and statement in hypotheses:
                 self.left_over.append(statement)
         self._prefer_scaling()
+        self._perpendicular = list(self._take_perpendicular())
+        self._equation = self._take_equation()
         self._scalings = list(self._group_scalings())
 
     def _sort(self, statement: T.Term) -> bool:
@@ -132,6 +133,7 @@ class Recipe:
         s, atom, side = self.symbol, bound.atom, bound.side
         inside = atom.args[0] if atom.op is T.ABS else atom
         if indices := self._entry_indices(inside, bound.ranges):
+            # A rank or a support is better built to fit its bound than counted afterwards.
             if not (self.whole and forms.has_any(bound.limit, {T.L0, T.RANK})):
                 kind = "magnitude" if atom.op is T.ABS else "entry" if side else "equal"
                 yield kind, replace(bound, limit=_tabulated(bound.limit, indices, bound.ranges))
@@ -143,13 +145,20 @@ class Recipe:
                 yield "order" if side else "equal", bound
             else:
                 yield "eigenvalue", replace(bound, limit=factor)
-        elif not side and not atom.is_scalar and atom in self._grams():
-            yield "gram", bound
+        elif not atom.is_scalar and atom in self._grams():
+            if not side:
+                yield "gram", bound
+            elif (factor := forms.identity_factor(bound.limit)) is not None and not forms.is_zero(
+                factor
+            ):
+                yield "singular value", replace(bound, limit=T.SQRT(T.MAX(factor, 0)))
         elif atom.args[:1] == (s,) and (kind := self._measure(atom.op, side)):
             yield kind, bound
-        elif atom.is_scalar and not forms.is_zero(bound.limit):
-            if forms.degree(atom, s) or self._centre(atom) is not None:
-                yield "scale", bound
+        elif self._can_scale(bound) and (forms.degree(atom, s) or self._centre(atom) is not None):
+            yield "scale", bound
+
+    def _can_scale(self, bound: Bound) -> bool:
+        return bound.atom.is_scalar and not self.whole and not forms.is_zero(bound.limit)
 
     def _grams(self) -> tuple[T.Term, T.Term]:
         return self.symbol.T * self.symbol, self.symbol * self.symbol.T
@@ -166,7 +175,7 @@ class Recipe:
         if len(bound.ranges) != 1 or T.literal(bound.ranges[0][1]) != 1:
             return
         index = bound.ranges[0][0]
-        if not (atom.is_scalar and forms.degree(atom, s)) or forms.is_zero(bound.limit):
+        if index not in atom.free or not (self._can_scale(bound) and forms.degree(atom, s)):
             return
         axis = self._axis(atom, bound.ranges)
         if axis is not None or bound.side == 1 or atom.args == (s, index, index):
@@ -229,6 +238,31 @@ class Recipe:
             s = self.symbol
             self.linear.append(Linear(s - s.T, T.EQ, T.SYMMETRIC(s)))
 
+    def _take_perpendicular(self) -> Iterator[T.Term]:
+        """Beside XᵀX = G, each M with MᵀX = 0, since projecting would spoil the former."""
+        s = self.symbol
+        if self.bounds["gram"] and self.bounds["gram"][0].atom is self._grams()[0]:
+            for linear in self.linear[:]:
+                side, zero = linear.source.args if linear.source.op is T.EQ else (s, s)
+                if (
+                    forms.is_zero(zero)
+                    and side.op is T.MUL
+                    and (side.args[0] is s.T or side.args[1] is s)
+                ):
+                    other = side.args[1] if side.args[0] is s.T else side.args[0].T
+                    if other.shape.rows == s.shape.rows:
+                        self.linear.remove(linear)
+                        yield other
+
+    def _take_equation(self) -> T.Term | None:
+        """An equation that a real scalar can only be solved for numerically."""
+        if self.symbol.is_scalar and not (self.whole or self.linear or self.bounds["equal"]):
+            for statement in self.left_over:
+                if statement.op is T.EQ and statement.args[0].is_scalar and is_smooth(statement):
+                    self.left_over.remove(statement)
+                    return statement
+        return None
+
     def _group_scalings(self) -> Iterator[Scaling]:
         bounds = self.bounds["scale"]
         for atom in dict.fromkeys(b.atom for b in sorted(bounds, key=lambda b: not b.side)):
@@ -246,6 +280,7 @@ class Recipe:
         effort = sum(_EFFORT.get(kind, 0) * len(bounds) for kind, bounds in self.bounds.items())
         effort += 0.5 * max(len(present) - 1, 0) + 0.3 * (len(self.bounds["order"]) > 1)
         effort += 5 * max(len(self.bounds["equal"]) + len(self.bounds["gram"]) - 1, 0)
+        effort += 4 * (self._equation is not None)
         for linear in self.linear:
             effort += 0.3 + 0.5 * bool(present)
             if linear.relation is T.EQ and linear.source.op is not T.SYMMETRIC:
@@ -270,9 +305,9 @@ class Recipe:
         for kind in ("entry", "eigenvalue", "scale", "magnitude"):
             for low, high in product(self.bounds[kind], repeat=2):
                 comparable = kind != "scale" or low.atom is high.atom
-                if low.side < 0 < high.side and comparable:
-                    if low.limit.is_scalar and high.limit.is_scalar:
-                        yield (T.LT if low.strict or high.strict else T.LE)(low.limit, high.limit)
+                scalars = low.limit.is_scalar and high.limit.is_scalar
+                if low.side < 0 < high.side and comparable and scalars:
+                    yield (T.LT if low.strict or high.strict else T.LE)(low.limit, high.limit)
         for kind in ("scale", "magnitude", "support", "rank"):
             for bound in self.bounds[kind]:
                 if bound.side >= 0 and bound.limit.is_scalar and forms.sign(bound.atom, {}) == 1:
@@ -311,6 +346,9 @@ class Recipe:
         if not through_zero:
             draw.ensured.difference_update(self.statements)
             value = projected(draw, s, value, self.linear)
+        if self._equation is not None:
+            draw.ensured.difference_update(self.statements)
+            value = solved(draw, s, value, self._equation)
         draw.set(s, value)
 
     def _most(self, draw: Draw, kind: str) -> Array:
@@ -327,7 +365,10 @@ class Recipe:
             gram, tall = bounds["gram"][0], bounds["gram"][0].atom is self._grams()[0]
             if rows >= cols if tall else cols >= rows:
                 self._ensure(draw, gram)
-            value = structures.with_gram(draw, draw.value(gram.limit), rows if tall else cols)
+            beside = [draw.value(other) for other in self._perpendicular]
+            value = structures.with_gram(
+                draw, draw.value(gram.limit), rows if tall else cols, beside
+            )
             return value if tall else value.mT
         if bounds["projector"]:
             if rank is None:

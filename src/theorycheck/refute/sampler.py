@@ -15,7 +15,7 @@ from theorycheck import terms as T
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim
 from theorycheck.evaluate import Exact, Floats, Solver, TooLarge
-from theorycheck.refute import methods, plans, supports
+from theorycheck.refute import forms, methods, plans, supports
 from theorycheck.refute.bounds import normalised
 from theorycheck.refute.draws import (
     Draw,
@@ -146,8 +146,11 @@ class Sampler:
         """The random symbols outside any mean."""
         supported = [c for s in self.drawn for c in supports.support_conditions(s)]
         stated = (*claim.hypotheses, *supports.law_conditions(*terms), *supported)
-        self.hypotheses = list(dict.fromkeys(stated))
-        self.sizing = sizing_symbols(terms, self.hypotheses)
+        self.sizing = sizing_symbols(terms, stated)
+        # An integer that is solved for, or whose range is empty, can leave its sort.
+        counts = [s for s in self.symbols if forms.is_integer(s) and s not in self.sizing]
+        sorts = [*map(T.IS_INTEGER, counts), *(s >= 1 for s in counts if forms.is_natural(s))]
+        self.hypotheses = list(dict.fromkeys([*stated, *sorts]))
         self._ordinary = [
             s for s in self.symbols if plans.plugin_kind(s) is None and s not in self.sizing
         ]

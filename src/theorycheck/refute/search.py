@@ -24,11 +24,13 @@ from theorycheck.refute.evolution import climb
 from theorycheck.refute.margins import excess
 from theorycheck.refute.sampler import Batch, Sampler
 from theorycheck.refute.scores import Scores, fragility, scored
+from theorycheck.refute.sizes import nesting
 from theorycheck.refute.tally import Tally
 from theorycheck.refute.witnesses import satisfying
 from theorycheck.rigorous.numbers import Unknown
 
 _SOLVED = {T.ARGMIN, T.INTEGRAL, T.INFINITY.op, *T.AVERAGES}
+_LABORIOUS = "it takes too much work"
 _STRICT = (T.LT, T.GT, T.PREC, T.SUCC, T.NE)
 
 
@@ -40,13 +42,13 @@ class _Refuted(Exception):
 def search(claim: Claim, settings: Settings, budget: Budget, brief: bool = False) -> Result:
     """A `brief` search looks at a few small instances, and is content with one that is valid."""
     relevant, others = claim.split()
-    hunt = Hunt(relevant, settings, budget)
     finding = None
     try:
+        hunt = Hunt(relevant, settings, budget)
         finding = hunt.glance() if brief else hunt.run()
     except OutOfBudget:
         hunt.tally.exhausted = True
-    except NoValue as error:
+    except (NoValue, T.TermError) as error:
         return Result(Verdict.UNDECIDED, str(error))
     result = hunt.tally.result(brief)
     if finding is None and result.verdict is Verdict.UNDECIDED:
@@ -83,6 +85,9 @@ class Hunt:
             self._body = self._body.args[3]
         self._sampled: list[tuple[Sampler, Scores]] = []
         self._dismissed = 0
+        self._misled = False
+        """Whether a violation that was steady in floats has turned out not to be one."""
+        self._nesting = max(map(nesting, (claim.statement, *claim.hypotheses)))
 
     def glance(self) -> Finding | None:
         sampler = self.samplers[0]
@@ -113,7 +118,12 @@ class Hunt:
         self.tally.possible = max((max(sizes.values(), default=0) for sizes in schedule), default=0)
         floor = max(schedule[0].values(), default=1) if schedule else 1
         small = [sizes for sizes in schedule if max(sizes.values(), default=1) <= floor + 3]
-        large = [s for s in schedule if s not in small and first.entries(s) <= 12_000]
+        large = [
+            s
+            for s in schedule
+            if s not in small
+            and self._load(s) <= (12_000 if max(s.values()) <= max(50, floor) else 6000)
+        ]
         self._sweep(small * -(-4 // max(len(small), 1)), 400, probes=2 if first.sizing else 4)
         self._climb_best(small, runs=2, units=120)
         self._sweep(large, 500, probes=0)
@@ -142,10 +152,15 @@ class Hunt:
             with suppress(OutOfBudget):
                 budget.spend(allowance - max(share.left, 0))
 
-    def _width(self, sampler: Sampler, sizes: Sizes) -> int:
+    def _load(self, sizes: Sizes) -> int:
+        """About how many numbers one instance involves."""
+        return self.samplers[0].entries(sizes) + int(
+            max(sizes.values(), default=1) ** self._nesting
+        )
+
+    def _width(self, sizes: Sizes) -> int:
         """How many instances to compute at once."""
-        entries = sampler.entries(sizes) + max(sizes.values(), default=0)
-        width = int(np.clip(24_000 / max(entries, 1), 16, 320 if sizes else 1000))
+        width = int(np.clip(24_000 / self._load(sizes), 16, 320 if sizes else 1000))
         return int(np.clip(width // 6, 12, 40)) if self._costly else width
 
     def _sweep(self, schedule: Sequence[Sizes], units: float, probes: int) -> None:
@@ -153,7 +168,7 @@ class Hunt:
             for k, sizes in enumerate(schedule):
                 for sampler in self.samplers if k % 3 == 1 else self.samplers[:1]:
                     with self._within(80, stage) as share:
-                        self._sample(sampler, sizes, self._width(sampler, sizes), share)
+                        self._sample(sampler, sizes, self._width(sizes), share)
                         if probes and (k < 4 or not self.tally.rigorous):
                             self._probe(*self._sampled[-1], probes)
 
@@ -193,7 +208,9 @@ class Hunt:
             # An iterative solver's own error is beyond rounding, unless the data are well scaled.
             if self._costly:
                 clear = clear and scores.relative[member] > 1e-4 and _well_scaled(batch, member)
-            if finding.outcome is Outcome.UNKNOWN and clear:
+            self._misled |= clear and finding.outcome is not Outcome.UNKNOWN
+            excused = self._misled and finding.why == _LABORIOUS
+            if finding.outcome is Outcome.UNKNOWN and clear and not excused:
                 self.tally.doubt = finding.why
 
     def _examine(
@@ -205,7 +222,7 @@ class Hunt:
         budget: Budget | None = None,
     ) -> Finding:
         point = batch.point(member)
-        finding = Finding(Outcome.UNKNOWN, sampler, point, why="it takes too much work")
+        finding = Finding(Outcome.UNKNOWN, sampler, point, why=_LABORIOUS)
         with (
             self._within(1000 if gap and self._dismissed < 4 else 60, budget) as share,
             processor_limit(4),
@@ -222,12 +239,14 @@ class Hunt:
         complexity, chance = batch.complexity(), sampler.rng.random(len(batch.met))
         # Small numbers, none of them zero, stand for the general case.
         zeros = sum(((block == 0).sum(axis=(1, 2)) for block in batch.parameters.values()), 0)
-        for member in _least(complexity + 4 * zeros, scores.valid, 4):
+        candidates = scores.valid if scores.valid.any() else batch.met
+        for member in _least(complexity + 4 * zeros, candidates, 4):
             if self._examine(sampler, batch, member, None).outcome is not Outcome.OUTSIDE:
                 break
         each = min(each, 1) if self._costly else each
         blind = batch.met & ~scores.valid
-        members = _least(chance, scores.ties, each) + _least(chance, blind, each)
+        members = _least(chance, scores.ties, each)
+        members += _least(complexity, blind, each if scores.valid.any() else 3 * each)
         for member in members if batch.parameters else members[:1]:
             self._examine(sampler, batch, member, None)
         if each and not self._costly and batch.parameters and sampler.entries(batch.sizes) <= 4:
@@ -250,7 +269,7 @@ class Hunt:
                     self._climb(*chosen, 15 if self._body.op is T.EQ else 50, share)
 
     def _climb(self, sampler: Sampler, scores: Scores, generations: int, budget: Budget) -> None:
-        width = self._width(sampler, scores.batch.sizes)
+        width = self._width(scores.batch.sizes)
         population = 24 if width >= 96 else 12
         members = _starts(scores, int(np.clip(width // population, 2, 9)), sampler.rng)
         by_parts = np.repeat(np.arange(len(members)) % 2 == 1, population)
@@ -270,11 +289,11 @@ class Hunt:
     def _shrunk(self, finding: Finding) -> Finding:
         """A counterexample is worth presenting well, even when the budget has run out."""
         self._dismissed, self._effort = 0, 1
-        self.budget = Budget(2000)
+        self.budget = Budget(np.inf)
         with self._within(150) as share:
             for smaller in self._smaller(finding, share):
                 finding = smaller
-        width = 2 * self._width(finding.sampler, finding.point.sizes)
+        width = 2 * self._width(finding.point.sizes)
         with self._within(200) as share:
             for simpler in shrinking.simplified(finding, width, share):
                 finding = simpler
@@ -302,7 +321,7 @@ class Hunt:
                     yield finding
 
     def _retry(self, finding: Finding, sizes: Sizes, budget: Budget) -> None:
-        sampler, width = finding.sampler, self._width(finding.sampler, sizes)
+        sampler, width = finding.sampler, self._width(sizes)
         self._dismissed = 0
         copies = shrinking.cropped(finding.point, min(width, 32), sampler.rng)
         scores = scored(self.statement, sampler.build(sizes, copies, budget))

@@ -33,6 +33,17 @@ def sizing_symbols(terms: Sequence[T.Term], hypotheses: Sequence[T.Term]) -> lis
     return [s for s in integers if s in shaping or (s in counting and s not in capped)]
 
 
+def nesting(term: T.Term) -> int:
+    """How many indices run at once, at most, while a term is computed."""
+    depths: dict[T.Term, int] = {}
+    for part in T.subterms(term):
+        own = {T.TABLE: 2, T.HESSIAN: 2, T.DERIVATIVE: 1}.get(
+            part.op, _LENGTHS.get(part.op) == (1, 2)
+        )
+        depths[part] = min(own + max((depths.get(arg, 0) for arg in part.args), default=0), 2)
+    return depths[term]
+
+
 def _targets(count: int, largest: int) -> Iterator[tuple[int, ...]]:
     """Small sizes in every combination, then each way for some to be large and the rest not."""
     yield from ((size,) * count for size in (1, 2, 3))

@@ -126,10 +126,17 @@ def gram_factor(draw: Draw, gram: Array) -> Array:
     return np.concatenate(rows, axis=-2)
 
 
-def with_gram(draw: Draw, gram: Array, rows: int) -> Array:
-    """An X with XᵀX = `gram`, if it has no more columns than rows."""
+def with_gram(draw: Draw, gram: Array, rows: int, beside: Sequence[Array] = ()) -> Array:
+    """An X with XᵀX = `gram`, if it has no more columns than rows.
+
+    Where there is room, it is perpendicular to the columns of what it is to stand `beside`.
+    """
     cols = gram.shape[-1]
-    return draw.product(orthonormal(draw, draw.take("real", rows, cols)), gram_factor(draw, gram))
+    raw = draw.take("real", rows, cols)
+    if cols + sum(other.shape[-1] for other in beside) <= rows:
+        others = (np.broadcast_to(x, (*raw.shape[:-1], x.shape[-1])) for x in beside)
+        raw = np.concatenate([*others, raw], axis=-1)
+    return draw.product(orthonormal(draw, raw)[..., -cols:], gram_factor(draw, gram))
 
 
 def symmetric(raw: Array) -> Array:

@@ -86,7 +86,7 @@ class Tally:
             return None
         # A construction that nearly always succeeds shows what the hypotheses force, even zeros.
         forced = self.valid >= max(ENOUGH, self.drawn / 3)
-        if self.telling < ENOUGH and not forced:
+        if max(self.telling, self.rigorous) < ENOUGH and not forced:
             return "out of budget" if self.exhausted else "too few instances met the hypotheses"
         if self.largest == 1 < self.possible:
             return "out of budget" if self.exhausted else "it could be tested at size 1 only"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain, islice
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def satisfying(claim: Claim, seed: int, budget: Budget) -> Instance | None:
             _try_variant(Sampler(claim, seed, variant=variant), budget)
     except _Found as found:
         return found.instance
-    except (OutOfBudget, NoValue):
+    except (OutOfBudget, NoValue, T.TermError):
         pass
     return None
 
@@ -80,9 +81,10 @@ def _try_variant(sampler: Sampler, budget: Budget) -> None:
 
     def score(batch: Batch) -> np.ndarray:
         undefined = np.isnan(batch.each(batch.scope.value(sampler.claim.statement)))
-        members = np.flatnonzero(batch.met & ~undefined)
+        # What overflows in floats may yet be defined.
+        members = np.flatnonzero(batch.met & (~undefined | undefined.all()))
         members = members[np.argsort(batch.complexity()[members], kind="stable")]
-        # The simplest points are the quickest, and the others are the least likely to be on an edge.
+        # The simplest points are the quickest, and the others are less likely to be on an edge.
         chosen = dict.fromkeys([*members[:2], *members[len(members) // 2 :][:2]])
         for member, _ in zip(chosen, tries, strict=False):
             finding = examine(sampler, batch.point(member), budget)
@@ -91,7 +93,7 @@ def _try_variant(sampler: Sampler, budget: Budget) -> None:
         return -batch.shortfall - undefined  # type: ignore[no-any-return]
 
     batches = []
-    for sizes in sampler.schedule.up_to(8):
+    for sizes in chain(sampler.schedule.up_to(8), 2 * list(islice(sampler.schedule.up_to(1), 1))):
         with suppress(TooLarge):
             batch = sampler.draw(
                 sizes, 24 if len(batches) < 2 else 96, budget, tame=len(batches) % 2 == 0
