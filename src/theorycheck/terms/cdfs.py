@@ -42,7 +42,7 @@ def _float_floor(x: np.ndarray) -> np.ndarray:
 
 
 def _by_floor(tail: Callable[..., Number]) -> Callable[..., Number]:
-    """For a law on the integers. A ball across a jump gets both values, since tails are monotone."""
+    """For a law on the integers. A ball across a jump gets both values, and all between."""
 
     def exact(upper: bool, x: Number, *parameters: Number) -> Number:
         if numbers.is_exact(x):

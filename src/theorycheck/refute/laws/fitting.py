@@ -3,8 +3,8 @@
 Once the means inside a variance or covariance are pinned to chosen values, an equation between
 averages is linear in the probabilities: each atom contributes its own residual. Nonnegative least
 squares, in floats, picks a few atoms out of many, and their probabilities are then solved for in
-rationals. An equation that is not linear in its averages gets a law that misses it; the search checks
-every assumption anyway.
+rationals. An equation that is not linear in its averages gets a law that misses it; the search
+checks every assumption anyway.
 """
 
 from __future__ import annotations

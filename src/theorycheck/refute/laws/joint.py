@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -103,8 +104,8 @@ class JointLaw:
         return tables
 
 
-def _law(scope: Any, term: T.Term) -> JointLaw:
-    law: JointLaw = scope.value(unspecified(term)[0].args[0])
+def _law(scope: Any, *terms: T.Term) -> JointLaw:
+    law: JointLaw = scope.value(unspecified(*terms)[0].args[0])
     return law
 
 
@@ -118,7 +119,7 @@ def _average(scope: Any, term: T.Term) -> Any:
 def _conditional_mean(scope: Any, term: T.Term) -> Any:
     body, *given = term.args
     if any(map(T.has_named_law, random_symbols(*given))) or not unspecified(term):
-        raise NoValue("conditioning on a symbol with a named law has no numerical method")
+        return exact.SOLVERS[T.CONDITIONAL_MEAN](scope, term)
     atoms, here = _law(scope, term).atoms(scope), list(map(scope.value, given))
     if len(atoms.weights) > MAX_CONDITIONED:
         raise TooLarge("there are too many outcomes to condition on")
@@ -133,12 +134,12 @@ def _conditional_mean(scope: Any, term: T.Term) -> Any:
     return total / weighted(scope, atoms, same)
 
 
-def _masses(scope: Exact, *terms: T.Term) -> dict[tuple[Hashable, ...], Number]:
+def _masses(scope: Exact, *terms: T.Term) -> dict[tuple[Any, ...], Number]:
     """The joint law of some quantities, by their entries."""
     if any(map(T.has_named_law, random_symbols(*terms))):
         raise NoValue("a named and an unspecified law cannot be enumerated together")
-    atoms = _law(scope, T.INDEPENDENT(terms[0], terms[-1])).rationals
-    masses: dict[tuple[Hashable, ...], Number] = defaultdict(fmpq)
+    atoms = _law(scope, *terms).rationals
+    masses: dict[tuple[Any, ...], Number] = defaultdict(fmpq)
     for k, weight in enumerate(atoms.weights):
         inner = scope.given({x: values[k] for x, values in atoms.values.items()})
         values = list(map(inner.value, terms))
@@ -149,12 +150,11 @@ def _masses(scope: Exact, *terms: T.Term) -> dict[tuple[Hashable, ...], Number]:
 
 
 def _independent(scope: Exact, term: T.Term) -> bool:
-    a, b = term.args
-    for named, other in ((a, b), (b, a)):
-        if not unspecified(named) and not any(map(T.has_named_law, random_symbols(other))):
-            return True
-    first, second = _masses(scope, a), _masses(scope, b)
-    return all(p == first[x,] * second[y,] for (x, y), p in _masses(scope, a, b).items())
+    with suppress(NoValue):
+        return bool(exact.SOLVERS[T.INDEPENDENT](scope, term))
+    both = _masses(scope, *term.args)
+    first, second = (_masses(scope, side) for side in term.args)
+    return all(p == first[x,] * second[y,] for (x, y), p in both.items())
 
 
 def _distributed(scope: Exact, term: T.Term) -> bool:
@@ -178,14 +178,14 @@ def _distributed(scope: Exact, term: T.Term) -> bool:
         possible = inner.value(T.AND(T.IS_INTEGER(point), point >= low, point <= high))
         return inner.value(family.density(point, *law.args))[0, 0] if possible else numbers.ZERO
 
-    wanted = {key: np.prod([mass(value) for value in key[0]]) for key in masses}  # type: ignore[attr-defined]
+    wanted = {key: np.prod([mass(value) for value in key[0]]) for key in masses}
     return all(numbers.sign(masses[key] - wanted[key]) == 0 for key in masses)
 
 
 ABOUT_LAWS = (T.INDEPENDENT, T.DISTRIBUTED)
 
 FLOAT_SOLVERS: dict[T.Operator, Solver] = {
-    **dict.fromkeys(exact.SOLVERS, _average),
+    **dict.fromkeys(T.AVERAGES, _average),
     T.CONDITIONAL_MEAN: _conditional_mean,
 }
 EXACT_SOLVERS = {**FLOAT_SOLVERS, T.INDEPENDENT: _independent, T.DISTRIBUTED: _distributed}

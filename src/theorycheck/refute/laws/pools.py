@@ -24,6 +24,7 @@ _STEPS = [
     [fmpq(k) for k in (0, 1, 2, 3, 4)],
     [fmpq(k, 2) for k in (0, 1, -1, 2, -2, 3, -3, 4, -4, 6, -6, 10)],
     [fmpq(k, 10) for k in (0, 1, -1, 3, -3, 10, -10, 9, 11, 30, -30, 100, -100)],
+    [fmpq(k, 100) for k in (0, 1, -1, 10, -10, 100, -100, 3000, -3000, 10_000, -10_000)],
     [fmpq(k, 10) for k in (1, 2, 5, 10, 20, 50, 300)],
 ]
 STYLES = len(_STEPS)
@@ -72,6 +73,7 @@ class Pool:
         self.centre: Matrix | None = None
         self.frame: Matrix = matrices.scalar(numbers.ONE)
         self.edges: list[Number] = []
+        self._confined = any(symbol in hypothesis.free for hypothesis in hypotheses)
         for side, value in _sides(hypotheses, scope):
             if symbol in side.free and not averages(side) and value.size == 1:
                 self._add_edge(side, symbol, value[0, 0])
@@ -119,6 +121,8 @@ class Pool:
             values = self.centre + offsets
             if self.edges:
                 values[: count // 3] = self.edges[0]
+            if self._confined:
+                values[-(count // 3) :] = steps[-(count // 3) :]
             return self.centre, values
         if self.edges:
             values = offsets + matrices.scalar(self.edges[0])

@@ -115,6 +115,8 @@ class _Hunt:
             ]
             style = turn // max(len(small), 3) % STYLES
             turn += 1
+            if self.obstacle and not self.instances and turn > 12:
+                break
             with attempt():
                 if result := self._try(sizes, style, stage.share(self.turn_limit)):
                     return result

@@ -15,7 +15,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import numpy as np
 from flint import arb
@@ -23,7 +22,12 @@ from flint import arb
 from theorycheck import terms as T
 from theorycheck.evaluate import Exact
 from theorycheck.refute.simulation.intervals import INDICATOR, Known
-from theorycheck.refute.simulation.structure import is_gaussian, plain_law, random_symbols
+from theorycheck.refute.simulation.structure import (
+    is_discrete,
+    is_gaussian,
+    plain_law,
+    random_symbols,
+)
 from theorycheck.rigorous.numbers import Undefined, Unknown
 
 INF = math.inf
@@ -94,10 +98,26 @@ def is_semidefinite(term: T.Term) -> bool:
     if term.op is T.MUL:
         a, b = term.args
         positive = any((T.literal(x) or 0) > 0 and is_semidefinite(y) for x, y in ((a, b), (b, a)))
+        if a.op is T.MUL and (a.args[0] is b.T or b is a.args[0].T):
+            positive = positive or is_semidefinite(a.args[1])
         return positive or a is b.T or b is a.T or (a is b and a.is_scalar)
     if term.op in (T.INVERSE, T.PSEUDO_INVERSE, T.MATRIX_POWER, T.TRANSPOSE):
         return is_semidefinite(term.args[0])
     return term.op is T.IDENTITY or (term.op is T.ADD and all(map(is_semidefinite, term.args)))
+
+
+def _is_normalised(term: T.Term) -> bool:
+    """Whether it is written as a projection, or as an array over its own norm."""
+    if term.op is T.DIV:
+        top, bottom = term.args
+        whole = top.args[0] if top.op in _SELECTIONS else top
+        return bottom.op in (T.L1, T.L2, T.L_INFINITY, T.FROBENIUS) and bottom.args[0] is whole
+    if term.op is not T.MUL:
+        return False
+    a, b = term.args
+    if b.op is T.TRANSPOSE and a.op is T.MUL and a.args[0] is b.args[0]:
+        return a.args[1] is T.INVERSE(b * b.args[0])
+    return b is T.PSEUDO_INVERSE(a) or a is T.PSEUDO_INVERSE(b)
 
 
 class Analysis:
@@ -125,8 +145,7 @@ class Analysis:
             negative_power = term.op in (T.POW, T.MATRIX_POWER) and self.range(term.args[1])[0] < 0
             if negative_power or term.op in (T.DIV, T.LOG, T.INVERSE):
                 critical = term.args[-1 if term.op is T.DIV else 0]
-                laws = (plain_law(symbol).op for symbol in random_symbols(critical))
-                if any(T.FAMILIES[law].discrete for law in laws) and not (
+                if any(map(is_discrete, random_symbols(critical))) and not (
                     critical.is_scalar and _absolute(self.range(critical))[0] > 0
                 ):
                     return True
@@ -183,8 +202,10 @@ class Analysis:
             law = plain_law(term)
             if law.op not in T.FAMILIES or law.op in (T.NORMAL, T.LAPLACE, T.STUDENT):
                 return ANYWHERE
-            low, high = map(T.as_term, T.FAMILIES[law.op].support(*law.args))
-            return self.range(low)[0], INF if high is T.INFINITY else self.range(high)[1]
+            least, most = map(T.as_term, T.FAMILIES[law.op].support(*law.args))
+            return self.range(least)[0], INF if most is T.INFINITY else self.range(most)[1]
+        if _is_normalised(term):
+            return -1, 1
         if op in _BOUNDED:
             return _BOUNDED[op]
         if op in _EXTREMES:
@@ -237,7 +258,7 @@ class Analysis:
         return simple.get(op, ANYWHERE)
 
     def _range_within_domain(self, term: T.Term) -> Range:
-        """Nothing is known of a quantity that may leave its domain, since its mean may not exist."""
+        """Nothing is known of a quantity that may leave its domain: its mean may not exist."""
         a, b = self.range(term.args[0]), self.range(term.args[-1])
         if term.op is T.DIV:
             return _product(a, _power((abs(b[0]), b[1]), -1)) if b[0] >= 0 else ANYWHERE
@@ -315,6 +336,9 @@ class Analysis:
             return _power((0, size), float(power))[1]
         if op is T.SQRT and term.is_scalar and self.range(args[0])[0] >= 0:
             return math.sqrt(self.moment(args[0], q))
+        if op is T.DETERMINANT:
+            n = self.scope.size(args[0].shape)[0]
+            return _power((0, self.moment(args[0], q * n) / math.sqrt(n)), n)[1]
         if op in _EXTREMES:
             return _times(self._count(term) ** (1 / q), self.moment(args[3], q))
         if op is T.EXP and term.is_scalar and all(map(is_gaussian, random_symbols(term))):
@@ -324,8 +348,14 @@ class Analysis:
 
     def _moment_of_symbol(self, symbol: T.Term, q: float) -> float:
         law = plain_law(symbol)
-        parameters: list[Any] = [self._fixed(arg) for arg in law.args]
-        if law.op not in _MOMENTS or any(value is None for value in parameters):
+        if law.op not in _MOMENTS:
             return INF
-        largest = (max(float(x.abs_upper()) for x in value.flat) for value in parameters)
-        return _MOMENTS[law.op](q, *largest) * math.sqrt(self._entries(symbol))
+        sizes = []
+        for parameter in law.args:
+            if (balls := self._fixed(parameter)) is not None:
+                sizes.append(max(float(x.abs_upper()) for x in balls.flat))
+            elif law.op in (T.EXPONENTIAL, T.GAMMA_LAW, T.STUDENT):
+                return INF  # Their moments grow as a parameter shrinks.
+            else:
+                sizes.append(self.moment(parameter, q))
+        return _MOMENTS[law.op](q, *sizes) * math.sqrt(self._entries(symbol))

@@ -10,10 +10,9 @@ from theorycheck.refute.simulation.distributed import simulate_law
 from theorycheck.refute.simulation.exact import method_for
 from theorycheck.refute.simulation.limits import limits_of_averages, simulate_limit
 from theorycheck.refute.simulation.looks import COMPARABLE
-from theorycheck.refute.simulation.relations import simulate_relation
+from theorycheck.refute.simulation.relations import NO_INSTANCE, simulate_relation
 from theorycheck.refute.simulation.structure import averages, integrand
 from theorycheck.refute.simulation.study import Study
-
 
 # An exact search that got no further than this size is followed by a simulation of larger ones.
 SMALL = 24
@@ -35,13 +34,13 @@ def test_averages(claim: Claim, settings: Settings, budget: Budget) -> Result:
     cut_short = isinstance(evidence, Search) and 0 < evidence.largest_dimension < SMALL
     if budget.left <= 0 or not (cut_short or searched.verdict is Verdict.UNDECIDED):
         return searched
-    if "seems to fail" in searched.reason:
-        return searched
-    simulated = simulate(
-        claim, settings, budget.share(0.15 * settings.budget) if cut_short else budget
-    )
-    telling = simulated.verdict is Verdict.REFUTED or (simulated.evidence and not cut_short)
-    return simulated if telling else searched
+    allowance = budget.share(0.15 * settings.budget) if cut_short else budget
+    simulated = simulate(claim, settings, allowance)
+    if simulated.verdict is Verdict.REFUTED:
+        return simulated
+    # Sampling is too coarse to dismiss a violation that the search saw and could not certify.
+    final = cut_short or simulated.reason == NO_INSTANCE or "seems to fail" in searched.reason
+    return searched if final else simulated
 
 
 def _needs_simulation(claim: Claim) -> bool:

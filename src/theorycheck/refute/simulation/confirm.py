@@ -18,13 +18,21 @@ from flint import arb, ctx
 
 from theorycheck import terms as T
 from theorycheck.budget import Budget
-from theorycheck.evaluate import Exact, Floats, Solver
+from theorycheck.evaluate import Exact, Floats, Solver, TooLarge
+from theorycheck.refute.margins import Jittered
 from theorycheck.refute.sampler import Tables
 from theorycheck.refute.simulation import intervals, rare
 from theorycheck.refute.simulation.bounds import Analysis
 from theorycheck.refute.simulation.draws import Source
 from theorycheck.refute.simulation.estimates import in_chunks
-from theorycheck.refute.simulation.structure import averages, integrand, random_symbols
+from theorycheck.refute.simulation.structure import (
+    averages,
+    integrand,
+    is_discrete,
+    is_gaussian,
+    plain_law,
+    random_symbols,
+)
 from theorycheck.rigorous import matrices, numbers
 from theorycheck.rigorous.matrices import Matrix
 from theorycheck.rigorous.numbers import Unknown
@@ -32,11 +40,12 @@ from theorycheck.terms import batches
 
 MAX_ENTRIES = 64
 AUDITED_DRAWS = 3
+LARGEST_AUDITED = 150
 
 # A comparison this close, relative to the numbers that went into it, is beyond floats.
 TIE = 1e-9
 
-_JUMPS = {*T.RELATIONS, T.SIGN, T.FLOOR, T.CEILING}
+_JUMPS = {*T.RELATIONS, T.SIGN, T.FLOOR, T.CEILING, T.L0}
 _INCREASING = {T.ADD, T.TRACE, T.TRANSPOSE, T.DIAGONAL}
 
 
@@ -60,6 +69,9 @@ def _wary_solvers(body: T.Term) -> dict[T.Operator, Solver]:
         parts = _operands(*term.args)
         magnitudes = (batches.largest_entry(scope.value(t)) for t in parts if T.is_random(t))
         margin = 3 * TIE * reduce(np.fmax, magnitudes, abs(arguments[-1]))
+        if term.op is T.L0:
+            faint = (arguments[0] != 0) & (abs(arguments[0]) <= margin)
+            return np.where(batches.total(faint) > 0, np.nan, result)
         if term.op not in T.RELATIONS:
             jump = 0 if term.op is T.SIGN else np.round(arguments[0])
             return np.where(abs(arguments[0] - jump) <= margin, np.nan, result)
@@ -83,7 +95,7 @@ def _operands(*terms: T.Term) -> list[T.Term]:
     def visit(term: T.Term) -> None:
         if term not in found and term.kind is T.Kind.VALUE:
             found[term] = None
-            for arg in () if term.op.lazy or term in term.free else term.args:
+            for arg in () if term.op.lazy or term.op.bound or term in term.free else term.args:
                 visit(arg)
 
     for term in terms:
@@ -93,9 +105,9 @@ def _operands(*terms: T.Term) -> list[T.Term]:
 
 def _whole_numbers(scope: Floats, parts: list[T.Term]) -> np.ndarray:
     """Where every part is a small integer that came from integer operations, and so is exact."""
-    exact_operators = {T.RANDOM, T.NUMBER, T.ADD, T.SUB, T.NEG, T.MUL, T.ABS, T.TRANSPOSE, T.INNER}
+    exact_operators = {T.NUMBER, T.ADD, T.SUB, T.NEG, T.MUL, T.ABS, T.TRANSPOSE, T.INNER}
     exact_operators |= {T.ONES, T.MAX, T.MIN, T.L1, T.L_INFINITY, T.COMPONENT, T.ENTRY}
-    if not all(t.op in exact_operators or T.is_whole(t) for t in parts):
+    if not all(t.op in exact_operators or T.is_whole(t) or is_discrete(t) for t in parts):
         return np.zeros((1, 1), dtype=bool)
     values = map(scope.value, parts)
     whole = ((v == np.round(v)) & (abs(v) < 1e6) for v in values)
@@ -107,6 +119,37 @@ def _independent_copy(term: T.Term, symbols: Sequence[T.Term]) -> T.Term:
     for x in symbols:
         copies[x] = T.random(rf"\text{{copy of }} {T.name_of(x)}", T.substitute(x.args[0], copies))
     return T.substitute(term, copies)
+
+
+def floats_suffice(scope: Exact, floats: Floats, body: T.Term, seed: Sequence[int]) -> bool:
+    """Whether floats keep the digits of `body`, or of the sides of its event, on a few draws."""
+    symbols = random_symbols(body)
+    for law in (plain_law(x) for x in symbols if is_gaussian(x) and not plain_law(x).is_scalar):
+        variances = batches.eigenvalues(floats.value(law.args[1]))
+        if np.sum(variances > 1e-8 * variances[0]) != matrices.rank(scope.value(law.args[1])):
+            return False
+    inner = Source(seed).draw(floats, symbols, AUDITED_DRAWS)
+    event = body.args[0] if body.op is T.INDICATOR else body
+    sides = event.args if event.op in T.RELATIONS else [body]
+    for k in range(AUDITED_DRAWS):
+        drawn = {x: inner.value(x)[k] for x in symbols}
+        if not all(np.isfinite(value).all() for value in drawn.values()):
+            return False
+        rigorous = scope.given({x: matrices.from_numbers(value) for x, value in drawn.items()})
+        large = sum(value.size for value in drawn.values()) > LARGEST_AUDITED
+        for side in sides:
+            got = floats.given(drawn).value(side)
+            try:
+                if large and T.is_random(side):
+                    raise TooLarge("rigorous spectra of large matrices cost more than the test")
+                wanted = matrices.to_floats(rigorous.value(side))
+            except Unknown:
+                values = {symbol: inner.value(symbol) for symbol in T.free_symbols(body)} | drawn
+                batch = {s: v[None] if isinstance(v, np.ndarray) else v for s, v in values.items()}
+                wanted = Jittered(batch, floats.given(batch)).value(side)
+            if not abs(wanted - got).max() <= 1e-7 * abs(wanted).max():
+                return False
+    return True
 
 
 class Trial:
@@ -132,9 +175,11 @@ class Trial:
     def rejects(self, statement: T.Term) -> bool:
         """Raises `Unknown` or `Undefined` if no number of draws could reject it here."""
         relation = T.oriented(statement)
-        if relation.op not in (T.EQ, T.LE, T.LT):
-            return self.scope.attempt(statement) is False
         (a, b), (c, d) = map(self.enclosure, relation.args)
+        if relation.op in (T.PRECEQ, T.PREC):
+            if all(arb(x).is_finite() for end in (a, b, c, d) for x in end.flat):
+                return self.scope.attempt(statement) is False
+            a, d = a.diagonal(), d.diagonal()
         pairs = [*zip(a.flat, d.flat, strict=True)]
         if relation.op is T.EQ:
             pairs += zip(c.flat, b.flat, strict=True)
@@ -170,10 +215,10 @@ class Trial:
                 low, high = (reduce(add, side) for side in zip(*ends, strict=True))
                 return low, high
         if op in (T.SQRT, T.LOG) and term.is_scalar and any(uncertain):
-            ends = self._enclosure(scope, term.args[0])
-            if ends[0][0, 0] > 0:
+            low, high = self._enclosure(scope, term.args[0])
+            if low[0, 0] > 0:
                 assert op.exact is not None
-                return op.exact(ends[0]), op.exact(ends[1])
+                return op.exact(low), op.exact(high)
         return scope.value(term), scope.value(term)
 
     def _ball(self, scope: Exact, term: T.Term) -> Matrix:
@@ -204,7 +249,8 @@ class Trial:
             raise Unknown("nothing is known of the tails")
         error_rate = self._errors.share() / (rows * cols)
         seed = (self._seed, 1, self._errors.looks)
-        self._audit(scope, floats, body, (*seed, 0))
+        if not floats_suffice(scope, floats, body, (*seed, 0)):
+            raise Unknown("floats are too inexact at this instance")
         total = self.count + intervals.pilot_size(self.count)
         draws = self._draws(floats, body, Source((*seed, 1)), total)
         if known[0].indicator and (far := self._far_tail(floats, body, draws, seed, error_rate)):
@@ -243,27 +289,6 @@ class Trial:
 
         self.draws += count
         return in_chunks(floats, body, source, count, read)
-
-    def _audit(self, scope: Exact, floats: Floats, body: T.Term, seed: Sequence[int]) -> None:
-        """Refuse an instance at which floats lose the digits of the quantities compared."""
-        symbols = random_symbols(body)
-        inner = Source(seed).draw(floats, symbols, AUDITED_DRAWS)
-        event = body.args[0] if body.op is T.INDICATOR else body
-        sides = event.args if event.op in T.RELATIONS else [body]
-        for k in range(AUDITED_DRAWS):
-            drawn = {x: inner.value(x)[k] for x in symbols}
-            if not all(np.isfinite(value).all() for value in drawn.values()):
-                raise Unknown("a law could not be sampled")
-            rigorous = scope.given({x: matrices.from_numbers(v) for x, v in drawn.items()})
-            for side in sides:
-                if sum(value.size for value in drawn.values()) > 150 and T.is_random(side):
-                    continue  # Rigorous spectra of large matrices would cost more than the test.
-                wanted, got = (
-                    matrices.to_floats(rigorous.value(side)),
-                    floats.given(drawn).value(side),
-                )
-                if not abs(wanted - got).max() <= 1e-7 * abs(wanted).max():
-                    raise Unknown("floats are too inexact at this instance")
 
     def _far_tail(
         self,

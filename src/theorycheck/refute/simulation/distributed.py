@@ -12,6 +12,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
+from operator import methodcaller
 
 import numpy as np
 
@@ -38,7 +39,7 @@ BAND_RISK = 0.01
 def _projections(statement: T.Term, scope: Floats, rng: np.random.Generator) -> Iterator[T.Term]:
     """Claims about scalars that the claim implies."""
     x, law = statement.args
-    rows, cols = scope.size(x.shape)
+    rows = scope.size(x.shape)[0]
     each = entry_law(law)
     if x.is_scalar and each is not None:
         yield T.DISTRIBUTED(x, each)
@@ -59,7 +60,7 @@ def _projections(statement: T.Term, scope: Floats, rng: np.random.Generator) -> 
 def _worst_threshold(
     draws: np.ndarray, law: T.Term, scope: Floats
 ) -> tuple[Fraction, float, float]:
-    """The point at which the two distribution functions differ most, in standard errors and in all."""
+    """Where the distribution functions differ most surely, how surely, and their largest gap."""
     ordered = np.sort(draws)
     quantiles = ordered[
         np.round(np.concatenate([LEVELS, 1 - LEVELS]) * (len(draws) - 1)).astype(int)
@@ -88,7 +89,7 @@ def _examined(study: Study, instance: Instance, count: int, budget: Budget) -> R
     for projection in _projections(study.claim.statement, scope, study.sampler.rng):
         x, law = projection.args
         body = reduced(x)
-        draws = in_chunks(scope, body, Source(study.seed()), count, lambda s, b=body: s.value(b))
+        draws = in_chunks(scope, body, Source(study.seed()), count, methodcaller("value", body))
         if not np.isfinite(draws).all():
             raise NoValue("the quantity is undefined for some draws")
         threshold, score, distance = _worst_threshold(draws.reshape(-1), law, scope)

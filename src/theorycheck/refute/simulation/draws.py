@@ -81,4 +81,8 @@ class Source:
         usable = has_law(scope, symbol) & (sum(map(abs, parameters)) < LARGEST_COUNT)
         safe = [np.where(usable, parameter, 1.0) for parameter in parameters]
         shape = np.broadcast_shapes(size, *(parameter.shape for parameter in safe))
-        return np.where(usable, T.FAMILIES[law.op].sample(rng, shape, *safe), np.nan)
+        values = T.FAMILIES[law.op].sample(rng, shape, *safe)
+        if law.op in (T.GAMMA_LAW, T.CHI_SQUARED, T.BETA):
+            # With a tiny shape, much of the mass is closer to an end than floats can tell.
+            usable = usable & (values > 0) & ((values < 1) | (law.op is not T.BETA))
+        return np.where(usable, values, np.nan)

@@ -26,13 +26,12 @@ GROUPS = 32
 CHUNK_NUMBERS = 400_000
 MAX_KEPT_NUMBERS = 6_000_000
 
-_REPLICATE = T.real(r"\text{replicate}")
+_AXES = T.real(r"\text{axes of the batch}")
 
 # The interpreter charges by the entry, which is far too little for a factorisation.
-_FACTORISING = {
-    *(T.INVERSE, T.PSEUDO_INVERSE, T.MATRIX_POWER, T.DETERMINANT, T.RANK, T.SPECTRAL, T.NUCLEAR),
-    *(T.SIGMA_MAX, T.SIGMA_MIN, T.SINGULAR_VALUE, T.LAMBDA_MAX, T.LAMBDA_MIN, T.EIGENVALUE),
-}
+_SPECTRA = [T.SIGMA_MAX, T.SIGMA_MIN, T.SINGULAR_VALUE, T.SPECTRAL, T.NUCLEAR, T.RANK]
+_SPECTRA += [T.LAMBDA_MAX, T.LAMBDA_MIN, T.EIGENVALUE, T.PSEUDO_INVERSE, T.MATRIX_POWER]
+_WORK_AN_ENTRY = {**dict.fromkeys(_SPECTRA, 5e-5), T.INVERSE: 3e-5, T.DETERMINANT: 5e-6}
 
 
 def in_chunks(
@@ -46,15 +45,15 @@ def in_chunks(
         raise TooLarge("there are too many draws to keep")
     widest = max((math.prod(scope.size(t.shape)) for t in parts), default=1)
     step = max(CHUNK_NUMBERS // (widest * members), 1)
-    factored = [t.args[0] for t in parts if t.op in _FACTORISING]
+    factored = [(t.args[0], _WORK_AN_ENTRY[t.op]) for t in parts if t.op in _WORK_AN_ENTRY]
     chunks = []
     for start in range(0, count, step):
         size = min(step, count - start)
         inner = source.draw(scope, symbols, size)
         values = read(inner)
-        for matrix in factored:
+        for matrix, work in factored:
             copies = size * (members if _varies(scope, matrix) else 1)
-            scope.budget.spend(copies * (8e-4 + 5e-5 * math.prod(scope.size(matrix.shape))))
+            scope.budget.spend(copies * (5e-4 + work * math.prod(scope.size(matrix.shape))))
         shape = np.broadcast_shapes(values.shape, (size, *[1] * (len(scope.batch) + 2)))
         chunks.append(np.broadcast_to(values, shape))
         scope.budget.spend(chunks[-1].size / 50_000)
@@ -81,6 +80,7 @@ class Simulation:
         seed: Sequence[int],
         count: int,
         budget: Budget,
+        members: int = 1,
     ) -> None:
         self.count = max(count // GROUPS, 1) * GROUPS
         self.sampled = False
@@ -90,7 +90,9 @@ class Simulation:
         self._seed, self._exact = seed, solvers
         self._inner = {**solvers, **dict.fromkeys(T.AVERAGES, self._inner_average)}
         outer = {**solvers, **dict.fromkeys(T.AVERAGES, self._replicated_average)}
-        self._scope = Floats({**values, _REPLICATE: np.zeros((GROUPS + 1, 1, 1, 1))}, outer, budget)
+        self._scope = Floats(
+            {**values, _AXES: np.zeros((GROUPS + 1, members, 1, 1))}, outer, budget
+        )
 
     def replicates(self, term: T.Term) -> np.ndarray:
         """An array (1 + GROUPS, instances, rows, cols)."""
@@ -99,9 +101,10 @@ class Simulation:
 
     def _exactly(self, scope: Floats, term: T.Term) -> np.ndarray | None:
         try:
-            return self._exact[term.op](scope, term) if term.op in self._exact else None
+            value = self._exact[term.op](scope, term)
         except Unknown:
             return None
+        return None if np.isnan(value).all() else value
 
     def _draws(self, scope: Floats, term: T.Term) -> np.ndarray:
         self.sampled = True
@@ -116,6 +119,8 @@ class Simulation:
     def _apart(self, scope: Floats, term: T.Term) -> Floats:
         """A scope with only the axes that the term depends on."""
         values = {symbol: scope.value(symbol) for symbol in T.free_symbols(term)}
+        if any(symbol.op is T.FUNCTION for symbol in values):
+            values[_AXES] = np.zeros((self._scope.batch[-1], 1, 1))
         return Floats(values, self._inner, scope.budget)
 
     def _replicated_average(self, scope: Floats, term: T.Term) -> np.ndarray:
@@ -134,7 +139,7 @@ class Simulation:
         else:
             estimate = intervals.approximate(draws)
             others = tuple(axis for axis in range(draws.ndim - 1) if axis != draws.ndim - 4)
-            # Draws that never vary have missed whatever the mean is made of.
-            constant = (estimate.error == 0).all(axis=others)
-            self.heavy = self.heavy | estimate.heavy.any(axis=others) | constant
+            # Draws that are all zero may have missed whatever the mean is made of.
+            empty = ((estimate.error == 0) & (estimate.mean == 0)).all(axis=others)
+            self.heavy = self.heavy | estimate.heavy.any(axis=others) | empty
         return np.swapaxes(np.concatenate([mean, left_out]), 0, -4)[0]

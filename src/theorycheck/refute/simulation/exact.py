@@ -30,7 +30,7 @@ from theorycheck.rigorous.numbers import Undefined
 Method = Callable[[Any], Any]
 """scope -> value"""
 
-# Each law as an affine image of one without location or scale, so that an integrator finds its mass.
+# Each law as an affine image of one without location or scale, whose mass an integrator finds.
 _STANDARD: dict[T.Operator, Callable[..., tuple[T.Term, T.Term]]] = {
     T.NORMAL: lambda u, mean, variance: (mean + T.SQRT(variance) * u, T.NORMAL(0, 1)),
     T.UNIFORM: lambda u, a, b: (a + (b - a) * u, T.UNIFORM(0, 1)),
@@ -57,7 +57,7 @@ def _integrated(body: T.Term, z: T.Term) -> T.Term:
     """The mean over a scalar symbol, as an integral or a series."""
     law = z.args[0]
     discrete = T.FAMILIES[law.op].discrete
-    u = T.fresh_index(body) if discrete else T.fresh_like(T.real("u"), body)
+    u = T.fresh_index(body, z) if discrete else T.fresh_like(T.real("u"), body, z)
     value, law = _STANDARD[law.op](u, *law.args) if law.op in _STANDARD else (u, law)
     family = T.FAMILIES[law.op]
     low, high = family.support(*law.args)
@@ -66,14 +66,15 @@ def _integrated(body: T.Term, z: T.Term) -> T.Term:
 
 
 def _by_quadrature(body: T.Term, z: T.Term) -> Method:
-    integral = _integrated(body, z)
-    if z.args[0].op is not T.NORMAL:
-        return lambda scope: scope.value(integral)
+    integral, mass = _integrated(body, z), _integrated(T.as_term(1), z)
 
     def method(scope: Any) -> Any:
-        mean, variance = map(scope.value, z.args[0].args)
-        if not isinstance(scope, Floats) and numbers.sign(variance[0, 0]) == 0:
-            return scope.given({z: mean}).value(body)
+        law = z.args[0]
+        if isinstance(scope, Floats):
+            # A density may overflow, or peak where the integrator never looks.
+            return np.where(abs(scope.value(mass) - 1) < 1e-9, scope.value(integral), np.nan)
+        if law.op is T.NORMAL and numbers.sign(scope.value(law.args[1])[0, 0]) == 0:
+            return scope.given({z: scope.value(law.args[0])}).value(body)
         return scope.value(integral)
 
     return method
@@ -102,7 +103,7 @@ def _plan(body: T.Term, symbols: tuple[T.Term, ...]) -> Method | None:
         return inner and partial(
             _checked, [z], lambda scope: atoms.weighted(scope, atoms.finite_atoms(scope, z), inner)
         )
-    order = degree(body, frozenset(symbols))
+    order = degree(body, symbols)
     if order < np.inf and all(x in ready and plain_law(x).op is T.NORMAL for x in symbols):
 
         def by_cubature(scope: Any) -> Any:
@@ -110,7 +111,8 @@ def _plan(body: T.Term, symbols: tuple[T.Term, ...]) -> Method | None:
             return atoms.weighted(scope, rule, lambda inner: inner.value(body))
 
         return partial(_checked, symbols, by_cubature)
-    if not rest and _is_scalar(z):
+    # The tail of the normal quantile has no rigorous bound, so it could only mislead the search.
+    if not rest and _is_scalar(z) and all(t.op is not T.NORMAL_QUANTILE for t in T.subterms(body)):
         return partial(_checked, [z], _by_quadrature(body, z))
     return None
 
@@ -119,7 +121,7 @@ def method_for(body: T.Term) -> Method | None:
     """For the mean over the symbols with named laws. Those without must have values by then."""
     for term in (body, reduced(body)):
         symbols = tuple(filter(T.has_named_law, random_symbols(term)))
-        polynomial = all(map(is_gaussian, symbols)) and degree(term, frozenset(symbols)) < np.inf
+        polynomial = all(map(is_gaussian, symbols)) and degree(term, symbols) < np.inf
         if (polynomial or term is reduced(body)) and (method := _plan(term, symbols)):
             return method
     return None
@@ -138,6 +140,27 @@ def _average(scope: Any, term: T.Term) -> Any:
     return mean(scope, integrand(term))
 
 
-SOLVERS: dict[T.Operator, Solver] = dict.fromkeys(
-    (T.MEAN, T.VARIANCE, T.COVARIANCE, T.PROBABILITY), _average
-)
+def _conditional_mean(scope: Any, term: T.Term) -> Any:
+    """Given whole symbols, and all that their laws depend on: the mean over the other symbols."""
+    body, *given = term.args
+    others = tuple(x for x in random_symbols(body) if x not in given)
+    plain = set(given) == set(random_symbols(*given)) and all(map(T.has_named_law, others))
+    method = _plan(body, others) if plain else None
+    if method is None:
+        raise NoValue(f"{term} has no exact method")
+    return method(scope)
+
+
+def _independent(scope: Any, term: T.Term) -> Any:
+    """Named laws are independent of every symbol that was declared apart from them."""
+    a, b = map(random_symbols, term.args)
+    if set(a) & set(b) or not (all(map(T.has_named_law, a)) or all(map(T.has_named_law, b))):
+        raise NoValue(f"there is no method to tell whether {term}")
+    return np.ones((1, 1)) if isinstance(scope, Floats) else True
+
+
+SOLVERS: dict[T.Operator, Solver] = {
+    **dict.fromkeys((T.MEAN, T.VARIANCE, T.COVARIANCE, T.PROBABILITY), _average),
+    T.CONDITIONAL_MEAN: _conditional_mean,
+    T.INDEPENDENT: _independent,
+}

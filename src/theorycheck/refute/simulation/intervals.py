@@ -25,8 +25,9 @@ import numpy as np
 Draw = Callable[[int], np.ndarray]
 """count -> that many new, independent draws"""
 
-# The tails count as heavy if one draw carries this share of the sum of squares.
-HEAVY_SHARE = 0.1
+# The tails count as heavy if one draw in 10,000 carries this share of the sum of squares. Among
+# fewer draws it takes a larger share, since light tails can then reach this one by chance.
+HEAVY_SHARE = 0.2
 
 # Covers the rounding in sums and logarithms of the draws.
 ROUNDING = 1e-10
@@ -71,7 +72,8 @@ def approximate(draws: np.ndarray) -> Estimate:
     squares = (draws - mean) ** 2
     total = squares.sum(axis=0)
     error = np.sqrt(total / (len(draws) * (len(draws) - 1)))
-    return Estimate(mean, error, squares.max(axis=0) > HEAVY_SHARE * total)
+    share = HEAVY_SHARE * max(10_000 / len(draws), 1) ** 0.25
+    return Estimate(mean, error, squares.max(axis=0) > share * total)
 
 
 def pilot_size(count: int) -> int:

@@ -1,6 +1,6 @@
 """Limits of averages, from values along a sequence. They may support a claim, and never refute one.
 
-The values are fitted by a constant plus a drift, like 1/n, 1/√n or 1/log n: the quickest that fits.
+The values are fitted by a constant plus a drift, like a power of 1/n or, failing that, 1/log n.
 The constant is the estimate. Its allowance is three standard errors plus a third of the distance
 that it was extrapolated, and it must be within the tolerance for the instance to count.
 """
@@ -25,7 +25,7 @@ from theorycheck.refute.simulation.structure import averages
 from theorycheck.refute.simulation.study import Study, attempt, place
 
 STEPS = [2**k for k in (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 25, 31, 39, 48)]
-DRIFTS = (lambda n: 1 / n, lambda n: n**-0.5, lambda n: 1 / np.log(n))
+DRIFTS = (lambda n: 1 / n, lambda n: n ** (-2 / 3), lambda n: n**-0.5, lambda n: 1 / np.log(n))
 WINDOW = 4
 INSTANCES = 4
 MOST_DRAWS = 400_000
@@ -49,14 +49,21 @@ def extrapolated(samples: list[Sample], noise: float) -> Extrapolation:
     steps, values, errors, _ = np.array(samples[-WINDOW:]).T
     floor = noise * max(abs(sample.value) for sample in samples) + 1e-300
     spreads = np.hypot(errors, floor)
-    for drift in DRIFTS if len(steps) == WINDOW else ():
+    fits: dict[int, tuple[float, float]] = {}
+    for k, drift in enumerate(DRIFTS if len(steps) == WINDOW else ()):
         design = np.stack([np.ones(WINDOW), drift(steps) / drift(steps[0])], axis=1)
         fit = np.linalg.pinv(design * (floor / spreads)[:, None]) * (floor / spreads)
         constant, slope = fit @ values
         if np.sum(((values - constant - slope * design[:, 1]) / spreads) ** 2) < 9:
-            allowance = 3 * np.linalg.norm(fit[0] * spreads) + abs(slope * design[-1, 1]) / 3
-            return Extrapolation(float(constant), float(allowance), samples)
-    return Extrapolation(samples[-1].value, math.inf, samples)
+            reach = abs(slope * design[-1, 1])
+            fits[k] = constant, 3 * np.linalg.norm(fit[0] * spreads) + reach / 3
+    if not fits:
+        return Extrapolation(samples[-1].value, math.inf, samples)
+    constant, allowance = fits[min(fits)]
+    # The true drift may be any of the powers that fit.
+    if powers := [fits[k][0] for k in fits if k < len(DRIFTS) - 1]:
+        constant, allowance = (max(powers) + min(powers)) / 2, allowance + np.ptp(powers) / 2
+    return Extrapolation(float(constant), float(allowance), samples)
 
 
 def limits_of_averages(statement: T.Term) -> list[T.Term]:
@@ -94,9 +101,9 @@ def _along(
             found = extrapolated(samples, noise)
             if step >= 4096 and found.allowance < 4 * noise * max(abs(s.value) for s in samples):
                 break
-            count = int(
-                np.clip(count * allowance / max(cost, 1), GROUPS, min(8 * count, MOST_DRAWS))
-            )
+            # Only the last few steps are fitted, so the first ones need little.
+            work = allowance * min(step / 16, 1)
+            count = int(np.clip(count * work / max(cost, 1), GROUPS, min(8 * count, MOST_DRAWS)))
             if cost > 5 * allowance and count == GROUPS:
                 break
     if found is None:
@@ -157,7 +164,7 @@ def simulate_limit(study: Study) -> Result:
     agreeing, draws, furthest = 0, 0, 0.0
     for instance, side in cases:
         with attempt():
-            budget = study.budget.share(study.effort / len(cases))
+            budget = study.budget.share(study.effort * (1.5 if len(cases) == 1 else 1 / len(cases)))
             left, right, allowance, scale, samples = _compared(study, instance, side, budget)
             gap = left - right if statement.op in (T.EQ, T.LE, T.LT) else right - left
             gap = abs(gap) if statement.op is T.EQ else gap

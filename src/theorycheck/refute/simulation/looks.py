@@ -51,6 +51,11 @@ class Look:
         """The relative error that this look would have noticed."""
         return NOTICED * self.error / self.scale
 
+    @property
+    def doubtful(self) -> bool:
+        """Whether heavy tails may be hiding a real gap in a wide error."""
+        return self.heavy and self.excess > 0.1 * self.scale
+
     def agrees(self, tolerance: float, equality: bool) -> bool:
         """Whether it is real evidence that the relation holds here."""
         if self.heavy or self.vacuous or self.score > SUSPICIOUS:
@@ -81,7 +86,7 @@ def look(
 ) -> list[Look | None]:
     """For each member of a batch, or None where a side is undefined."""
     before, relation = budget.left, T.oriented(statement)
-    simulation = Simulation(values, solvers, seed, count, budget)
+    simulation = Simulation(values, solvers, seed, count, budget, members)
     with np.errstate(all="ignore"):
         small, large = np.broadcast_arrays(*map(simulation.replicates, relation.args))
         gaps = small - large
@@ -103,13 +108,15 @@ def look(
     left, right = (small[0], large[0]) if relation is statement else (large[0], small[0])
     cost = max(before - budget.left, 0.1) / members
 
-    def at(member: int) -> Look | None:
-        k = member % len(scores)
+    def at(k: int) -> Look | None:
         if not np.isfinite(gaps[:, k]).all():
             return None
         worst = (k, *np.unravel_index(scores[k].argmax(), scores[k].shape))
         return Look(
-            *(float(array[worst]) for array in (left, right, excess, scores)),
+            left=float(left[worst]),
+            right=float(right[worst]),
+            excess=float(excess[worst]),
+            score=float(scores[worst]),
             error=error[k].item(),
             scale=max(scale[k].item(), 1e-300),
             heavy=bool(simulation.heavy[k % len(simulation.heavy)]),

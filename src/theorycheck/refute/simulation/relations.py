@@ -31,11 +31,15 @@ MEMBERS = 24
 SCREEN_NUMBERS = 150_000
 MOST_DRAWS = 2_000_000
 ENOUGH_INSTANCES = 3
+WIDEST_RATIO = 1e6
+NO_INSTANCE = "no instance was found that meets the hypotheses and can be simulated"
 
 
 class Candidate(NamedTuple):
     point: Point
     look: Look
+    digits: float
+    """How unwieldy its numbers are."""
 
     @property
     def size(self) -> int:
@@ -59,6 +63,14 @@ def _spread(candidates: list[Candidate], key: Callable, count: int) -> list[Cand
     chosen = _one_for_each_size(candidates, key)[:count]
     rest = [c for c in sorted(candidates, key=key) if not any(c is other for other in chosen)]
     return chosen + rest[: count - len(chosen)]
+
+
+def _within_floats(batch: Batch) -> np.ndarray:
+    """The members whose numbers are close enough in size for sums of them to keep their digits."""
+    arrays = [*batch.values.values(), *batch.parameters.values()]
+    sizes = [abs(array).max(axis=(-2, -1)) for array in arrays if isinstance(array, np.ndarray)]
+    nonzero = np.array([np.where(s == 0, 1, s) + 0 * batch.shortfall for s in (*sizes, 1)])
+    return nonzero.max(axis=0) <= WIDEST_RATIO * nonzero.min(axis=0)
 
 
 class _Search:
@@ -104,7 +116,8 @@ class _Search:
         widths = (math.prod(scope.size(x.shape)) for x in random_symbols(*bodies))
         width = max(sum(widths), 4)
         most = int(np.clip(SCREEN_NUMBERS // (128 * width), 2, MEMBERS)) if batch.parameters else 1
-        members = np.flatnonzero(batch.met)[:most]
+        usable = batch.met & _within_floats(batch)
+        members = np.flatnonzero(usable)[:most]
         values = dict(batch.values)
         if not all(isinstance(value, np.ndarray | int) for value in values.values()):
             members = np.arange(len(batch.met))  # A function's values cannot be cut down.
@@ -116,9 +129,10 @@ class _Search:
         count = int(np.clip(SCREEN_NUMBERS // (len(members) * width), 64, 2048))
         solvers, seed = self.sampler.tables[0], self.study.seed()
         looks = look(self.statement, values, len(members), solvers, seed, count, budget)
+        digits = batch.complexity()
         for member, seen in zip(members, looks, strict=True):
-            if seen is not None and batch.met[member]:
-                self.screened.append(Candidate(batch.point(member), seen))
+            if seen is not None and usable[member]:
+                self.screened.append(Candidate(batch.point(member), seen, digits[member]))
 
     def _usable(self) -> list[Candidate]:
         return [c for c in self.screened if not c.look.vacuous and not c.look.heavy]
@@ -127,7 +141,7 @@ class _Search:
         rng = self.sampler.rng
         factors = np.array([0.25, 0.5, 0.7, 0.85, 1, 1, 1, 1.2, 1.5, 2, 4])
         for _ in range(3):
-            for point, _ in _one_for_each_size(self._usable(), lambda c: -c.promise)[:3]:
+            for point, *_ in _one_for_each_size(self._usable(), lambda c: -c.promise)[:3]:
                 moved = {
                     key: block * rng.choice(factors, (MEMBERS, 1, 1))
                     for key, block in point.parameters.items()
@@ -137,12 +151,12 @@ class _Search:
                         self._look_at(self.sampler.build(point.sizes, moved, budget), budget)
 
     def _suspects(self, score: float) -> list[Candidate]:
-        """Clear failures at small sizes first. Heavy tails hide a real gap in a wide error."""
+        """Clear failures at small sizes first. Then those that heavy tails leave in doubt."""
         light = [c for c in self._usable() if c.look.score > score]
         strongest = _spread(light, lambda c: -c.look.score / math.sqrt(c.look.cost), 4)
         clear = [c for c in light if c.look.score > CLEAR + 3 and c.promise > 0.02]
-        smallest = _spread(clear, lambda c: (c.size, -c.promise), 2)
-        heavy = [c for c in self.screened if c.look.heavy and c.look.score > score - 1.5]
+        smallest = _spread(clear, lambda c: (c.size, c.digits), 2)
+        heavy = [c for c in self.screened if c.look.doubtful and score <= SUSPICIOUS]
         chosen = smallest + strongest + _spread(heavy, lambda c: -c.look.score, 2)
         return list({id(c): c for c in chosen}.values())
 
@@ -161,11 +175,14 @@ class _Search:
                 count *= 4
         if instance is None or seen is None:
             return None
-        self.studied.append(Candidate(candidate.point, seen))
-        if seen.score <= SUSPICIOUS:
+        self.studied.append(candidate._replace(look=seen))
+        if seen.score <= SUSPICIOUS and not seen.doubtful:
             return None
-        needed = seen.draws * (10 / seen.score) ** 2
-        allowance = self._testing.share(max(self._testing.left / 2, 0.3 * self.study.effort))
+        needed = seen.draws * (1 if seen.heavy else (10 / seen.score) ** 2)
+        least = 0.3 * self.study.effort
+        allowance = self._testing.share(
+            least / 3 if seen.heavy else max(self._testing.left / 2, least)
+        )
         result = self.study.refutation(self.statement, instance, needed, allowance)
         if seen.score > CLEAR - 1 and not seen.heavy and self.disagreement is None:
             self.disagreement = instance, seen
@@ -206,11 +223,14 @@ class _Search:
         if self.equality:
             chosen = _spread(sampled, price, 12)
         else:
-            chosen = _spread(sampled, lambda c: -c.look.excess / c.look.scale, 5)
+            # Of those that could be tight, the cheapest get the most draws for the work.
+            close = [c for c in sampled if c.look.score > -SUSPICIOUS]
+            tightest = _spread(sampled, lambda c: -c.look.excess / c.look.scale, 3)
+            chosen = _spread(close, price, 3) + tightest
         for candidate in chosen:
             if budget.left <= 0 or (self.equality and price(candidate) > budget.left):
                 break
-            affordable = candidate.look.draws * budget.left / 12 / candidate.look.cost
+            affordable = candidate.look.draws * budget.left / 4 / candidate.look.cost
             count = candidate.look.draws_for(wanted)
             count = count if self.equality else min(count, affordable)
             if result := self._follow(candidate, count, budget):
@@ -244,6 +264,8 @@ class _Search:
         detail = f"{len(self.screened)} instances were screened"
         detail += f", up to size {largest}" if largest else ""
         detail += f"; at {heavy} the tails were too heavy to judge" if heavy else ""
+        blurred = sum(not (c.look.heavy or c.look.vacuous) for c in trusted) - len(agreeing)
+        detail += f"; at {blurred} the draws were too few to judge" if blurred else ""
         precise = [seen for seen in agreeing if seen.resolution <= self.tolerance]
         how = f"to within {self.tolerance:.2%}" if self.equality else "with room to spare"
         if not self.equality and len(precise) == len(agreeing):
@@ -253,10 +275,11 @@ class _Search:
 
     def _weakness(self, heavy: int) -> str:
         if not self.screened:
-            return "no instance was found that meets the hypotheses and can be simulated"
+            return NO_INSTANCE
         if all(c.look.vacuous for c in self.screened):
             return "the bound is vacuous at every instance tried"
-        if 2 * heavy > len(self.screened) or any(c.look.heavy for c in self.studied):
+        heavier = sum(c.look.heavy for c in self.studied)
+        if 2 * heavy > len(self.screened) or 2 * heavier > len(self.studied):
             return "the tails are too heavy to sample"
         return f"the simulation had no power to notice an error of {100 * self.tolerance:g}%"
 

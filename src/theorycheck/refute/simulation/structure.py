@@ -6,10 +6,11 @@ length or its maximum, has the same law with that statistic drawn directly.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from theorycheck import terms as T
+from theorycheck.terms import convexity
 
 Coefficients = list[T.Term]
 """Of a polynomial, from the constant term up."""
@@ -70,6 +71,11 @@ def plain_law(symbol: T.Term) -> T.Term:
 def is_gaussian(symbol: T.Term) -> bool:
     """Whether it is normal with parameters that are not random."""
     return plain_law(symbol).op is T.NORMAL and not T.is_random(symbol.args[0])
+
+
+def is_discrete(term: T.Term) -> bool:
+    """Whether it is a random symbol whose named law lives on the integers."""
+    return T.has_named_law(term) and T.FAMILIES[plain_law(term).op].discrete
 
 
 def _product(a: Coefficients, b: Coefficients) -> Coefficients:
@@ -197,38 +203,7 @@ def reduced(body: T.Term) -> T.Term:
     return body
 
 
-_LINEAR = {
-    *(T.ADD, T.SUB, T.NEG, T.TRANSPOSE, T.TRACE, T.DIAG, T.DIAGONAL, T.VEC, T.BLOCKS),
-    *(T.COMPONENT, T.ENTRY, T.ROW, T.COLUMN),
-}
-_BILINEAR = {T.MUL, T.INNER, T.HADAMARD, T.KRONECKER}
-_SELECTIONS = {T.COMPONENT, T.ENTRY, T.ROW, T.COLUMN}
-
-
-def degree(term: T.Term, symbols: frozenset[T.Term]) -> float:
-    """A bound on its degree as a polynomial in the entries of `symbols`: infinite if it is none."""
-    found: dict[T.Term, float] = {}
-    for node in T.subterms(term):
-        found[node] = 0 if symbols.isdisjoint(node.free) else _degree_at(node, symbols, found)
-    return found[term]
-
-
-def _degree_at(node: T.Term, symbols: frozenset[T.Term], found: dict[T.Term, float]) -> float:
-    if node in symbols:
-        return 1
-    inner = [found[arg] for arg in node.args]
-    if node.op in _LINEAR and not (node.op in _SELECTIONS and any(inner[1:])):
-        return max(inner)
-    if node.op in _BILINEAR:
-        return sum(inner)
-    if node.op is T.DIV and not inner[1]:
-        return inner[0]
-    if node.op in (T.SUM, T.TABLE) and not any(inner[:-1]):
-        return inner[-1]
-    if node.op in (T.POW, T.MATRIX_POWER):
-        base, power = node.args[0], T.literal(node.args[1])
-        if power is not None and power > 0 and power.denominator == 1:
-            if base.op in (T.L2, T.FROBENIUS, T.ABS) and power % 2 == 0:
-                base = base.args[0]
-            return found[base] * int(power)
-    return float("inf")
+def degree(term: T.Term, symbols: Iterable[T.Term]) -> float:
+    """A bound on its degree as a polynomial in all the symbols at once: infinite if it is none."""
+    scale = T.fresh_like(T.real("t"), term)
+    return convexity.degree(T.substitute(term, {x: scale * x for x in symbols}), scale)

@@ -13,7 +13,7 @@ from theorycheck import terms as T
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim, Counterexample, Result, Settings, Test, Verdict
 from theorycheck.claims.evidence import Shown
-from theorycheck.refute.certify import shown, shown_values
+from theorycheck.refute.certify import neighbourhood, shown, shown_values
 from theorycheck.refute.sampler import Instance, Sampler
 from theorycheck.refute.simulation.confirm import Trial
 from theorycheck.refute.simulation.intervals import ErrorBudget
@@ -38,11 +38,11 @@ def place(values: Mapping[T.Term, Any]) -> str:
 
 
 def _shown_between(low: Matrix, high: Matrix) -> Shown:
-    if low is high:
+    if low is high and all(arb(x).rad() <= 1e-6 * abs(arb(x)) for x in low.flat):
         return shown(low)
 
     def text(a: Any, b: Any) -> str:
-        least, most = float(arb(a)), float(arb(b))
+        least, most = float(arb(a).lower()), float(arb(b).upper())
         if not np.isfinite(most):
             return f"≥ {least:.5g}" if np.isfinite(least) else "unknown"
         if not np.isfinite(least):
@@ -71,15 +71,14 @@ class Study:
         self, statement: T.Term, instance: Instance, count: float, budget: Budget
     ) -> Result | None:
         """Test a relation that the claim implies, at an instance that meets its hypotheses."""
-        if T.is_random(statement):
-            return None  # One outcome is a null set, and refutes no almost-sure claim.
         count = int(max(count, LEAST_DRAWS))
         with attempt():
-            while True:
+            # One outcome is a null set: an almost-sure claim must fail on a whole ball around it.
+            around = neighbourhood(self.sampler, instance)
+            while around is not None:
+                values = {symbol: around.value(symbol) for symbol in instance.values}
                 before, seed = budget.left, self.settings.seed % 2**63
-                trial = Trial(
-                    instance.values, self.sampler.tables, self.errors, seed, count, budget
-                )
+                trial = Trial(values, self.sampler.tables, self.errors, seed, count, budget)
                 if trial.rejects(statement):
                     return self._refuted(statement, instance, trial)
                 if not trial.draws or 6 * (before - budget.left) > budget.left:
