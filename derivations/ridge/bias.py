@@ -23,9 +23,9 @@ d.result("the bias as a vector", offset)
 d.formula("bias in matrices", lam**2 * norm(A**-1 @ w_star) ** 2)
 
 d.text(
-    r"""Write $X = U \Sigma V^\top$, with $U$ and $V$ orthogonal and $\Sigma$ an $n \times p$ diagonal
-    matrix. Then $U$ drops out of $X^\top X$. If $n < p$, we pad the singular values with zeros, so
-    that there is one for each column of $V$."""
+    r"""Write $X = U \Sigma V^\top$, with $U$ and $V$ orthogonal and $\Sigma$ an $n \times p$
+    diagonal matrix. Then $U$ drops out of $X^\top X$. If $n < p$, we pad the singular values with
+    zeros, so that there is one for each column of $V$."""
 )
 U = d.reals("U", n, n)
 Sigma = d.reals(r"\Sigma", n, p)

@@ -41,7 +41,8 @@ d.result("the variance by singular values", spectral)
 
 d.text(r"A singular value $s$ does the most harm at $s^2 = \lambda$.")
 s = d.reals("s")
-d.chain(s**2 / (s**2 + lam) ** 2).le(1 / (4 * lam), r"$(s^2 - \lambda)^2 \ge 0$")
+share = d.formula("variance of one direction", sigma**2 * s**2 / (s**2 + lam) ** 2)
+d.chain(share).le(sigma**2 / (4 * lam), r"$(s^2 - \lambda)^2 \ge 0$")
 cap = (
     d.chain(sigma**2 * tr(A**-2 @ X.T @ X))
     .eq(sigma**2 * terms, "the sum above", using=spectral)

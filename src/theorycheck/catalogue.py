@@ -31,7 +31,9 @@ def _package() -> ModuleType:
 
 def _modules() -> dict[str, str]:
     contents = _package().CONTENTS
-    paths = (f"{subject}.{stem}" for subject, (_, stems) in contents.items() for stem in stems)
+    paths = (
+        f"{subject}.{stem}" for subject, (_, stems) in contents.items() for stem in stems.split()
+    )
     return {path.replace(".", "-").replace("_", "-"): path for path in paths}
 
 

@@ -68,15 +68,25 @@ def diag(x: Value) -> Term:
     return T.DIAG(x) if T.as_term(x).is_vector else T.DIAGONAL(x)
 
 
+def _indices(body: Callable[..., Value]) -> list[Term]:
+    """Named after the body's parameters, unless that would capture a symbol from outside."""
+    parameters = inspect.signature(body).parameters.values()
+    names = [parameter.name for parameter in parameters if parameter.default is parameter.empty]
+    term = T.as_term(body(*(T.integer(f"{name} of {id(body)}") for name in names)))
+    taken = {T.name_of(symbol) for symbol in term.free}
+    return [T.fresh_like(i, term) if T.name_of(i) in taken else i for i in map(T.integer, names)]
+
+
+def table(rows: Value, cols: Value, entry: Callable[[Term, Term], Value]) -> Term:
+    """The matrix with these entries, as in `table(n, p, lambda i, j: x[i] ** j)`."""
+    i, j = _indices(entry)
+    return T.TABLE(i, j, rows, cols, entry(i, j))
+
+
 def _over(op: T.Operator) -> Callable[[Value, Value, Callable[[Term], Value]], Term]:
     def build(low: Value, high: Value, body: Callable[[Term], Value]) -> Term:
-        """From `low` to `high`, both included. The index is named after the body's parameter."""
-        # The index must not capture a symbol of the same name from outside.
-        stand_in = T.integer(f"index {id(body)}")
-        term, (name,) = T.as_term(body(stand_in)), inspect.signature(body).parameters
-        index = T.integer(name)
-        if any(T.name_of(symbol) == name for symbol in term.free):
-            index = T.fresh_like(index, term)
+        """From `low` to `high`, both included, as in `Sum(1, n, lambda i: x[i])`."""
+        (index,) = _indices(body)
         return op(index, low, high, body(index))
 
     return build

@@ -56,6 +56,10 @@ def _fact(known: Known) -> Fact:
     return known if isinstance(known, Fact) else known.fact
 
 
+def _several(using: Using) -> Iterable[Known]:
+    return using if isinstance(using, Iterable) else [using]
+
+
 class Chain:
     """Relations, each from the expression before it. Every method adds a step, and returns self.
 
@@ -279,7 +283,7 @@ class Derivation:
         return Line(Step(claim, caller(), _prose(why)), facts, **fields)
 
     def _facts(self, using: Using) -> tuple[Fact, ...]:
-        facts = tuple(map(_fact, [using] if isinstance(using, Fact | Chain | Term) else using))
+        facts = tuple(map(_fact, _several(using)))
         for fact in facts:
             reuse.require_in_force(fact, self.hypotheses)
         return facts
@@ -311,6 +315,7 @@ class Derivation:
         statement: Value,
         source: str = "",
         *,
+        using: Using = (),
         test: bool = True,
         constants: Iterable[Term] = (),
     ) -> Fact:
@@ -318,11 +323,13 @@ class Derivation:
 
         Whatever rests on it lists it under `given`. It is also tested numerically, as a step,
         unless `test` is false or it has `constants`: symbols that it fixes without telling how.
+        `using` lists the steps that verify its premises: it counts only if they are proved.
         """
         term, constants = self._statement(statement), tuple(constants)
         lines = (self._line(term, name, empirical=True),) if test and not constants else ()
         self.body.append(Citation(name, term, source, lines))
-        return Fact(term, self.hypotheses, given=(name,), constants=constants, name=name)
+        premises = tuple(line for known in _several(using) for line in _fact(known).lines)
+        return Fact(term, self.hypotheses, premises, (), (name,), constants, name)
 
     def result(self, name: str, shown: Known) -> Fact:
         """Name what a chain establishes, so that `derivation[name]` finds it."""
@@ -348,7 +355,7 @@ class Derivation:
         """
         original = _fact(result)
         terms = {key: self._read(value) for key, value in (values or {}).items()}
-        fact, chosen = reuse.restated(original, terms, how)
+        fact, chosen = reuse.restated(original, terms, how, self.hypotheses)
         statement = self._read(reuse.with_names(fact.statement, self.definitions.values()))
         why = f"a hypothesis of {original.name}" if original.name else "a hypothesis of that step"
         lines = tuple(

@@ -9,12 +9,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, get_args
 
 from theorycheck import terms as T
 from theorycheck.api.parts import Fact, Line
 from theorycheck.claims import Claim
 from theorycheck.terms import Term
+from theorycheck.terms.domains import conditions
 
 How = Literal["as it is", "on an event", "on average"]
 
@@ -72,9 +73,11 @@ def with_names(term: Term, definitions: Iterable[Term]) -> Term:
 
 
 def restated(
-    result: Fact, values: Mapping[str | Term, Term], how: How
+    result: Fact, values: Mapping[str | Term, Term], how: How, in_force: tuple[Term, ...]
 ) -> tuple[Fact, dict[Term, Term]]:
     """The result at `values`, with the hypotheses that remain to be shown; and the values."""
+    if how not in get_args(How):
+        raise ValueError(f"`how` is one of {', '.join(map(repr, get_args(How)))}")
     result = trimmed(result)
     stated = (result.statement, *result.hypotheses, *result.through)
     symbols = T.free_symbols(*stated)
@@ -84,28 +87,29 @@ def restated(
         raise ValueError(f"{fixed[0]} is a constant of a cited theorem, and cannot be chosen")
     full = _with_sizes(chosen, symbols)
     made_random = [s for s, value in full.items() if s.op is not T.RANDOM and T.is_random(value)]
+    of_any_law = [symbol for symbol in drawn if not T.has_named_law(symbol)]
     if drawn and made_random and how != "on average":
         raise ValueError(f'{made_random[0]} is fixed in that result: pass how="on average"')
-
-    def moved(term: Term) -> Term:
-        return _moved(term, full)
-
+    if of_any_law and how != "as it is":
+        raise ValueError(f"a result about {of_any_law[0]}, of any law, is used only as it is")
+    # These need their hypotheses almost surely, and a step would show them on the event alone.
+    if (how == "on average" or of_any_law) and any(map(_is_event, in_force)):
+        raise ValueError("that result cannot be used while an event is assumed")
     _require_same_laws(drawn, full, [full[symbol] for symbol in made_random])
-    hypotheses = (*_of_sorts(chosen), *map(moved, result.hypotheses))
-    fact = replace(
-        result,
-        statement=moved(result.statement),
-        hypotheses=hypotheses,
-        through=(*map(moved, result.through), *hypotheses, *(T.EQ(v, v) for v in chosen.values())),
-    )
+    hypotheses = (*_of_sorts(chosen), *(_moved(h, full) for h in result.hypotheses))
+    through = [_moved(term, full) for term in (result.statement, *result.through)]
+    through += [*hypotheses, *(T.EQ(value, value) for value in chosen.values())]
+    fact = replace(result, statement=through[0], hypotheses=hypotheses, through=tuple(through))
+    if how == "on an event":
+        return _on_event(fact), chosen
     if how == "on average":
-        if any(T.is_random(h) or not h.free.isdisjoint(made_random) for h in result.hypotheses):
-            raise ValueError("a result can be averaged only if its hypotheses stay fixed")
-        if any(T.is_random(term) for term in (result.statement, *result.through)) and drawn:
+        if any(map(T.is_random, stated)):
             raise ValueError("a result can be averaged only if it is not itself random")
-        fact = replace(fact, statement=_averaged(result.statement, full))
-    elif how == "on an event":
-        fact = _on_event(fact)
+        # A mean hides the conditions on what is random in it, so take them from the original.
+        inner = (_moved(c, full) for term in stated for c in conditions(T.unfold(term)))
+        domain = (*inner, *(c for v in chosen.values() for c in conditions(T.unfold(v))))
+        hypotheses += tuple(filter(T.is_random, domain))
+        fact = replace(fact, statement=_averaged(result.statement, full), hypotheses=hypotheses)
     return fact, chosen
 
 
@@ -164,8 +168,6 @@ def _require_same_laws(drawn: list[Term], values: dict[Term, Term], others: list
     fixed = {s: v for s, v in values.items() if s.op is not T.RANDOM}
     taken = [s for value in others for s in value.free if s.op is T.RANDOM]
     loose = [s for s in drawn if s.args[0].op is T.ANY_LAW and not s.args[0].data.iid]
-    if others and not all(map(T.has_named_law, drawn)):
-        raise ValueError("only a result about named laws can be averaged")
     taken += [s for symbol in loose for s in values.get(symbol, symbol).free if s.op is T.RANDOM]
     for symbol in (s for s in drawn if s not in loose):
         same = T.substitute(symbol, fixed)
@@ -176,8 +178,6 @@ def _require_same_laws(drawn: list[Term], values: dict[Term, Term], others: list
         if value in taken or any(T.is_random(s.args[0]) for s in taken):
             raise ValueError(f"{value} must be independent of the other random symbols")
         taken.append(value)
-    if any(_is_event(values.get(symbol, symbol)) for symbol in loose):
-        raise ValueError("a symbol of any law can be replaced only by symbols of any law")
 
 
 def _of_sorts(chosen: dict[Term, Term]) -> Iterator[Term]:
@@ -210,8 +210,8 @@ def _averaged(relation: Term, values: dict[Term, Term]) -> Term:
 
 def _on_event(fact: Fact) -> Fact:
     event = [h for h in fact.hypotheses if T.is_random(h)]
-    if not event or not all(map(_is_event, event)):
-        raise ValueError("the hypotheses of that result do not make an event of named laws")
+    if not event:
+        raise ValueError("no hypothesis of that result is random, so there is no event")
     both = event[0] if len(event) == 1 else T.AND(*event)
     return replace(
         fact,

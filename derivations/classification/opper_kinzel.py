@@ -1,0 +1,139 @@
+from theorycheck import Derivation
+from theorycheck.notation import (
+    And,
+    Beta,
+    ChiSquared,
+    E,
+    Eq,
+    Max,
+    Min,
+    Normal,
+    distributed,
+    eye,
+    gamma,
+    iid,
+    norm,
+    pi,
+    pinv,
+    sign,
+    sqrt,
+)
+
+d = Derivation(
+    "Least squares on labels, at finite sizes",
+    r"""Fit the labels $y = \operatorname{sign}(X w^*)$ by least squares with a vanishing penalty, on
+    a Gaussian design. The test error depends on two numbers: the overlap of $\hat{w}$ with the
+    teacher, and its length. Both have exact means. The idea is to split the labels into a part
+    along the teacher's scores, which is learnt, and a remainder, which acts as noise.""",
+)
+n, p = d.sizes("n p")
+d.assume(n >= 2)
+u = d.reals("u", p)
+d.assume(Eq(u.T @ u, 1))
+X = d.random("X", iid(Normal(0, 1), n, p))
+a = d.define("a", sqrt(2 / pi))
+g = d.define("g", X @ u)
+w_hat = d.define(r"\hat{w}", pinv(X) @ sign(g))
+theta = d.define(r"\theta", g / norm(g))
+
+d.text(
+    "The labels depend only on the teacher's direction $u$. Its scores $g$ are standard Gaussian."
+)
+d.show(distributed(g, Normal(0, eye(n))), "$u$ has length one")
+z = d.random("z", Normal(0, eye(n)))
+d.chain(E(z[1] * sign(z[1]))).eq(E(abs(z[1])), "a number times its sign").eq(
+    a, "a Gaussian integral"
+)
+first = d.chain(E(norm(g, 1))).eq(n * a, "add up the entries")
+second = d.chain(E(norm(g, 1) ** 2)).eq(
+    n + n * (n - 1) * a**2, "$n$ squares and $n (n - 1)$ products"
+)
+mu = d.define(r"\mu", sqrt(2) * gamma((n + 1) / 2) / gamma(n / 2))
+length = d.chain(E(norm(g))).eq(mu, "the mean of a chi variable")
+square = d.chain(E(norm(g) ** 2)).eq(n, "each entry has variance one")
+
+d.text(
+    r"""The component of the labels along the direction $\theta$ of $g$ is $c$. A Gaussian keeps its
+    law under rotations, so its direction is independent of its length."""
+)
+c = d.define("c", norm(g, 1) / norm(g))
+polar = d.cite(
+    "rotation invariance",
+    And(
+        Eq(E(norm(g, 1)), E(c) * E(norm(g))),
+        Eq(E(norm(g, 1) ** 2), E(c**2) * E(norm(g) ** 2)),
+    ),
+    test=False,
+)
+along = d.chain(E(c)).eq(n * a / mu, "divide by the mean length", using=[polar, first, length])
+along_squared = d.chain(E(c**2)).eq(1 + (n - 1) * a**2, "likewise", using=[polar, second, square])
+left_over = d.chain(n - E(c**2)).eq(
+    (n - 1) * (1 - a**2), "what remains of $n$", using=along_squared
+)
+
+d.text(
+    r"""Rotating the rows of $X$ about $\theta$ changes neither its law nor the labels. So the
+    remainder $\operatorname{sign}(g) - c \theta$ points in a uniformly random direction among the
+    other $n - 1$. It adds nothing to the overlap, and it adds its share of $X^+$ to the length."""
+)
+signal = d.define("S", E(u.T @ pinv(X) @ theta))
+learnt = d.define("T", E(norm(pinv(X) @ theta) ** 2))
+total = d.define("F", E(norm(pinv(X), "F") ** 2))
+overlap_splits = d.cite("rotation invariance", Eq(E(u.T @ w_hat), E(c) * signal), test=False)
+split = E(c**2) * learnt + (n - E(c**2)) / (n - 1) * (total - learnt)
+length_splits = d.cite("rotation invariance", Eq(E(norm(w_hat) ** 2), split), test=False)
+overlap = (
+    d.chain(E(u.T @ w_hat))
+    .eq(E(c) * signal, "only the component along the scores counts", using=overlap_splits)
+    .eq(n * a * signal / mu, "the mean of $c$", using=along)
+)
+squared_norm = (
+    d.chain(E(norm(w_hat) ** 2))
+    .eq(split, "the two parts are uncorrelated", using=length_splits)
+    .eq(n * a**2 * learnt + (1 - a**2) * total, "the moments of $c$", using=along_squared)
+)
+
+N, m = d.define("N", Max(n, p)), d.define("m", Min(n, p))
+mean_overlap = d.formula("overlap with the direction", a * n / (N - 1))
+mean_square = d.formula("squared norm", a**2 * n / (N - 2) + (1 - a**2) * m / (N - m - 1))
+
+d.text("With more samples than features, $X^+ g = u$, and only moments of $g$ are left.")
+with d.assuming(n > p + 1):
+    s = d.chain(signal).eq(E(1 / norm(g)), "$X^+ X = I$").eq(mu / (n - 1), "a chi moment")
+    t = d.chain(learnt).eq(E(1 / norm(g) ** 2), "$X^+ X = I$").eq(1 / (n - 2), "a chi moment")
+    f = d.chain(total).eq(p / (n - p - 1), "the mean of an inverse Wishart matrix")
+    tall = d.chain(E(u.T @ w_hat)).eq(mean_overlap, "substitute $S$", using=[overlap, s])
+    d.result("the overlap with many samples", tall)
+    tall = d.chain(E(norm(w_hat) ** 2)).eq(mean_square, "substitute", using=[squared_norm, t, f])
+    d.result("the length with many samples", tall)
+
+d.text(
+    """With fewer, $X^+ g$ is the projection of $u$ on a random subspace. Its squared length $B$ has
+    a beta law, and $X$ stretches it by an independent factor, whose square is $C$."""
+)
+C = d.random("C", ChiSquared(p))
+with d.assuming(p > n + 1):
+    B = d.random("B", Beta(n / 2, (p - n) / 2))
+    subspace = d.cite(
+        "the law of a projection on a Gaussian row space",
+        And(Eq(signal, E(sqrt(B)) * E(1 / sqrt(C))), Eq(learnt, E(1 / C))),
+        test=False,
+    )
+    s = d.chain(signal).eq(E(sqrt(B)) * E(1 / sqrt(C)), "independence", using=subspace)
+    s.eq(mu / (p - 1), "a beta moment and a chi moment")
+    t = d.chain(learnt).eq(E(1 / C), "$B$ cancels", using=subspace).eq(1 / (p - 2), "a chi moment")
+    f = d.chain(total).eq(n / (p - n - 1), "the mean of an inverse Wishart matrix")
+    wide = d.chain(E(u.T @ w_hat)).eq(mean_overlap, "substitute $S$", using=[overlap, s])
+    d.result("the overlap with few samples", wide)
+    wide = d.chain(E(norm(w_hat) ** 2)).eq(mean_square, "substitute", using=[squared_norm, t, f])
+    d.result("the length with few samples", wide)
+
+d.text(
+    r"""A standard Gaussian teacher is $w^* = \sqrt{C} u$, with a length that is independent of its
+    direction and of $X$. So its overlap is that of $u$, times the mean length."""
+)
+w_star = d.random("w^*", Normal(0, eye(p)))
+d.result("the length of the teacher", d.chain(E(norm(w_star) ** 2)).eq(p, "$p$ unit variances"))
+mean_length = sqrt(2) * gamma((p + 1) / 2) / gamma(p / 2)
+d.chain(E(norm(w_star))).eq(E(sqrt(C)), "the same law").eq(mean_length, "a chi moment")
+d.formula("overlap", mean_overlap * mean_length)
