@@ -55,6 +55,12 @@ VECTORS = "n:N; x, y, z:R(n)"
 SIMPLEX = r"n:N; p, q:R(n) :: p_i > 0; q_i > 0; \sum_{i=1}^n p_i = 1; \sum_{i=1}^n q_i = 1"
 SPECTRUM = r"n:N; A:R(n,n); x:R(n); m, L > 0 :: A \succeq m I; A \preceq L I"
 
+LASSO = (
+    r"n, p, k:N; X:R(n,p); w^*:R(p); \xi:R(n); \lambda, c > 0; "
+    r"\hat{w} := \operatorname*{argmin}_{w:R(p)} \frac{1}{2 n} \|X w^* + \xi - X w\|_2^2 + \lambda \|w\|_1"
+    r" :: \|w^*\|_0 \le k; \lambda \ge 2 \|X' \xi / n\|_\infty"
+)
+
 TWINS = {
     name: Twin(context, statement)
     for name, context, statement in [
@@ -142,7 +148,24 @@ TWINS = {
         ("labels", r"n:N; y, x:R(n) :: y_i^2 = 1; \|x\|_2 \le 1; n \ge 7", r"y' x \le <<1|0.999>> \sqrt{n}"),
         ("sparse cone", r"n, k:N; x, y:R(n) :: \|x\|_0 \le k; x \odot y = 0; \|y\|_1 \le 3 \|x\|_1; k \ge 3", r"\|x + y\|_1 \le <<4|3.99>> \sqrt{k} \|x\|_2"),
         ("near pair", VECTORS + r" :: \|x - y\|_2 \le 10^{-6}; \|y\|_2 \ge 1; n > 1", r"\left\|\frac{x}{\|x\|_2} - \frac{y}{\|y\|_2}\right\|_2 \le <<1.001|0.999>> \cdot 10^{-6}"),
-        ("sandwich", r"n:N; A, B:R(n,n) :: A \succeq 0; A \preceq B; B \preceq 2 A", r"A^2 \preceq <<1.125|1.12>> B^2"),
+        ("sandwich", r"n:N; A, B:R(n,n) :: A \succeq 0; A \preceq B; B \preceq 2 A", r"tr(B^2) \le <<4|3.996>> tr(A^2)"),
+        # Failures in a small region that no special input reaches
+        ("operator monotone", SQUARE + r" :: A \succ 0; A \preceq B", r"A^{<<0.9|1.05>>} \preceq B^{<<0.9|1.05>>}"),
+        ("operator convex", DEFINITE, r"\left(\frac{A + B}{2}\right)^{<<2|3>>} \preceq \frac{A^{<<2|3>>} + B^{<<2|3>>}}{2}"),
+        ("matrix absolute value", SQUARE, r"\|(A' A)^{1/2} - (B' B)^{1/2}\|_F \le <<1.4143|1.4>> \|A - B\|_F"),
+        ("symmetric absolute value", SYMMETRIC, r"\|(A^2)^{1/2} - (B^2)^{1/2}\|_<<F|2>> \le \|A - B\|_<<F|2>>"),
+        ("triangular truncation", r"a, b, c, d:R", r"\left\|\begin{pmatrix} a & b \\ 0 & d \end{pmatrix}\right\|_2 \le <<1.1548|1.154>> \left\|\begin{pmatrix} a & b \\ c & d \end{pmatrix}\right\|_2"),
+        ("motzkin", "x, y:R", r"x^4 y^2 + 16 x^2 y^4 + 3 \ge <<10.9|10.91>> x^2 y^2"),
+        ("narrow dip", "x:R", r"e^{-100 (x - 7.3)^2} + \frac{1}{1 + (x - 7)^2} \le <<2|1.9>>"),
+        ("bounded variance", r"n:N; x, p:R(n) :: p_i \ge 0; \sum_{i=1}^n p_i = 1; x_i \ge 0; x_i \le 1", r"\sum_{i=1}^n p_i (x_i - p' x)^3 \le <<0.09623|0.0962>>"),
+        ("smallest singular value", SQUARE, r"\sigma_{\min}(<<A B|A \odot B>>) \ge <<1|0.001>> \sigma_{\min}(A) \sigma_{\min}(B)"),
+        ("hlawka", VECTORS, r"\|x + y\|_<<2|\infty>> + \|y + z\|_<<2|\infty>> + \|x + z\|_<<2|\infty>> \le \|x\|_<<2|\infty>> + \|y\|_<<2|\infty>> + \|z\|_<<2|\infty>> + \|x + y + z\|_<<2|\infty>>"),
+        ("hlawka three", VECTORS, r"\|x + y\|_<<1|3>> + \|y + z\|_<<1|3>> + \|x + z\|_<<1|3>> \le \|x\|_<<1|3>> + \|y\|_<<1|3>> + \|z\|_<<1|3>> + \|x + y + z\|_<<1|3>>"),
+        ("uniform convexity", VECTORS, r"\|x + y\|_{1.5}^2 + <<0.5|0.51>> \|x - y\|_{1.5}^2 \le 2 \|x\|_{1.5}^2 + 2 \|y\|_{1.5}^2"),
+        ("davis kahan", SYMMETRIC.replace("R(n,n)", "R(n,n); u, v:R(n)") + r"; n \ge 2; \|u\|_2 = 1; \|v\|_2 = 1; A = u u'; v' B v \ge u' B u", r"\|u u' - v v'\|_2 \le <<2|1.99>> \|A - B\|_2"),
+        ("lasso error", LASSO + r"; c \|\hat{w} - w^*\|_2^2 \le \frac{1}{2 n} \|X (\hat{w} - w^*)\|_2^2", r"\|\hat{w} - w^*\|_2 \le <<1.5|0.74>> \frac{\sqrt{k} \lambda}{c}"),
+        ("lasso cone", LASSO, r"\|\hat{w} - w^*\|_1 \le <<4|1.8>> \sqrt{k} \|\hat{w} - w^*\|_2"),
+        ("lasso prediction", LASSO, r"\frac{1}{n} \|X (\hat{w} - w^*)\|_2^2 \le <<3|1.49>> \lambda \|w^*\|_1"),
         # Almost sure claims
         ("gaussian tail", r"z \sim \mathcal{N}(0, 1)", r"z^2 <<> 0|\le 100>>"),
         ("singular gaussian", r"n:N; v, w:R(n); z \sim \mathcal{N}(0, v v') :: <<w' v = 0|n > 1>>", "w' z = 0"),

@@ -124,7 +124,8 @@ def neighbourhood(sampler: Sampler, instance: Instance) -> Exact | None:
 
     None if the hypotheses do not hold throughout it.
     """
-    scope, moved, implied = instance.scope, [], set()
+    scope, moved = instance.scope, []
+    implied: set[T.Term] = set()
     with ctx.workprec(scope.bits):
         for symbol in sampler.drawn:
             law = supports.scalar_law(symbol)
@@ -164,7 +165,7 @@ def shown_number(x: Number, digits: int = 6) -> str:
 
 def shown(value: Any, digits: int = 6) -> Shown:
     if not isinstance(value, np.ndarray):
-        return value.shown()  # type: ignore[no-any-return]
+        return value.shown()
     if value.shape == (1, 1):
         return shown_number(value[0, 0], digits)
     return [[shown_number(x, digits) for x in row] for row in value]

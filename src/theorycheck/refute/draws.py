@@ -115,7 +115,7 @@ class Draw:
         return self.scope.value(term)
 
     def size(self, shape: T.Shape) -> tuple[int, int]:
-        return self.scope.size(shape)  # type: ignore[no-any-return]
+        return self.scope.size(shape)
 
     def limit(self, term: T.Term) -> tuple[Array, np.ndarray]:
         """The value of a bound, with 0 where it has none, and where it has one."""

@@ -35,7 +35,7 @@ class Islands:
     def ask(self) -> np.ndarray:
         """Points by (run, member, parameter)."""
         self._steps = self._rng.standard_normal((len(self._means), self._population, self._rank))
-        return self._means[:, None] + self._steps @ self._directions.mT  # type: ignore[no-any-return]
+        return self._means[:, None] + self._steps @ self._directions.mT
 
     def tell(self, scores: np.ndarray) -> None:
         rank, effective = self._rank, self._effective

@@ -22,6 +22,8 @@ LINEAR = frozenset(
 )
 """Linear in the first argument."""
 PRODUCTS = frozenset({T.MUL, T.INNER, T.HADAMARD, T.KRONECKER})
+_DEGREES = {T.SQRT: Fraction(1, 2), T.INVERSE: Fraction(-1)}
+_DEGREES |= dict.fromkeys((T.L0, T.RANK, T.SIGN), Fraction(0))
 NONNEGATIVE = NORMS | {T.L0, T.RANK, T.SQRT, T.EXP, T.SIGMA_MIN, T.SINGULAR_VALUE, T.FACTORIAL}
 
 
@@ -63,7 +65,7 @@ def degree(term: T.Term, symbol: T.Term) -> Fraction | None:
         return None if exponent is None else known[0] * exponent
     if alone and (op in NORMS or op in SPECTRA or op in LINEAR or op is T.SYMMETRIC):
         return known[0]
-    factor = {T.SQRT: Fraction(1, 2), T.INVERSE: -1, T.L0: 0, T.RANK: 0, T.SIGN: 0}.get(op)
+    factor = _DEGREES.get(op)
     return None if factor is None else known[0] * factor
 
 

@@ -144,4 +144,4 @@ class Jittered(Floats):
 
     def _compute(self, term: T.Term) -> np.ndarray:
         with np.errstate(all="ignore"):
-            return self._shaken(term, super()._compute(term))  # type: ignore[no-any-return]
+            return self._shaken(term, super()._compute(term))

@@ -67,7 +67,7 @@ class Batch:
         """Where each block of parameters is zero, or of a scale between 1/`limit` and `limit`."""
         peaks = [abs(block).max(axis=(1, 2)) for block in self.parameters.values()]
         odd = [(peak > limit) | ((peak > 0) & (peak < 1 / limit)) for peak in peaks]
-        return ~np.any([np.zeros(len(self.shortfall), dtype=bool), *odd], axis=0)  # type: ignore[no-any-return]
+        return ~np.any([np.zeros(len(self.shortfall), dtype=bool), *odd], axis=0)
 
     def complexity(self) -> np.ndarray:
         """For each member, about how many digits its parameters have."""

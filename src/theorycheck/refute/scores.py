@@ -26,15 +26,15 @@ class Scores:
     @property
     def valid(self) -> np.ndarray:
         """The hypotheses are met, and both sides are defined."""
-        return self.batch.met & ~np.isnan(self.relative)  # type: ignore[no-any-return]
+        return self.batch.met & ~np.isnan(self.relative)
 
     @property
     def suspects(self) -> np.ndarray:
-        return self.batch.met & (self.relative > NOTICEABLE)  # type: ignore[no-any-return]
+        return self.batch.met & (self.relative > NOTICEABLE)
 
     @property
     def ties(self) -> np.ndarray:
-        return self.batch.met & (abs(self.relative) <= NOTICEABLE)  # type: ignore[no-any-return]
+        return self.batch.met & (abs(self.relative) <= NOTICEABLE)
 
     def fitness(self, merit: np.ndarray | None = None) -> np.ndarray:
         """Valid members rank by merit, above all others, which rank by how near they come."""
@@ -46,7 +46,7 @@ def fragility(statement: T.Term, batch: Batch, gap: np.ndarray) -> np.ndarray:
     """By what share of itself each gap changes under coarser rounding."""
     again = batch.each(excess(Jittered(batch.values, batch.scope), statement).gap)
     with np.errstate(all="ignore"):
-        return abs(again / gap - 1)  # type: ignore[no-any-return]
+        return abs(again / gap - 1)
 
 
 def scored(statement: T.Term, batch: Batch) -> Scores:

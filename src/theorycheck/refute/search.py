@@ -333,7 +333,7 @@ class Hunt:
 
 def _least(cost: np.ndarray, among: np.ndarray, count: int) -> list[int]:
     members = np.flatnonzero(among)
-    return members[np.argsort(cost[members], kind="stable")[:count]].tolist()  # type: ignore[no-any-return]
+    return members[np.argsort(cost[members], kind="stable")[:count]].tolist()
 
 
 def _well_scaled(batch: Batch, member: int) -> bool:

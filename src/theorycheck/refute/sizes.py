@@ -15,8 +15,10 @@ from theorycheck.rigorous.numbers import Unknown
 
 _LADDER = (4, 5, 6, 8, 12, 16, 24, 32, 50, 100, 250, 1000)
 _CANDIDATES = np.unique(np.concatenate([np.arange(1, 1025), np.geomspace(1024, 1e5, 60).round()]))
-_LENGTHS = {T.SUM: (1, 2), T.PRODUCT: (1, 2), T.MAX_OVER: (1, 2), T.MIN_OVER: (1, 2)}
-_LENGTHS |= {T.FOR_ALL: (1, 2), T.ITERATE: (4,), T.MATRIX_POWER: (1,), T.BINOMIAL_LAW: (0,)}
+_RANGED = (T.SUM, T.PRODUCT, T.MAX_OVER, T.MIN_OVER, T.FOR_ALL)
+_LENGTHS: dict[T.Operator, tuple[int, ...]] = dict.fromkeys(_RANGED, (1, 2))
+_LENGTHS |= {T.ITERATE: (4,), T.MATRIX_POWER: (1,), T.BINOMIAL_LAW: (0,)}
+"""The arguments that set how many steps a computation takes."""
 
 
 def sizing_symbols(terms: Sequence[T.Term], hypotheses: Sequence[T.Term]) -> list[T.Term]:
@@ -37,9 +39,7 @@ def nesting(term: T.Term) -> int:
     """How many indices run at once, at most, while a term is computed."""
     depths: dict[T.Term, int] = {}
     for part in T.subterms(term):
-        own = {T.TABLE: 2, T.HESSIAN: 2, T.DERIVATIVE: 1}.get(
-            part.op, _LENGTHS.get(part.op) == (1, 2)
-        )
+        own = {T.TABLE: 2, T.HESSIAN: 2, T.DERIVATIVE: 1}.get(part.op, part.op in _RANGED)
         depths[part] = min(own + max((depths.get(arg, 0) for arg in part.args), default=0), 2)
     return depths[term]
 

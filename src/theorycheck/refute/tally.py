@@ -79,7 +79,7 @@ class Tally:
                 return self.obstacle or "out of budget"
             if self.met:
                 return "the sides were never both defined where the hypotheses were met"
-            return "no instance that meets the hypotheses was found"
+            return "no instance was found that meets the hypotheses, with both sides defined"
         if not self.witnessed and (brief or not self.beyond_rigour):
             return "no instance was found that meets the hypotheses beyond rounding"
         if brief or (self.constant and not self.exhausted):

@@ -90,9 +90,9 @@ def _try_variant(sampler: Sampler, budget: Budget) -> None:
             finding = examine(sampler, batch.point(member), budget)
             if finding.outcome is Outcome.HOLDS and finding.instance is not None:
                 raise _Found(finding.instance)
-        return -batch.shortfall - undefined  # type: ignore[no-any-return]
+        return -batch.shortfall - undefined
 
-    batches = []
+    batches: list[tuple[Batch, np.ndarray]] = []
     for sizes in chain(sampler.schedule.up_to(8), 2 * list(islice(sampler.schedule.up_to(1), 1))):
         with suppress(TooLarge):
             batch = sampler.draw(
