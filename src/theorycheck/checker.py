@@ -17,7 +17,7 @@ from theorycheck.claims import Claim, Counterexample, Proof, Result, Settings, V
 from theorycheck.terms.domains import conditions
 
 # Shares of a step's budget. Each method has its own, so that none can starve the next.
-CLOSED_FORMS, GLANCE, PROOF, WITNESS, SEARCH = 0.25, 0.02, 0.5, 0.15, 0.6
+CLOSED_FORMS, GLANCE, PROOF, DISPROOF, WITNESS, SEARCH = 0.25, 0.02, 0.5, 0.2, 0.15, 0.6
 
 
 def check_claim(claim: Claim, settings: Settings, lemmas: tuple[T.Term, ...] = ()) -> Result:
@@ -65,6 +65,9 @@ def _judge(original: Claim, settings: Settings, lemmas: tuple[T.Term, ...]) -> R
             return _proved(original, closed, proof)
         reason = "found no values that meet the hypotheses and make both sides defined"
         return Result(Verdict.UNDECIDED, reason)
+    denial = prove.disprove(claim, budget(DISPROOF))
+    if denial is not None:
+        return Result(Verdict.REFUTED, denial.account[0], denial)
     return _by_way_of(closed, refute.test(claim, settings, budget(SEARCH)))
 
 

@@ -108,18 +108,18 @@ def tidy(e: sp.Expr) -> sp.Expr:
         return e
     e = distributed(e)
     if e.is_Add and any(map(_divides_by_a_sum, e.args)):
-        names = {f: sp.Symbol(f"#f{k}") for k, f in enumerate(sp.ordered(_generators(e)))}
+        names = {f: sp.Symbol(f"#f{k}") for k, f in enumerate(sp.ordered(generators(e)))}
         cancelled = sp.factor_terms(sp.cancel(e.xreplace(names)))
         return cancelled.xreplace({name: f for f, name in names.items()})
     return e
 
 
-def _generators(e: sp.Expr) -> set[sp.Expr]:
+def generators(e: sp.Expr) -> set[sp.Expr]:
     """The parts of `e` that are not rational, which cancelling must not rewrite."""
     if e.is_Add or e.is_Mul:
-        return set().union(*map(_generators, e.args))
+        return set().union(*map(generators, e.args))
     if e.is_Pow and e.exp.is_Integer:
-        return _generators(e.base)
+        return generators(e.base)
     return set() if e.is_Atom else {e}
 
 

@@ -29,6 +29,8 @@ class Claim:
     def split(self) -> tuple[Claim, tuple[T.Term, ...]]:
         """The claim with the hypotheses that bear on it, and the hypotheses that do not."""
         reached, rest = set(self.statement.free), list(self.hypotheses)
+        # A hypothesis on the variable of a limit or a rate tells from which side it comes.
+        reached.update(t.args[0] for t in T.subterms(self.statement) if t.op in (T.LIMIT, T.RATE))
         while linked := [h for h in rest if not reached.isdisjoint(h.free)]:
             reached.update(*(h.free for h in linked))
             rest = [h for h in rest if h not in linked]
@@ -46,6 +48,40 @@ class Place:
     width: int = 1
     source: str = ""
     """The text of that line."""
+    cell: int | None = None
+    """In a notebook, the cell, from 0. Lines then count from the top of the cell."""
+
+    def __str__(self) -> str:
+        return f"line {self.line}" + ("" if self.cell is None else f" of cell {self.cell}")
+
+
+@dataclass(frozen=True)
+class Premise:
+    """One piece of a step's context, as the directive that would state it."""
+
+    directive: str
+    place: Place | None
+    """Where the document says so. None if it was guessed from the way a symbol is used."""
+
+
+@dataclass(frozen=True)
+class Proviso:
+    """Hypotheses that the author may have meant, and that the claim does not include."""
+
+    words: str
+    hypotheses: tuple[T.Term, ...]
+    place: Place | None = None
+    """Where the document mentions them. None if they are merely usual."""
+
+
+@dataclass(frozen=True)
+class Inferred:
+    """A context that was taken from the prose, and so may lack something."""
+
+    premises: tuple[Premise, ...] = ()
+    provisos: tuple[Proviso, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """Why a counterexample would not show a mistake."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +91,7 @@ class Step:
     """Of the relation sign."""
     why: str = ""
     """The author's own reason, which is shown and never trusted."""
+    inferred: Inferred | None = None
 
 
 @dataclass(frozen=True)
@@ -67,3 +104,6 @@ class Unreadable:
     """Where the trouble lies, which may be in an earlier directive."""
     ill_formed: bool = False
     """It was read in full, and its shapes do not fit."""
+    remedy: str = ""
+    """A line that would mend it, once it is completed and put in the document."""
+    inferred: Inferred | None = None

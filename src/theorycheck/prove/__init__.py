@@ -12,9 +12,18 @@ from theorycheck import terms as T
 from theorycheck.algebra import Algebra, assume, holds
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim, Proof
-from theorycheck.prove import coordinates, identities, inequalities, lemmas, termwise
+from theorycheck.prove import (
+    coordinates,
+    functions,
+    identities,
+    inequalities,
+    lemmas,
+    sequences,
+    termwise,
+)
 from theorycheck.prove.goals import Goal, show
 from theorycheck.prove.lemma import Cited
+from theorycheck.prove.rates import disprove
 from theorycheck.sympy_bridge import Untranslatable
 from theorycheck.terms.domains import conditions
 
@@ -26,6 +35,7 @@ def prove(claim: Claim, budget: Budget) -> Proof | None:
         domain = [c for term in (*claim.hypotheses, claim.statement) for c in conditions(term)]
         named = {h: f"the hypothesis {h}" for h in claim.hypotheses}
         assume(algebra, dict.fromkeys(domain, "") | named)
+        assume(algebra, functions.standing_facts(algebra, claim.statement))
         account = show(Goal(algebra, claim.statement))
         if account is not None:
             return Proof(
