@@ -12,7 +12,7 @@ SOURCE = Path(__file__).parent.parent / "src" / "theorycheck"
 # A new module or package of theorycheck needs a place here.
 LAYERS = [
     ["budget", "workers"],
-    ["rigorous"],
+    ["rigorous", "fast"],
     ["scalars", "terms"],
     ["claims", "evaluate", "sympy_bridge"],
     ["latex", "algebra"],
@@ -21,6 +21,7 @@ LAYERS = [
     ["documents", "report", "runner"],
     ["api"],
     ["catalogue", "notation"],
+    ["experiments"],
     ["__init__"],
     ["cli", "pytest_plugin"],
     ["__main__"],

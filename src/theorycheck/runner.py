@@ -18,7 +18,7 @@ def hang_limit(settings: Settings) -> float:
 
 
 def in_workers(
-    check: Callable[..., Result], inputs: Sequence[Any], settings: Settings, jobs: int | None
+    check: Callable[..., Result], inputs: Sequence[Any], settings: Settings, jobs: workers.Jobs
 ) -> Generator[Result, None, None]:
     """`check(input, settings=settings)` for each input. A crash or a hang is undecided."""
     task = partial(check, settings=settings)
@@ -32,7 +32,7 @@ def unreadable(step: Unreadable) -> Result:
 
 
 def check_steps(
-    steps: Sequence[Step | Unreadable], settings: Settings, jobs: int | None = None
+    steps: Sequence[Step | Unreadable], settings: Settings, jobs: workers.Jobs = None
 ) -> Generator[Result, None, None]:
     """One result for each step, in order. Closing the generator stops the work."""
     claims = [step.claim for step in steps if isinstance(step, Step)]

@@ -1,23 +1,31 @@
 """Apply a function to many inputs in other processes, so that one input costs only itself.
 
 A call that raises, crashes, hangs or fills the memory gives a `Failure`, and its worker is
-replaced. This guards against accidents; it is no sandbox for hostile code.
+replaced. This guards against accidents; it is no sandbox for hostile code. On a Dask cluster each
+thread hands its calls to such a worker, so the limits and the results are the same there.
 """
 
 from __future__ import annotations
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
+import threading
 import time
 import traceback
+import warnings
+from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
+
+from theorycheck import __version__
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -30,6 +38,8 @@ MEMORY = 4 * 2**30
 
 # A blocked call uses no processor time, so the clock stops it, after this many times its limit.
 PATIENCE = 20
+
+CONNECT_SECONDS = 10
 
 _ONE_THREAD = dict.fromkeys(
     ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
@@ -52,6 +62,20 @@ class Failure:
         return cls(f"internal error ({summary}); THEORYCHECK_DEBUG=1 shows where")
 
 
+@dataclass(frozen=True)
+class Cluster:
+    """A Dask scheduler, such as `tcp://10.0.0.5:8786`. It may stand wherever `jobs` does."""
+
+    address: str
+
+
+class ClusterError(RuntimeError):
+    """The cluster as a whole cannot be used."""
+
+
+Jobs: TypeAlias = int | Cluster | None
+
+
 def available_cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
@@ -70,24 +94,31 @@ def use_one_thread() -> None:
 
 
 def run(
-    function: Callable[[In], Out], inputs: Sequence[In], *, jobs: int | None, seconds: float
+    function: Callable[[In], Out], inputs: Sequence[In], *, jobs: Jobs, seconds: float
 ) -> Generator[Out | Failure, None, None]:
     """`function` of each input, in order, with `seconds` of processor time for each call.
 
     `jobs=None` uses every available core. Closing the generator stops the workers at once.
     Outputs must pickle, and so must the function and its inputs where workers are spawned.
     """
-    jobs = jobs or available_cores()
+    if isinstance(jobs, Cluster):
+        return _on_cluster(function, inputs, jobs.address, seconds)
+    return _on_cores(function, inputs, jobs or available_cores(), seconds)
+
+
+def _on_cores(
+    function: Callable[[In], Out], inputs: Sequence[In], jobs: int, seconds: float
+) -> Generator[Out | Failure, None, None]:
     workers: list[_Worker] = []
     finished: dict[int, Any] = {}
-    started = 0
+    by_position, started = partial(_apply_at, function, inputs), 0
     try:
         for wanted in range(len(inputs)):
             while wanted not in finished:
                 idle = [worker for worker in workers if worker.task is None]
                 while started < len(inputs) and (idle or len(workers) < jobs):
                     if not idle:
-                        workers.append(_Worker(function, inputs, seconds))
+                        workers.append(_Worker(by_position, seconds, START_METHOD))
                     (idle.pop() if idle else workers[-1]).begin(started)
                     started += 1
                 finished.update(_collect(workers))
@@ -99,7 +130,11 @@ def run(
             worker.stop()
 
 
-def _collect(workers: list[_Worker]) -> dict[int, Any]:
+def _apply_at(function: Callable[[In], Out], inputs: Sequence[In], position: int) -> Out:
+    return function(inputs[position])
+
+
+def _collect(workers: list[_Worker]) -> dict[Any, Any]:
     """Wait a moment for outputs, and drop the workers that failed."""
     busy = {worker.task: worker for worker in workers if worker.task is not None}
     before = time.monotonic()
@@ -120,21 +155,21 @@ def _collect(workers: list[_Worker]) -> dict[int, Any]:
 
 
 class _Worker:
-    """The parent's end of one process. Tasks travel as positions in `inputs`."""
+    """The parent's end of one process, which applies `function` to each task that it is sent."""
 
-    def __init__(self, function: Callable[..., Any], inputs: Sequence[Any], seconds: float) -> None:
-        context: Any = multiprocessing.get_context(START_METHOD)
+    def __init__(self, function: Callable[[Any], Any], seconds: float, start_method: str) -> None:
+        context: Any = multiprocessing.get_context(start_method)
         self.pipe, far_end = context.Pipe()
         self.process = context.Process(
-            target=_serve, args=(far_end, function, inputs, seconds), daemon=True
+            target=_serve, args=(far_end, function, seconds), daemon=True
         )
         self.process.start()
         far_end.close()
         self.seconds = seconds
-        self.task: int | None = None
+        self.task: Any = None
         self.patience = 0.0
 
-    def begin(self, task: int) -> None:
+    def begin(self, task: Any) -> None:
         self.task, self.patience = task, PATIENCE * self.seconds
         # If the process has died meanwhile, `output` reports it.
         with suppress(ConnectionError):
@@ -164,9 +199,7 @@ class _Worker:
         self.pipe.close()
 
 
-def _serve(
-    pipe: Connection, function: Callable[..., Any], inputs: Sequence[Any], seconds: float
-) -> None:
+def _serve(pipe: Connection, function: Callable[[Any], Any], seconds: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for everyone
     os.dup2(2, 1)  # what a library prints must not land in the parent's output
     use_one_thread()
@@ -177,7 +210,7 @@ def _serve(
             task = pipe.recv()
             _limit_processor(seconds)
             try:
-                pipe.send(function(inputs[task]))
+                pipe.send(function(task))
             except BaseException as error:
                 pipe.send(Failure.of(error))
 
@@ -197,3 +230,71 @@ def _limit_memory() -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_AS)
         if soft == resource.RLIM_INFINITY or soft > size + MEMORY:
             resource.setrlimit(resource.RLIMIT_AS, (size + MEMORY, hard))
+
+
+def _on_cluster(
+    function: Callable[[In], Out], inputs: Sequence[In], address: str, seconds: float
+) -> Generator[Out | Failure, None, None]:
+    """Only a few calls for each thread are out at once. Dask repeats those of a lost worker."""
+    with _connect(address) as client:
+        from cloudpickle import dumps
+        from distributed import KilledWorker
+
+        # As a task, the function travels once, and unlike scattered data it outlives its worker.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            shared = client.submit(bytes, dumps(function), pure=False)
+        call = partial(_in_cluster_thread, seconds=seconds, version=__version__)
+        pending: deque[Any] = deque()
+        for wanted in range(len(inputs)):
+            try:
+                window = 8 * max(sum(client.nthreads().values()), 1)
+                for position in range(wanted + len(pending), min(wanted + window, len(inputs))):
+                    pending.append(client.submit(call, shared, dumps(inputs[position]), pure=False))
+                output = pickle.loads(pending.popleft().result())
+            except KilledWorker:
+                output = Failure("every Dask worker that took it was lost")
+            except Exception as error:
+                raise ClusterError(f"the cluster at {address} failed: {error}") from error
+            yield output
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ClusterError("a cluster needs Dask: pip install 'theorycheck[dask]'") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ClusterError(f"no Dask scheduler answers at {address}: {error}") from error
+    if not client.nthreads():
+        print(f"theorycheck: waiting for a worker to join {address}", file=sys.stderr)
+    return client
+
+
+_THREAD = threading.local()
+
+
+def _in_cluster_thread(function: bytes, argument: bytes, seconds: float, version: str) -> bytes:
+    """z3 and FLINT keep global state, so threads may not share a process."""
+    if version != __version__:
+        raise ClusterError(f"a worker has theorycheck {__version__}, and this is {version}")
+    own: list[_Worker] = _THREAD.__dict__.setdefault("workers", [])
+    if own and own[0].seconds != seconds:
+        own.pop().stop()
+    if not own:
+        # Dask's workers are daemons, which may have no children lest they be orphaned. Ours ends
+        # when its parent does.
+        multiprocessing.current_process().daemon = False
+        own.append(_Worker(_apply_pickled, seconds, "spawn"))
+    own[0].begin((function, argument))
+    while not (outputs := _collect(own)):
+        pass
+    (output,) = outputs.values()
+    return pickle.dumps(output) if isinstance(output, Failure) else output
+
+
+def _apply_pickled(task: tuple[bytes, bytes]) -> bytes:
+    function, argument = map(pickle.loads, task)
+    return pickle.dumps(function(argument))
