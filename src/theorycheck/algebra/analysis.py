@@ -9,6 +9,7 @@ import sympy as sp
 from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import sums, tables
+from theorycheck.algebra.merging import as_one_sum, by_range
 from theorycheck.algebra.normal import Algebra, rule
 from theorycheck.algebra.statements import at_any_index, is_defined, relation
 from theorycheck.algebra.words import Combination, distributed, tidy
@@ -108,19 +109,26 @@ class Approach:
     def _term_by_term(self, e: sp.Expr) -> sp.Expr | None:
         """Of sums over ranges that stay fixed, each summand having a finite limit."""
         names = self.inner.names
-        groups, rest = tables.by_range(self.inner, e)
-        total = self.limit(rest) if _only_explicitly(self.inner, rest, self.variable) else None
-        for index, body in groups:
-            over = names.ranges[index]
-            if total is None or any(names.depends(end, self.variable) for end in over):
+        ranges = [names.ranges[index] for index, _ in by_range(self.inner, e)[0]]
+        total = sp.S.Zero
+        for over in ranges:
+            if any(names.depends(end, self.variable) for end in over):
                 return None
+            index = names.fresh_index(over)
+            still, e = distributed(e).as_independent(*self._moving(e), as_Add=True)
+            body, e = as_one_sum(self.inner, e, index, fully=True)
             if not _only_explicitly(self.inner, body, self.variable):
                 return None
-            each = self.limit(body, at_any_index(self.outer, over, index)[0])
+            each = self.limit(tidy(body), at_any_index(self.outer, over, index)[0])
             if each is None or each.has(sp.oo, -sp.oo):
                 return None
-            total += sums.total(self.outer, [index], distributed(each))
-        return total
+            total += still + sums.total(self.outer, [index], each)
+        rest = self.limit(e) if _only_explicitly(self.inner, e, self.variable) else None
+        return None if rest is None else total + rest
+
+    def _moving(self, e: sp.Expr) -> list[sp.Symbol]:
+        atoms = self.inner.names.atoms_in(e)
+        return [self.symbol, *(atom.symbol for atom in atoms if self.variable in atom.term.free)]
 
 
 @rule(T.LIMIT)

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from theorycheck import terms as T
 from theorycheck.algebra.analysis import Approach
 from theorycheck.algebra.normal import Algebra
+from theorycheck.algebra.probability import without_averages
 from theorycheck.algebra.statements import assume
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim
@@ -57,13 +58,6 @@ def _restated(claim: Claim, statement: Term, *needs: Term) -> Claim:
 
 def _without_averages(closed: Closed, budget: Budget) -> Closed:
     claim = closed.claim
-    if not any(term.op in AVERAGES for term in T.subterms(claim.statement, *claim.hypotheses)):
-        return closed
-    try:  # TEMPORARY
-        from theorycheck.algebra.probability import without_averages
-    except ImportError:
-        return closed
-
     found = without_averages(claim.statement, claim.hypotheses, budget)
     return Closed(_restated(claim, found.term, *found.needs), found.account, found.given)
 

@@ -275,4 +275,8 @@ def rank(algebra: Algebra, form: Combination) -> sp.Expr:
             if is_invertible(algebra, algebra.times(algebra.transposed(head), head)):
                 shape = T.Shape(head.shape.cols, side.shape.cols)
                 return rank(algebra, Combination(shape, ((w[k:], c) for w, c in side)))
-    return _atom(algebra, T.RANK, unit)
+    atom = _atom(algebra, T.RANK, unit)
+    narrowest = [sp.Min(*(d for x in w for d in x.term.shape)) for w in unit.terms if w]
+    if len(narrowest) == len(unit):
+        algebra.note(atom <= sp.Add(*narrowest))
+    return atom

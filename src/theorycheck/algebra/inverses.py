@@ -169,6 +169,7 @@ def inverse(algebra: Algebra, form: Combination, assumed: bool = False) -> Combi
     scale, form = monic(algebra, form)
     if assumed:
         algebra.note(sp.Ne(scale, 0))
+        algebra.note_full_rank(form)
     return _monic_inverse(algebra, form, assumed).scaled(1 / scale)
 
 
@@ -190,9 +191,18 @@ def _monic_inverse(algebra: Algebra, form: Combination, assumed: bool) -> Combin
         unit = Combination.identity(form.shape.rows)
         for product in ((form, result), (result, form)):
             algebra.rules.add(algebra, algebra.times(*product) - unit)
+        _note_commuting(algebra, form, result)
     elif assumed:
         algebra.inverses.append((form, result))
     return algebra.reduced(result)
+
+
+def _note_commuting(algebra: Algebra, form: Combination, its_inverse: Combination) -> None:
+    """Matrices that commute have inverses that do; completion would divide by λ - μ to see it."""
+    for other, other_inverse in [pair for pair in algebra.inverses if pair[0] is not form]:
+        if other.shape == form.shape and algebra.times(form, other) == algebra.times(other, form):
+            both = (its_inverse, other_inverse)
+            algebra.rules.add(algebra, algebra.times(*both) - algebra.times(*both[::-1]))
 
 
 def _without_a_letter(algebra: Algebra, form: Combination, assumed: bool) -> Combination | None:
@@ -257,8 +267,12 @@ def rank_one_parts(form: Combination) -> tuple[Combination, Combination] | None:
 
 def _by_rank_one_update(algebra: Algebra, form: Combination) -> Combination | None:
     """Sherman and Morrison. The denominator is det(form) / det(base), and so is not zero."""
-    size = form.shape.rows
-    for base, base_inverse in [*algebra.inverses, (Combination.identity(size),) * 2]:
+    outer_free = [(w, c) for w, c in form if all(letter.term.shape.rows != 1 for letter in w)]
+    plain = Combination(form.shape, outer_free)
+    bases = list(algebra.inverses)
+    if rank_one_parts(form - plain) and is_invertible(algebra, plain):
+        bases.append((plain, inverse(algebra, plain)))
+    for base, base_inverse in bases:
         if base.shape != form.shape:
             continue
         word, lead = base.leading()

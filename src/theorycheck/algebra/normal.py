@@ -139,6 +139,11 @@ class Algebra:
                     self.forget_forms()
                     return
 
+    def note_full_rank(self, form: Combination) -> None:
+        """An invertible product passes through no dimension smaller than its own."""
+        for letter in form.letters() if len(form) == 1 else ():
+            self.note(form.shape.rows <= letter.term.shape.cols)
+
     def atom(self, term: Term, *description: Any, nonnegative: bool = False) -> sp.Expr:
         symbol = self.names.atom(term, *description, nonnegative=nonnegative)
         return self.values.get(symbol, symbol)

@@ -27,6 +27,14 @@ def _find(part: Word, word: Word) -> bool:
     return any(word[k : k + len(part)] == part for k in range(len(word) - len(part) + 1))
 
 
+def _of_an_identity(algebra: Algebra, word: Word, identity: Combination) -> Iterator[Combination]:
+    """What follows from word = cI with c ≠ 0: for square factors, AB = cI gives BA = cI."""
+    algebra.note_full_rank(Combination.of(*word))
+    for k in range(1, len(word)):
+        if is_square(word[:k]):
+            yield Combination.of(*word[k:], *word[:k]) - identity
+
+
 class Rules:
     def __init__(self) -> None:
         self.replacements: dict[Word, Combination] = {}
@@ -59,11 +67,16 @@ class Rules:
             if not head:
                 algebra.assume_zero(pivot)
             elif len(zero) <= MOST_TERMS and algebra.is_nonzero(pivot):
-                waiting.extend(self._install(head, Combination.of(*head) - zero.scaled(1 / pivot)))
+                replacement = Combination.of(*head) - zero.scaled(1 / pivot)
+                waiting.extend(self._install(head, replacement))
+                if list(replacement.terms) == [()] and algebra.is_nonzero(
+                    replacement.coefficient()
+                ):
+                    waiting.extend(_of_an_identity(algebra, head, replacement))
                 algebra.forget_forms()
 
-    def _install(self, head: Word, replacement: Combination) -> Iterator[Combination]:
-        """Add a rule, and yield the equations that must be added again or as well."""
+    def _install(self, head: Word, replacement: Combination) -> list[Combination]:
+        """Add a rule, and return those that it outdates, as equations to be added again."""
         outdated = [old for old in self.replacements if _find(head, old)]
         again = [Combination.of(*old) - self.replacements.pop(old) for old in outdated]
         self.replacements[head] = replacement
@@ -72,13 +85,7 @@ class Rules:
             self._note_overlaps(head, other)
             if other != head:
                 self._note_overlaps(other, head)
-        yield from again
-        multiple = replacement.coefficient()
-        if len(replacement) == 1 and multiple.is_number and multiple != 0:
-            # For square factors, AB = cI gives BA = cI.
-            for k in range(1, len(head)):
-                if is_square(head[:k]):
-                    yield Combination.of(*head[k:], *head[:k]) - replacement
+        return again
 
     def _note_overlaps(self, first: Word, second: Word) -> None:
         for shared in range(1, min(len(first), len(second))):

@@ -79,6 +79,8 @@ def _record(algebra: Algebra, statement: Term, name: str) -> None:
         difference = gap(algebra, statement)
         algebra.rules.add(algebra, algebra.transposed(difference) - difference)
         algebra.semidefinite.append((algebra.reduced(difference), op is T.PREC))
+        if op is T.PREC:
+            algebra.note_full_rank(difference)
         parts = inverses.diagonalised(algebra, algebra.reduced(difference))
         if parts and parts.left == parts.right:
             size = T.dim_term(parts.left.shape.cols)

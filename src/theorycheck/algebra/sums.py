@@ -128,6 +128,20 @@ def _log_of_parts(e: sp.Expr) -> sp.Expr:
     return sp.Add(*(exponent * sp.log(sp.Abs(base)) for base, exponent in powers))
 
 
+def _cases_of_parts(e: sp.Piecewise) -> sp.Expr:
+    """Cases, with each atom that their conditions do not mention taken outside as a factor."""
+    tested = set().union(*(condition.free_symbols for _, condition in e.args))
+    branches: dict[sp.Expr, list[sp.Expr]] = {}
+    for k, (value, _) in enumerate(e.args):
+        for monomial in sp.Add.make_args(distributed(value)):
+            powers = [(f, *f.as_base_exp()) for f in sp.Mul.make_args(monomial)]
+            outside = [f for f, b, q in powers if b.is_Symbol and b not in tested and q in range(9)]
+            inside = sp.Mul(*(f for f, _, _ in powers if f not in outside))
+            branches.setdefault(sp.Mul(*outside), [sp.S.Zero] * len(e.args))[k] += inside
+    tests = [condition for _, condition in e.args]
+    return sp.Add(*(f * sp.Piecewise(*zip(v, tests, strict=True)) for f, v in branches.items()))
+
+
 def separated(algebra: Algebra, e: sp.Expr, indices: Sequence[Term]) -> dict[sp.Expr, sp.Expr]:
     """`e` as Σ coefficient × monomial, where only the monomials depend on the indices."""
 
@@ -135,8 +149,9 @@ def separated(algebra: Algebra, e: sp.Expr, indices: Sequence[Term]) -> dict[sp.
         return algebra.names.depends(part, *indices)
 
     found: dict[sp.Expr, sp.Expr] = {}
-    logs = {f: _log_of_parts(f.args[0]) for f in e.atoms(sp.log) if moves(f)}
-    for monomial in sp.Add.make_args(distributed(e.xreplace(logs))):
+    apart = {f: _log_of_parts(f.args[0]) for f in e.atoms(sp.log) if moves(f)}
+    apart |= {f: _cases_of_parts(f) for f in e.atoms(sp.Piecewise) if moves(f)}
+    for monomial in sp.Add.make_args(distributed(e.xreplace(apart))):
         still, moving = [], []
         for factor in sp.Mul.make_args(monomial):
             if isinstance(factor, sp.exp) and moves(factor):

@@ -11,7 +11,7 @@ from theorycheck import terms as T
 from theorycheck.algebra import sums
 from theorycheck.algebra.names import Range
 from theorycheck.algebra.normal import Algebra, rule
-from theorycheck.algebra.words import ONE, Combination, distributed, reversed_word, tidy
+from theorycheck.algebra.words import ONE, Combination, reversed_word
 from theorycheck.scalars import closed_product, closed_sum
 from theorycheck.terms import Term
 
@@ -237,29 +237,3 @@ def largest(algebra: Algebra, index: Term, e: sp.Expr) -> sp.Expr:
     scale = sp.Mul(*(f for f in parts if not names.depends(f, index) and algebra.is_nonnegative(f)))
     body = sp.Mul(*(f for f in parts if names.depends(f, index) or not algebra.is_nonnegative(f)))
     return shift + scale * sums.range_atom(algebra, T.MAX_OVER, [index], body)
-
-
-def by_range(algebra: Algebra, e: sp.Expr) -> tuple[list[tuple[Term, sp.Expr]], sp.Expr]:
-    """`e` as one sum for each range, given by an index and a body, plus what is left."""
-    groups: dict[Range, tuple[Term, list[sp.Expr]]] = {}
-    rest = []
-    for monomial in sp.Add.make_args(distributed(e)):
-        found = [(f, a) for f, a in sums.factors(algebra, monomial) if a and sums.is_sum(a)]
-        if len(found) != 1:
-            rest.append(monomial)
-            continue
-        factor, atom = found[0]
-        (own, *others), body = atom.parts
-        if others:
-            (own, *others), body = sums.opened(algebra, atom)
-            body = sums.total(algebra, others, body)
-        over = algebra.names.ranges[own]
-        index, bodies = groups.setdefault(over, (algebra.names.fresh_index(over), []))
-        bodies.append(monomial / factor * sums.renamed(algebra, body, {own: index}))
-    return [(index, tidy(sp.Add(*bodies))) for index, bodies in groups.values()], sp.Add(*rest)
-
-
-def merged(algebra: Algebra, e: sp.Expr) -> sp.Expr:
-    """`e` with its sums over one range taken together, so that fractions in them can cancel."""
-    groups, rest = by_range(algebra, e)
-    return tidy(sp.Add(rest, *(sums.total(algebra, [index], body) for index, body in groups)))

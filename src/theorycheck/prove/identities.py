@@ -7,7 +7,8 @@ from itertools import product
 import sympy as sp
 
 from theorycheck import terms as T
-from theorycheck.algebra import Algebra, Combination, assume, holds, sums, tables
+from theorycheck.algebra import Algebra, Combination, assume, holds, sums
+from theorycheck.algebra.merging import merged
 from theorycheck.algebra.statements import gap
 from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.lemmas.minimisers import stationary
@@ -18,7 +19,7 @@ ROUNDS, OVERLAPS_A_ROUND = 12, 12
 
 def _is_zero(algebra: Algebra, e: sp.Expr) -> bool:
     if any(map(sums.is_sum, algebra.names.atoms_in(e))):
-        e = tables.merged(algebra, e)
+        e = merged(algebra, e)
     return e == 0 or is_zero(e, algebra.signs)
 
 
@@ -103,6 +104,31 @@ def by_distance(goal: Goal) -> Account | None:
     if statement.op is not T.EQ or statement.args[0].is_scalar:
         return None
     return goal.then(T.FROBENIUS(statement.args[0] - statement.args[1]) ** 2 <= 0)
+
+
+_EXTREMES = {
+    T.LAMBDA_MAX: (0, False),
+    T.LAMBDA_MIN: (1, False),
+    T.SPECTRAL: (0, True),
+    T.SIGMA_MAX: (0, True),
+    T.SIGMA_MIN: (1, True),
+}
+"""The side of ≤ on which each is bounded through the Loewner order, and whether by its square."""
+
+
+@tactic(35, share=0.6)
+def by_loewner_order(goal: Goal) -> Account | None:
+    """λ_max(A) ≤ c if A ⪯ cI, and ‖A‖ ≤ c if AᵀA ⪯ c²I with c ≥ 0; likewise from below."""
+    for side, extreme in enumerate(goal.statement.args if goal.statement.op is T.LE else ()):
+        if extreme.op in _EXTREMES and _EXTREMES[extreme.op][0] == side:
+            a, bound, steps = extreme.args[0], goal.statement.args[1 - side], []
+            if _EXTREMES[extreme.op][1]:
+                # The Gram matrix on the wrong side has an eigenvalue 0, which only loses the proof.
+                a, bound, steps = a.T * a, bound**2, [] if side else [bound >= 0]
+            order = T.SUCCEQ if side else T.PRECEQ
+            steps.append(order(a, bound * T.identity_like(a)))
+            return joined("Rayleigh's principle", map(goal.then, steps))
+    return None
 
 
 @tactic(30, share=0.7)

@@ -7,7 +7,6 @@ it needs about an atom must come from a lemma.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 import sympy as sp
@@ -16,8 +15,8 @@ from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, relation
 from theorycheck.algebra.statements import instantiate
-from theorycheck.prove.goals import Account, Goal, joined, tactic
-from theorycheck.prove.lemma import SOURCES, Instance, admit
+from theorycheck.prove.goals import Account, Goal, tactic
+from theorycheck.prove.lemma import OPENINGS, SOURCES, Instance, Source, admit
 from theorycheck.prove.scene import Scene, unique
 from theorycheck.scalars import Fact
 
@@ -29,6 +28,13 @@ def is_about_scalars(statement: T.Term) -> bool:
     if statement.op in (T.AND, T.OR, T.NOT):
         return all(map(is_about_scalars, statement.args))
     return statement.op in T.RELATIONS and statement.args[0].is_scalar
+
+
+def _distinct(facts: list[Fact]) -> list[Fact]:
+    first: dict[Any, Fact] = {}
+    for fact in facts:
+        first.setdefault(fact.relation, fact)
+    return [fact for fact in first.values() if fact.relation is not sp.true]
 
 
 def _restated(algebra: Algebra, statement: T.Term) -> tuple[Any, list[Fact]]:
@@ -47,17 +53,23 @@ def _restated(algebra: Algebra, statement: T.Term) -> tuple[Any, list[Fact]]:
     written = dict(algebra.met)
     facts += [Fact(sp.Eq(atom.symbol, algebra.scalar(atom.term))) for atom in stale]
     algebra.met = written
-    known = {fact.relation: fact for fact in reversed([*facts, *algebra.facts])}
-    return wanted, [fact for fact in reversed(known.values()) if fact.relation is not sp.true]
+    return wanted, _distinct([*facts, *algebra.facts])
 
 
 def _combine(algebra: Algebra, wanted: Any, facts: list[Fact], share: float) -> Account | None:
-    return scalars.prove(wanted, facts, algebra.budget.share(algebra.budget.left * share))
+    names = scalars.prove(wanted, facts, algebra.budget.share(algebra.budget.left * share))
+    return names if names is None else names or ["algebra"]
 
 
-def _instances(scene: Scene) -> Iterator[Instance]:
-    for search in SOURCES:
-        yield from search(scene)
+def _new_facts(
+    scene: Scene, searches: list[Source], facts: list[Fact], tried: set[Instance]
+) -> list[Fact]:
+    algebra, noted = scene.algebra, len(scene.algebra.facts)
+    proposed = unique(instance for search in searches for instance in search(scene))
+    new = [instance for instance in proposed if instance not in tried][:MOST_INSTANCES]
+    tried.update(new)
+    found = [fact for instance in new for fact in admit(algebra, instance)]
+    return _distinct([*facts, *found, *algebra.facts[noted:]])[len(facts) :]
 
 
 @tactic(20, share=0.6)
@@ -66,27 +78,20 @@ def by_lemmas(goal: Goal) -> Account | None:
     if not is_about_scalars(goal.statement):
         return None
     wanted, facts = _restated(algebra, goal.statement)
-    scene = Scene(algebra, wanted, facts, 0)
-    plain = all(atom.term.op is T.SYMBOL for atom in scene.atoms)
-    account = _combine(algebra, wanted, facts, 1 if plain else 0.15)
+    if all(atom.term.op is T.SYMBOL for atom in Scene(algebra, wanted, facts, 0).atoms):
+        return _combine(algebra, wanted, facts, 1)
     tried: set[Instance] = set()
-    for depth in range(2) if account is None and not plain else ():
-        noted = len(algebra.facts)
-        new = [i for i in unique(_instances(scene)) if i not in tried][:MOST_INSTANCES]
-        tried.update(new)
-        found = [fact for instance in new for fact in admit(algebra, instance)]
-        known = {fact.relation for fact in facts}
-        found = {
-            f.relation: f
-            for f in reversed(found + algebra.facts[noted:])
-            if f.relation not in known
-        }
-        near, far = [], []
-        for fact in reversed(found.values()):
-            (near if scene.has_only(fact.relation) else far).append(fact)
-        for more in (near, far if not depth else []):
-            facts = facts + more
-            if more and (account := _combine(algebra, wanted, facts, 0.3)) is not None:
-                return joined("", [account]) or ["algebra"]
-        scene = Scene(algebra, wanted, facts, depth + 1)
-    return None if account is None else account or ["algebra"]
+    for search in OPENINGS:
+        facts += _new_facts(Scene(algebra, wanted, facts, 0), [search], facts, tried)
+    if (account := _combine(algebra, wanted, facts, 0.15)) is not None:
+        return account
+    for depth in range(2):
+        scene = Scene(algebra, wanted, facts, depth)
+        found = _new_facts(scene, SOURCES, facts, tried)
+        near = [fact for fact in found if scene.has_only(fact.relation)]
+        far = [] if depth else [fact for fact in found if not scene.has_only(fact.relation)]
+        for more in filter(None, (near, far)):
+            facts += more
+            if (account := _combine(algebra, wanted, facts, 0.3)) is not None:
+                return account
+    return None

@@ -60,6 +60,8 @@ LEMMAS: list[Lemma] = []
 Source = Callable[["Scene"], Iterable[Instance]]
 SOURCES: list[Source] = []
 """The searches for instances that may bear on a goal."""
+OPENINGS: list[Source] = []
+"""Searches that run first, in turn. What they find counts as part of the problem."""
 
 
 def lemma(name: str) -> Callable[[Callable[..., Term | Provided]], Lemma]:
@@ -72,6 +74,11 @@ def lemma(name: str) -> Callable[[Callable[..., Term | Provided]], Lemma]:
 
 def source(search: Source) -> Source:
     SOURCES.append(search)
+    return search
+
+
+def opening(search: Source) -> Source:
+    OPENINGS.append(search)
     return search
 
 

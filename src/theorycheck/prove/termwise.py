@@ -11,59 +11,20 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra import (
     Algebra,
-    Atom,
-    Combination,
     Range,
     assume,
     relation,
     sums,
-    tables,
     tidy,
 )
+from theorycheck.algebra.merging import as_one_sum
 from theorycheck.algebra.statements import at_any_index, instantiate
-from theorycheck.algebra.words import distributed, reversed_word
 from theorycheck.budget import OutOfBudget
 from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.inequalities import by_lemmas, is_about_scalars
 from theorycheck.terms import Term
 
 MOST_WITNESSES = 4
-
-
-def _summand(algebra: Algebra, atom: Atom, index: Term) -> sp.Expr | None:
-    """Something whose sum over the index is this inner product or trace."""
-    over = algebra.names.ranges[index]
-    word = atom.parts[0] if atom.kind in ("word", "trace") and over.low == 1 else ()
-    cuts = [
-        k for k in range(atom.kind == "word", len(word)) if word[k].term.shape.rows == over.high
-    ]
-    if not cuts:
-        return None
-    cut = min(cuts, key=lambda k: abs(2 * k - len(word)))
-    if atom.kind == "trace":
-        return sums.entry(algebra, Combination.of(*word[cut:], *word[:cut]), index, index)
-    halves = (Combination.of(*reversed_word(word[:cut])), Combination.of(*word[cut:]))
-    return sp.Mul(*(sums.entry(algebra, half, index, index) for half in halves))
-
-
-def _as_one_sum(algebra: Algebra, e: sp.Expr, index: Term, fully: bool) -> tuple[sp.Expr, sp.Expr]:
-    """A body and a remainder, with e = Σ body + remainder. `fully` opens inner products too."""
-    over = algebra.names.ranges[index]
-    groups, rest = tables.by_range(algebra, e)
-    body, left = sp.S.Zero, sp.S.Zero
-    for own, part in groups:
-        if algebra.names.ranges[own] == over:
-            body += sums.renamed(algebra, part, {own: index})
-        else:
-            left += sums.total(algebra, [own], part)
-    for monomial in sp.Add.make_args(distributed(rest)):
-        atoms = [atom for _, atom in sums.factors(algebra, monomial) if atom and fully]
-        opened = [(a, s) for a in atoms if (s := _summand(algebra, a, index)) is not None]
-        if len(opened) == 1:
-            body += monomial / opened[0][0].symbol * opened[0][1]
-        else:
-            left += monomial
-    return body, left
 
 
 def _ranges_in(algebra: Algebra, e: sp.Expr) -> list[Range]:
@@ -84,8 +45,8 @@ def _rearrangements(
 ) -> Iterator[tuple[sp.Expr, sp.Expr]]:
     """Pairs of a body and a remainder, with gap = Σ body + remainder under the hypotheses."""
     low, high = algebra.names.ranges[index]
-    yield _as_one_sum(algebra, gap, index, fully=False)
-    body, rest = _as_one_sum(algebra, gap, index, fully=True)
+    yield as_one_sum(algebra, gap, index, fully=False)
+    body, rest = as_one_sum(algebra, gap, index, fully=True)
     yield body, rest
     if algebra.is_positive(high - low + 1):
         yield body + rest / (high - low + 1), sp.S.Zero
@@ -96,7 +57,7 @@ def _rearrangements(
             plain = algebra.fork()
             plain.values.clear()
             plain.forget_forms()
-            part, constant = _as_one_sum(
+            part, constant = as_one_sum(
                 plain, plain.scalar(statement.args[0] - statement.args[1]), index, True
             )
             if part != 0 and algebra.is_nonzero(constant):
@@ -107,7 +68,7 @@ def _rearrangements(
             yield body + rest * first + first - second, sp.S.Zero
 
 
-@tactic(18, share=0.3)
+@tactic(21, share=0.4)
 def term_by_term(goal: Goal) -> Account | None:
     algebra, statement = goal.algebra, goal.statement
     if statement.op not in (T.LE, T.EQ) or not is_about_scalars(statement) or goal.depth > 1:

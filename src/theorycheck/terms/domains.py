@@ -56,6 +56,10 @@ def _of_arguments(term: Term) -> list[Term]:
         return _of_all(point, T.substitute(body, {x: point}))
     if op in T.AVERAGES or op in (T.CONDITIONAL_MEAN, T.DISTRIBUTED, T.INDEPENDENT):
         return [c for c in _of_all(*args) if not T.is_random(c)]
-    if op in (T.LIMIT, T.RATE, T.ARGMIN):
+    if op is T.ARGMIN:  # it exists, so it is feasible, and the objective is defined there
+        x, *parts = args
+        inner = [*_of_all(*parts), *T.conjuncts(parts[1])]
+        return [T.substitute(condition, {x: term}) for condition in inner]
+    if op in (T.LIMIT, T.RATE):
         return [c for c in _of_all(*args[1:]) if args[0] not in c.free]
     return _of_all(*(arg for k, arg in enumerate(args) if k not in op.bound + op.scope))

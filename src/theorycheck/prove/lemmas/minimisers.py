@@ -7,7 +7,7 @@ from functools import partial
 
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, holds, is_defined
-from theorycheck.prove.lemma import Instance, Provided, lemma, provided, source
+from theorycheck.prove.lemma import Instance, Provided, lemma, opening, provided, within
 from theorycheck.prove.scene import Scene, unique
 from theorycheck.terms import Term
 from theorycheck.terms.convexity import is_convex, is_convex_set
@@ -16,11 +16,6 @@ from theorycheck.terms.differentials import NoDerivative, differential
 
 def _at(minimiser: Term, part: Term, point: Term) -> Term:
     return T.substitute(part, {minimiser.args[0]: point})
-
-
-@lemma("the minimiser is feasible")
-def feasible(minimiser: Term) -> Term:
-    return _at(minimiser, minimiser.args[2], minimiser)
 
 
 @lemma("comparison of the minimiser with another point")
@@ -78,6 +73,26 @@ def first_order(algebra: Algebra, minimiser: Term, points: list[Term]) -> Iterat
             yield Instance("the first-order condition", bound, (_at(minimiser, constraint, w),))
 
 
+_DUALS = {T.L1: T.L_INFINITY, T.L2: T.L2, T.L_INFINITY: T.L1, T.NUCLEAR: T.SPECTRAL}
+
+
+def subgradient(algebra: Algebra, minimiser: Term, indices: list[Term]) -> Iterator[Instance]:
+    """For f + c‖w‖ with no constraint, -∇f(ŵ) is c times a subgradient of the norm."""
+    variable, _, constraint = minimiser.args
+    parts = _smooth_and_rest(algebra, minimiser) if constraint is T.TRUE else None
+    if parts is None or len(parts[1]) != 1 or parts[1][0].op is not T.MUL:
+        return
+    weight, norm = sorted(parts[1][0].args, key=lambda factor: variable in factor.free)
+    if norm.op in _DUALS and norm.args[0] is variable and variable not in weight.free:
+        slope = T.DERIVATIVE(variable, sum(parts[0], T.as_term(0)), minimiser)
+        facts = [_DUALS[norm.op](slope) <= weight]
+        facts += [T.EQ(T.INNER(slope, minimiser), -weight * norm.op(minimiser))]
+        for i in indices if norm.op is T.L1 else ():
+            aligned = T.EQ(slope[i] * minimiser[i], -weight * abs(minimiser[i]))
+            facts.append(T.AND(within(slope[i], weight), aligned))
+        yield from (Instance("the subgradient condition", fact, (weight >= 0,)) for fact in facts)
+
+
 def stationary(algebra: Algebra, minimiser: Term) -> Term | None:
     """The statement that the gradient vanishes, if the problem is smooth and unconstrained."""
     variable, objective, constraint = minimiser.args
@@ -87,10 +102,8 @@ def stationary(algebra: Algebra, minimiser: Term) -> Term | None:
     return T.EQ(T.DERIVATIVE(variable, objective, minimiser), T.zeros(variable.shape))
 
 
-@source
+@opening
 def _minimisers(scene: Scene) -> Iterator[Instance]:
-    if scene.depth:
-        return
     for minimiser in scene.written(T.ARGMIN):
         alike = [t for t in scene.terms if t.shape == minimiser.shape and t.kind is T.Kind.VALUE]
         named = [t for t in alike if t.op in (T.SYMBOL, T.RANDOM, T.ARGMIN) and t is not minimiser]
@@ -99,6 +112,6 @@ def _minimisers(scene: Scene) -> Iterator[Instance]:
             t.args[k] for t in alike if t.op is T.SUB for k in (0, 1) if t.args[1 - k] is minimiser
         ]
         points = unique([*compared, *named, T.zeros(minimiser.shape)])[:5]
-        yield feasible(minimiser)
+        yield from subgradient(scene.algebra, minimiser, scene.indices)
         yield from (optimal(minimiser, w) for w in points)
         yield from first_order(scene.algebra, minimiser, points)

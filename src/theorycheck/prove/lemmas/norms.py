@@ -13,6 +13,7 @@ from theorycheck.prove.lemma import (
     Provided,
     cols,
     lemma,
+    opening,
     provided,
     rows,
     source,
@@ -285,17 +286,16 @@ def _products(scene: Scene) -> Iterator[Instance]:
 
 @source
 def _sparsity(scene: Scene) -> Iterator[Instance]:
+    yield from (on_support(scene.term(x)) for x in scene.arguments(L0) if _is_vector(x))
+
+
+@opening
+def _supports(scene: Scene) -> Iterator[Instance]:
     by_sum = scene.arguments(COLUMN_SUM)
-    for form in filter(_is_vector, scene.arguments(L0)):
-        yield on_support(scene.term(form))
-    for statement in map(T.oriented, scene.algebra.assumed):
+    for statement in map(T.oriented, list(scene.algebra.assumed)):
         if statement.op in (T.LE, T.LT, T.EQ) and statement.args[0].op is L0:
             x, k = statement.args[0].args[0], statement.args[1]
-            for other in by_sum if x.is_vector else ():
-                if (
-                    other.shape == x.shape
-                    and not x.free >= scene.term(other).free
-                    and len(other) == 1
-                ):
+            sparse = scene.algebra.matrix(x)
+            for other in by_sum if sparse and scene.unit(sparse) in by_sum else ():
+                if other.shape == x.shape and other != scene.unit(sparse):
                     yield decomposable(x, scene.term(other), k)
-                    yield decomposable(x, x + scene.term(other), k)

@@ -128,6 +128,17 @@ def projector_complement(S: Term) -> Provided:
     return provided(semidefinite(T.identity_like(S) - S), T.SYMMETRIC(S), T.EQ(S * S, S))
 
 
+@lemma("the Schur complement")
+def complement_is_semidefinite(S: Term, A: Term, P: Term) -> Provided:
+    return provided(semidefinite(P - A.T * S**-1 * A), semidefinite(T.blocks([[S, A], [A.T, P]])))
+
+
+@lemma("the Schur complement")
+def blocks_are_semidefinite(S: Term, A: Term, P: Term) -> Provided:
+    whole = T.blocks([[S, A], [A.T, P]])
+    return provided(semidefinite(whole), definite(S), semidefinite(P - A.T * S**-1 * A))
+
+
 def _order_instances(scene: Scene) -> Iterator[Instance]:
     """Instances that conclude that some matrix is semidefinite."""
     term = scene.term
@@ -144,6 +155,15 @@ def _order_instances(scene: Scene) -> Iterator[Instance]:
     for kind, ordered in (("inverse", inverse_reverses), ("root", root_preserves)):
         inside = [term(letter.parts[0]) for letter in scene.letters if letter.kind == kind]
         yield from (ordered(a, b) for a, b in permutations(unique(inside), 2) if a.shape == b.shape)
+    for whole in T.subterms(*scene.terms, *scene.algebra.assumed):
+        if (
+            whole.op is T.BLOCKS
+            and whole.data == 2
+            and len(whole.args) == 4
+            and scene.in_scope(whole)
+        ):
+            s, a, _, p = whole.args
+            yield from (complement_is_semidefinite(s, a, p), blocks_are_semidefinite(s, a, p))
     for middle in _middles(scene):
         if scene.algebra.times(middle, middle) == middle:
             yield projector_complement(term(middle))
@@ -169,6 +189,8 @@ def semidefinite_forms(scene: Scene) -> dict[Term, str]:
 
     def keep(instance: Instance) -> None:
         if len(found) < MOST_FORMS and applies(algebra, instance):
+            if instance.conclusion is T.TRUE:
+                return
             small, large = T.oriented(instance.conclusion).args
             if form := algebra.matrix(large - small):
                 algebra.proved.add(semidefinite(scene.term(form)))
@@ -186,6 +208,14 @@ def semidefinite_forms(scene: Scene) -> dict[Term, str]:
         if s.shape == r.shape and max(len(algebra.matrix(s)), len(algebra.matrix(r))) > 1:
             keep(commuting_product(s, r))
     return found
+
+
+def _between_known(
+    scene: Scene, form: Combination, u: Combination, v: Combination, across: sp.Expr
+) -> bool:
+    """Whether both squares are in sight, though what lies across is a plain number, as tr(I) is."""
+    squares = (products.inner(scene.algebra, w, scene.algebra.times(form, w)) for w in (u, v))
+    return across != 0 and scene.has_only(across) and all(map(scene.mentions, squares))
 
 
 @source
@@ -206,7 +236,7 @@ def _forms(scene: Scene) -> Iterator[Instance]:
                 yield plain._replace(name=reason or plain.name)
                 if scene.is_strict:
                     yield form_is_positive(s, term(u))
-            elif u is not v and scene.mentions(value):
+            elif u is not v and (scene.mentions(value) or _between_known(scene, form, u, v, value)):
                 yield cauchy_schwarz_in_form(s, term(u), term(v))
         if len(form) == 1:
             yield from (form_is_nonnegative(s, term(v)) for v in _completed_squares(scene, form))
@@ -222,7 +252,8 @@ def _inner_products(scene: Scene) -> Iterator[Instance]:
     yield from (square(term(v)) for v in scene.vectors + _completed_squares(scene, None))
     for u, v in combinations(scene.vectors, 2):
         value = products.inner(algebra, u, v) if u.shape == v.shape else None
-        if value is not None and (scene.mentions(value) or (u in normed and v in normed)):
+        paired = (u, v) in scene.halves or (v, u) in scene.halves or (u in normed and v in normed)
+        if value is not None and (paired or scene.mentions(value)):
             if scene.has_roots or len(u) == len(v) == 1:
                 yield cauchy_schwarz(term(u), term(v))
             yield from (square(term(u + v)), square(term(u - v)))

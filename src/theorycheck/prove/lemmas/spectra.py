@@ -118,6 +118,12 @@ def ky_fan(S: Term, A: Term) -> Provided:
     return provided(T.AND(least <= value, value <= most), T.EQ(A.T * A, T.IDENTITY(r)), r <= n)
 
 
+@lemma(Cited("Ky Fan's maximum principle"))
+def ky_fan_singular(A: Term, C: Term) -> Provided:
+    most = _sum(1, cols(C), lambda i: SINGULAR_VALUE(A, i) ** 2, A, C)
+    return provided(T.FROBENIUS(A * C) ** 2 <= most, T.EQ(C.T * C, T.IDENTITY(cols(C))))
+
+
 @lemma(Cited("von Neumann's trace inequality"))
 def von_neumann(A: Term, B: Term) -> Term:
     paired = _sum(1, _count(A), lambda i: SINGULAR_VALUE(A, i) * SINGULAR_VALUE(B, i), A, B)
@@ -211,9 +217,7 @@ def _sums_over_spectra(scene: Scene) -> Iterator[Instance]:
         yield (eigenvalue_sums if op is EIGENVALUE else singular_value_sums)(a)
     frames = [letter.term for letter in scene.letters if letter.term.op is T.SYMBOL]
     for (_, a), frame in product(summed, frames):
-        for gram in (a, a.T * a, a * a.T):
-            if gram.shape.rows == gram.shape.cols == frame.shape.rows:
-                yield ky_fan(gram, frame)
+        yield from (ky_fan(a, frame), ky_fan_singular(a, frame), ky_fan_singular(a.T, frame))
     for (op, a), (_, b) in permutations(summed, 2):
         yield from (von_neumann(a, other) for other in (b, b.T) if other.shape == a.shape)
         if op is EIGENVALUE and a.shape == b.shape:

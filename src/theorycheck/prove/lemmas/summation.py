@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 import sympy as sp
 
 from theorycheck import terms as T
 from theorycheck.algebra import Atom, Combination, sums
 from theorycheck.prove.lemma import Instance, Provided, lemma, provided, rows, source
+from theorycheck.prove.lemmas.norms import holder
 from theorycheck.prove.lemmas.quadratic import cauchy_schwarz
 from theorycheck.prove.scene import Scene, unique
 from theorycheck.terms import Term
@@ -194,6 +195,7 @@ def _sums_as_inner_products(scene: Scene) -> Iterator[Instance]:
         for a, b in (pair, pair[::-1])
         if a.single() and a.leading()[0][0].kind == "ones"
     ]
-    for x, y in product(roots[:3], unique(roots[:3] + totals)):
-        if x is not y and x.shape == y.shape and not x.is_scalar:
+    yield from (holder(x, T.ONES(rows(x))) for x in totals if roots)
+    for x, y in combinations(unique(roots[:3] + totals[:3]), 2) if roots else ():
+        if x.shape == y.shape and not x.is_scalar:
             yield cauchy_schwarz(T.SQRT(x), T.SQRT(y))
