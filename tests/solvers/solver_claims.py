@@ -124,7 +124,8 @@ FUNCTIONS = {
             *F,
             *CONVEX,
             *SMOOTH,
-            r"let v := \operatorname*{argmin}_{w \in \mathbb{R}^p} f(w) + \frac{1}{2} \|w - x\|_2^2",
+            r"let v := \operatorname*{argmin}_{w \in \mathbb{R}^p}"
+            r" f(w) + \frac{1}{2} \|w - x\|_2^2",
         ),
         r"v = x - \nabla f(?)",
         "v",

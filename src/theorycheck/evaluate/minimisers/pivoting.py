@@ -92,8 +92,8 @@ def _lemke(tableau: Matrix, budget: Budget) -> Array:
                     inputs[label] = value
             return inputs
         column = across.index(~leaving)
-        falling = np.flatnonzero(tableau[:, column] < 0)
-        if not len(falling):
+        falling = np.flatnonzero(tableau[:, column] < 0).tolist()
+        if not falling:
             break
         row = min(falling, key=lambda k: (-tableau[k, 0] / tableau[k, column], down[k] != size))
     raise Unknown("there seems to be no minimiser")
