@@ -12,6 +12,8 @@ import numpy as np
 
 from theorycheck.refute.draws import Key, Kind
 
+LARGE = 8
+
 _PLAIN = np.array([1, 1, 1, 2, 2, 3, 0.5, 0.5, 1.5, 0.25, 4, 0.75, 5, 0.1, 10, 0])
 _FRACTIONS = np.array([0, 1, 1, 0.5, 0.5, 0.25, 0.75])
 
@@ -38,6 +40,8 @@ def _tame_patterns(rng: np.random.Generator, shape: tuple[int, int, int]) -> lis
         *(gaussian() for _ in range(5)),
         *(small() for _ in range(3)),
         signs,
+        2 * rng.integers(2, size=shape) - 1,
+        rng.integers(-1, 2, shape),
         np.ones(shape),
         np.ones(shape),
         i == j,
@@ -80,7 +84,7 @@ def _stock(rows: int, cols: int) -> tuple[np.ndarray, int]:
         np.where(i + j, tiny, 1),
         np.where(i + j, 1, tiny),
         np.where(i + j, 1, np.sqrt(rows * cols).round() * rng.uniform(0, 2, tiny.shape).round(1)),
-        ((i + j + 1.0) ** -rng.choice([0.5, 1, -1], tiny.shape)).round(4),
+        *(((i + j + 1.0) ** power).round(3) for power in (-0.5, -1, 1)),
         (i == j) * 10.0 ** rng.integers(-3, 3, shape),
         np.cos(np.pi * (i + 0.5) * j / rows).round(4),
     ]
@@ -98,6 +102,10 @@ class Fresh:
         self._pattern, self._alike, self._aligned, spread = rng.random((4, count))
         self._wildness = np.searchsorted([0.4, 0.55, 0.78, 0.92], spread * (0.55 if tame else 1))
         self._earlier: list[np.ndarray] = []
+        self._in_turn = rng.permutation(len(_stock(2, 1)[0]))[: 3 * count // 4]
+        if largest >= LARGE:
+            self._aligned[: len(self._in_turn)] = 1
+            self._wildness[: len(self._in_turn)] %= 3
 
     def __call__(self, key: Key, kind: Kind, rows: int, cols: int) -> np.ndarray:
         if kind == "count":
@@ -123,7 +131,11 @@ class Fresh:
         stock, tame = _stock(rows, cols)
         own, copy, sign = self._rng.random((3, self._count))
         pattern = np.where(self._alike < 0.4, self._pattern, own)
-        pattern = (pattern * (tame if self._tame else len(stock))).astype(int)
+        count = tame if self._tame else len(stock)
+        pattern = (pattern * count).astype(int)
+        # Large arrays come in short batches, which must not leave it to chance to try each pattern.
+        if self._largest >= LARGE:
+            pattern[: len(self._in_turn)] = self._in_turn % count
         block = stock[pattern, (copy * stock.shape[1]).astype(int)]
         return block * np.where(sign < 0.2, -1, 1)[:, None, None]
 

@@ -154,8 +154,8 @@ class Sampler:
         self._ordinary = [
             s for s in self.symbols if plans.plugin_kind(s) is None and s not in self.sizing
         ]
-        self._plugged = plans.plugged_steps(self.symbols, self.hypotheses, methods.PLUGINS)
-        hints = [hint for _, maker in self._plugged for hint in maker.hints]
+        self.plugged = plans.plugged_steps(self.symbols, self.hypotheses, methods.PLUGINS)
+        hints = [hint for _, maker in self.plugged for hint in maker.hints]
         hints += [hint for term in terms for hint in conditions(term)]
         self.plan = plans.plan(self._ordinary, self.sizing, self.hypotheses, hints, variant)
         self.schedule = Schedule(self.sizing, self.plan.on_sizes)
@@ -169,7 +169,7 @@ class Sampler:
 
     def literal_point(self, point: Point, instance: Instance) -> Point:
         """The point at which the `literal` sampler gives about the same instance."""
-        plugged = {name for name, _ in self._plugged}
+        plugged = {name for name, _ in self.plugged}
         parameters = {key: block for key, block in point.parameters.items() if key[0] in plugged}
         values = {(T.name_of(s), 0): matrices.to_floats(instance.values[s]) for s in self._ordinary}
         return Point(point.sizes, values | parameters)
@@ -207,7 +207,7 @@ class Sampler:
         return Batch(sizes, draw.parameters, {**sizes, **draw.values}, draw.scope, missed)
 
     def _construct(self, draw: Draw) -> None:
-        for name, maker in (*self.plan.steps, *self._plugged):
+        for name, maker in (*self.plan.steps, *self.plugged):
             draw.run(name, maker)
 
     def exact(self, point: Point, budget: Budget, grain: int = COARSE, bits: int = 192) -> Instance:

@@ -19,7 +19,7 @@ from theorycheck.claims import Claim, Result, Settings, Verdict
 from theorycheck.evaluate import NoValue, TooLarge
 from theorycheck.refute import forms, shrinking
 from theorycheck.refute.certify import Finding, Outcome, counterexample, examine, shown_values
-from theorycheck.refute.draws import Sizes
+from theorycheck.refute.draws import Point, Sizes
 from theorycheck.refute.evolution import climb
 from theorycheck.refute.margins import excess
 from theorycheck.refute.sampler import Batch, Sampler
@@ -84,7 +84,7 @@ class Hunt:
         while self._body.op is T.FOR_ALL:
             self._body = self._body.args[3]
         self._sampled: list[tuple[Sampler, Scores]] = []
-        self._dismissed = 0
+        self._dismissed = self._doubts = self._overruns = 0
         self._misled = False
         """Whether a violation that was steady in floats has turned out not to be one."""
         self._nesting = max(map(nesting, (claim.statement, *claim.hypotheses)))
@@ -114,7 +114,7 @@ class Hunt:
             other = Sampler(first.claim, self.settings.seed, variant=1)
             if [name for name, _ in other.plan.steps] != [name for name, _ in first.plan.steps]:
                 self.samplers.append(other)
-        schedule = first.sizes(50 if self._costly else 1000)
+        schedule = first.sizes(16 if first.plugged else 50 if self._costly else 1000)
         self.tally.possible = max((max(sizes.values(), default=0) for sizes in schedule), default=0)
         floor = max(schedule[0].values(), default=1) if schedule else 1
         small = [sizes for sizes in schedule if max(sizes.values(), default=1) <= floor + 3]
@@ -124,11 +124,17 @@ class Hunt:
             if s not in small
             and self._load(s) <= (12_000 if max(s.values()) <= max(50, floor) else 6000)
         ]
-        self._sweep(small * -(-4 // max(len(small), 1)), 400, probes=2 if first.sizing else 4)
+        rounds = 4 if len(small) == 1 and len(first.symbols) > len(first.sizing) else 1
+        self._sweep(rounds * small, 400, probes=2 if first.sizing else 4)
         self._climb_best(small, runs=2, units=120)
-        self._sweep(large, 500, probes=0)
-        self._climb_best(small, runs=3 if self._body.op is not T.EQ else 0, units=200)
-        self._climb_best(large, runs=3 if self._body.op is not T.EQ else 1, units=150)
+        self._sweep(sorted(large, key=_uneven), 700, probes=0)
+        # A false equation is false nearly everywhere, or else on a set that no slope leads to.
+        equation = self._body.op is T.EQ
+        even = [sizes for sizes in small if not _uneven(sizes)]
+        if not self.tally.constant:
+            self._sweep(8 * (even[1:] or even or small), 120, probes=0)
+        self._climb_best(small, runs=0 if equation else 6, units=400)
+        self._climb_best(large, runs=1 if equation else 3, units=150)
 
     @contextmanager
     def _within(self, units: float, budget: Budget | None = None) -> Iterator[Budget]:
@@ -167,17 +173,17 @@ class Hunt:
         with self._within(units) as stage:
             for k, sizes in enumerate(schedule):
                 for sampler in self.samplers if k % 3 == 1 else self.samplers[:1]:
-                    with self._within(80, stage) as share:
-                        self._sample(sampler, sizes, self._width(sizes), share)
+                    with self._within(120, stage) as share:
+                        count = max(self._width(sizes), 32 if self._costly else 64)
+                        self._sample(sampler, sizes, count, share)
                         if probes and (k < 4 or not self.tally.rigorous):
                             self._probe(*self._sampled[-1], probes)
 
     def _sample(self, sampler: Sampler, sizes: Sizes, count: int, budget: Budget) -> Scores:
+        count = count if len(sampler.symbols) > len(sampler.sizing) else 1
         for tame in (False, True):
             try:
-                batch = sampler.draw(
-                    sizes, count if sampler.plan.steps else 1 + count // 2, budget, tame
-                )
+                batch = sampler.draw(sizes, count, budget, tame)
                 scores = scored(self.statement, batch)
                 break
             except TooLarge:
@@ -202,32 +208,38 @@ class Hunt:
         for member in dict.fromkeys(members):
             if self._dismissed > 30 and not (scores.steady[member] and sampler.rng.random() < 0.2):
                 continue
-            finding = self._examine(sampler, batch, member, float(max(scores.gap[member], 0)))
             self._dismissed += 1
+            gap = float(max(scores.gap[member], 0))
+            finding = self._examine(sampler, batch.point(member), gap)
             clear = scores.steady[member] and scores.relative[member] > 1e-6
             # An iterative solver's own error is beyond rounding, unless the data are well scaled.
             if self._costly:
                 clear = clear and scores.relative[member] > 1e-4 and _well_scaled(batch, member)
-            self._misled |= clear and finding.outcome is not Outcome.UNKNOWN
-            excused = self._misled and finding.why == _LABORIOUS
-            if finding.outcome is Outcome.UNKNOWN and clear and not excused:
-                self.tally.doubt = finding.why
+            if clear and finding.outcome is Outcome.UNKNOWN:
+                self._doubt(finding, gap)
+            elif clear:
+                self._misled = True
+
+    def _doubt(self, finding: Finding, gap: float) -> None:
+        """A clear violation was not certified. A simpler point may be; if not, nothing is known."""
+        if self._doubts < 3 and finding.point.parameters:
+            self._doubts += 1
+            with self._within(100) as share:
+                width = self._width(finding.point.sizes)
+                trail = list(shrinking.simpler_points(finding.sampler, finding.point, width, share))
+                for point in trail[:-3:-1]:
+                    self._examine(finding.sampler, point, gap)
+        if not (self._misled and finding.why == _LABORIOUS):
+            self.tally.doubt = finding.why
 
     def _examine(
-        self,
-        sampler: Sampler,
-        batch: Batch,
-        member: int,
-        gap: float | None,
-        budget: Budget | None = None,
+        self, sampler: Sampler, point: Point, gap: float | None, budget: Budget | None = None
     ) -> Finding:
-        point = batch.point(member)
         finding = Finding(Outcome.UNKNOWN, sampler, point, why=_LABORIOUS)
-        with (
-            self._within(1000 if gap and self._dismissed < 4 else 60, budget) as share,
-            processor_limit(4),
-        ):
+        units = 600 if gap and self._overruns < 2 else 60
+        with self._within(units, budget) as share, processor_limit(4):
             finding = examine(sampler, point, share, gap)
+        self._overruns += bool(gap) and finding.why == _LABORIOUS
         self.tally.record(finding)
         if finding.outcome is Outcome.FAILS:
             raise _Refuted(finding)
@@ -241,20 +253,20 @@ class Hunt:
         zeros = sum(((block == 0).sum(axis=(1, 2)) for block in batch.parameters.values()), 0)
         candidates = scores.valid if scores.valid.any() else batch.met
         for member in _least(complexity + 4 * zeros, candidates, 4):
-            if self._examine(sampler, batch, member, None).outcome is not Outcome.OUTSIDE:
+            if self._examine(sampler, batch.point(member), None).outcome is not Outcome.OUTSIDE:
                 break
         each = min(each, 1) if self._costly else each
         blind = batch.met & ~scores.valid
         members = _least(chance, scores.ties, each)
         members += _least(complexity, blind, each if scores.valid.any() else 3 * each)
         for member in members if batch.parameters else members[:1]:
-            self._examine(sampler, batch, member, None)
+            self._examine(sampler, batch.point(member), None)
         if each and not self._costly and batch.parameters and sampler.entries(batch.sizes) <= 4:
             # Scalars are quick to certify, and their formulas often cancel beyond what floats hold.
             murky = batch.met & ~(fragility(self.statement, batch, scores.gap) < 0.05)
             with self._within(8 * each) as share:
                 for member in _least(chance * (5 - 4 * batch.ordinary(1e3)), murky, 6 * each):
-                    self._examine(sampler, batch, member, 0.0, share)
+                    self._examine(sampler, batch.point(member), 0.0, share)
 
     def _climb_best(self, schedule: Sequence[Sizes], runs: int, units: float) -> None:
         """Climb at the sizes that came closest, and at those with most room to improve."""
@@ -289,12 +301,12 @@ class Hunt:
     def _shrunk(self, finding: Finding) -> Finding:
         """A counterexample is worth presenting well, even when the budget has run out."""
         self._dismissed, self._effort = 0, 1
-        self.budget = Budget(np.inf)
-        with self._within(150) as share:
+        with self._within(150, Budget(np.inf)) as share:
+            self.budget = share  # certifying draws on it too
             for smaller in self._smaller(finding, share):
                 finding = smaller
         width = 2 * self._width(finding.point.sizes)
-        with self._within(200) as share:
+        with self._within(200, Budget(np.inf)) as share:
             for simpler in shrinking.simplified(finding, width, share):
                 finding = simpler
         return finding
@@ -334,6 +346,10 @@ class Hunt:
 def _least(cost: np.ndarray, among: np.ndarray, count: int) -> list[int]:
     members = np.flatnonzero(among)
     return members[np.argsort(cost[members], kind="stable")[:count]].tolist()
+
+
+def _uneven(sizes: Sizes) -> bool:
+    return len(set(sizes.values())) > 1
 
 
 def _well_scaled(batch: Batch, member: int) -> bool:

@@ -70,7 +70,8 @@ def _combined(x: np.ndarray, changes: np.ndarray) -> np.ndarray:
     return np.array(rows)
 
 
-def _simpler_points(sampler: Sampler, point: Point, width: int, budget: Budget) -> Iterator[Point]:
+def simpler_points(sampler: Sampler, point: Point, width: int, budget: Budget) -> Iterator[Point]:
+    """Ever simpler points at which floats still see a violation."""
     layout = Layout(point.parameters)
     x = layout.flat(point.parameters)
     pending = np.zeros((0, len(x)))
@@ -106,7 +107,7 @@ def simplified(finding: Finding, width: int, budget: Budget) -> Iterator[Finding
             sampler, point = sampler.literal(), sampler.literal_point(point, finding.instance)
         if not point.parameters or not all(np.isfinite(b).all() for b in point.parameters.values()):
             return
-        trail = [point, *_simpler_points(sampler, point, width, budget)]
+        trail = [point, *simpler_points(sampler, point, width, budget)]
         for candidate in trail[:-5:-1]:
             found = examine(sampler, candidate, budget, gap=0.0)
             if found.outcome is Outcome.FAILS:
