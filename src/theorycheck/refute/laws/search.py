@@ -26,13 +26,14 @@ from theorycheck.refute.laws.pools import STYLES
 from theorycheck.refute.margins import excess, shortfall
 from theorycheck.refute.sampler import Batch, Instance, Sampler
 from theorycheck.refute.simulation.confirm import in_floats
+from theorycheck.refute.simulation.looks import VACUOUS, vacuous
 from theorycheck.refute.simulation.study import attempt
 from theorycheck.refute.truth import truth, without_roots
 from theorycheck.rigorous import matrices
 from theorycheck.rigorous.numbers import Undefined, Unknown
 
 MEMBERS = 48
-LAWS_FOR_AN_INSTANCE = 4
+INSTANCES_A_TURN = 4
 LARGEST = 8
 ENOUGH_LAWS = 12
 ROUNDING = 1e-8
@@ -102,6 +103,8 @@ class _Hunt:
         self.turn_limit = settings.budget / 80
         self.laws = self.instances = self.rigorous = self.largest = 0
         self.doubt = self.obstacle = ""
+        self.telling = brief or self.rigorous_only
+        """Whether the claim has said anything, at some instance, that a law could break."""
 
     def run(self) -> Result:
         schedule = self.sampler.sizes(LARGEST)
@@ -125,8 +128,10 @@ class _Hunt:
     def _try(self, sizes: Sizes, style: int, budget: Budget) -> Result | None:
         budget.spend(0.5)
         batch = self.sampler.draw(sizes, MEMBERS, budget, tame=True)
-        members = np.flatnonzero(batch.met)[:LAWS_FOR_AN_INSTANCE]
-        for member in members:
+        members = np.flatnonzero(batch.met)
+        if style == 0:
+            members = members[np.argsort(batch.complexity()[members], kind="stable")][::2]
+        for member in members[:INSTANCES_A_TURN]:
             base = self.sampler.verified(batch.point(member), budget)
             if base is None:
                 continue
@@ -169,6 +174,7 @@ class _Hunt:
         if not valid.any():
             return None
         self._count(law, batch, int(valid.sum()) if len(batch.parameters) > len(tied) else 1)
+        self.telling |= bool((valid & ~batch.each(vacuous(self.statement, scope.value))).any())
         suspect = bool((violation[valid] > 0).any())
         if not suspect and self.rigorous >= 3:
             return None
@@ -238,6 +244,8 @@ class _Hunt:
         if not self.rigorous if self.brief else self.laws < ENOUGH_LAWS:
             few = "too few laws were found that meet the assumptions"
             return Result(Verdict.UNDECIDED, few if self.instances else self.obstacle or few)
+        if not self.telling:
+            return Result(Verdict.UNDECIDED, VACUOUS)
         reason = f"no counterexample among {self.laws:,} laws with finite support"
         return Result(
             Verdict.SUPPORTED, reason, Search(self.instances, self.largest, self.rigorous)

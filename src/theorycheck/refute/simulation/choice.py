@@ -5,14 +5,15 @@ from __future__ import annotations
 from theorycheck import terms as T
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim, Result, Search, Settings, Verdict
+from theorycheck.refute.sampler import Sampler
 from theorycheck.refute.search import search
 from theorycheck.refute.simulation.distributed import simulate_law
 from theorycheck.refute.simulation.exact import method_for
 from theorycheck.refute.simulation.limits import limits_of_averages, simulate_limit
-from theorycheck.refute.simulation.looks import COMPARABLE
+from theorycheck.refute.simulation.looks import COMPARABLE, VACUOUS, vacuous
 from theorycheck.refute.simulation.relations import NO_INSTANCE, simulate_relation
 from theorycheck.refute.simulation.structure import averages, integrand
-from theorycheck.refute.simulation.study import Study
+from theorycheck.refute.simulation.study import Study, attempt
 
 # An exact search that got no further than this size is followed by a simulation of larger ones.
 SMALL = 24
@@ -31,6 +32,10 @@ def test_averages(claim: Claim, settings: Settings, budget: Budget) -> Result:
         return simulate(claim, settings, budget)
     searched = search(claim, settings, budget.share(0.6 * budget.left))
     evidence = searched.evidence
+    if isinstance(evidence, Search) and _always_vacuous(
+        claim, settings, evidence.largest_dimension
+    ):
+        return Result(Verdict.UNDECIDED, VACUOUS)
     cut_short = isinstance(evidence, Search) and 0 < evidence.largest_dimension < SMALL
     if budget.left <= 0 or not (cut_short or searched.verdict is Verdict.UNDECIDED):
         return searched
@@ -41,6 +46,20 @@ def test_averages(claim: Claim, settings: Settings, budget: Budget) -> Result:
     # Sampling is too coarse to dismiss a violation that the search saw and could not certify.
     final = cut_short or simulated.reason == NO_INSTANCE or "seems to fail" in searched.reason
     return searched if final else simulated
+
+
+def _always_vacuous(claim: Claim, settings: Settings, largest: int) -> bool:
+    if not any(side.op is T.PROBABILITY for side in claim.statement.args):
+        return False
+    sampler, budget, met = Sampler(claim, settings.seed), Budget(100), False
+    with attempt():
+        for sizes in sampler.sizes(max(largest, 1)):
+            batch = sampler.draw(sizes, 64, budget)
+            if (batch.met & ~batch.each(vacuous(claim.statement, batch.scope.value))).any():
+                return False
+            met |= bool(batch.met.any())
+        return met
+    return False
 
 
 def _needs_simulation(claim: Claim) -> bool:

@@ -23,6 +23,7 @@ from theorycheck.refute.simulation.confirm import in_floats
 from theorycheck.refute.simulation.estimates import GROUPS, Simulation, standard_error
 from theorycheck.refute.simulation.structure import averages
 from theorycheck.refute.simulation.study import Study, attempt, place
+from theorycheck.refute.trends import trend
 
 STEPS = [2**k for k in (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 25, 31, 39, 48)]
 DRIFTS = (lambda n: 1 / n, lambda n: n ** (-2 / 3), lambda n: n**-0.5, lambda n: 1 / np.log(n))
@@ -58,11 +59,14 @@ def extrapolated(samples: list[Sample], noise: float) -> Extrapolation:
             reach = abs(slope * design[-1, 1])
             fits[k] = constant, 3 * np.linalg.norm(fit[0] * spreads) + reach / 3
     if not fits:
-        return Extrapolation(samples[-1].value, math.inf, samples)
-    constant, allowance = fits[min(fits)]
-    # The true drift may be any of the powers that fit.
-    if powers := [fits[k][0] for k in fits if k < len(DRIFTS) - 1]:
-        constant, allowance = (max(powers) + min(powers)) / 2, allowance + np.ptp(powers) / 2
+        quick = trend(values, 3 * spreads) if len(steps) == WINDOW else (values[-1], math.inf)
+        return Extrapolation(float(quick[0]), float(quick[1]), samples)
+    first = min(fits)
+    constant, allowance = fits[first]
+    if first + 1 in fits and first + 1 < len(DRIFTS) - 1:
+        # The true drift may be any power in between.
+        other = fits[first + 1][0]
+        constant, allowance = (constant + other) / 2, allowance + abs(constant - other) / 2
     return Extrapolation(float(constant), float(allowance), samples)
 
 

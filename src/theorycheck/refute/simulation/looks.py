@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +24,8 @@ SUSPICIOUS, CLEAR = 3.0, 5.0
 NOTICED = 6.0
 
 ROUNDING = 1e-7
+
+VACUOUS = "the bound is vacuous at every instance tried"
 
 
 @dataclass(frozen=True)
@@ -66,13 +68,16 @@ class Look:
         return self.draws * (self.resolution / resolution) ** 2
 
 
-def _vacuous(relation: T.Term, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+def vacuous(statement: T.Term, value: Callable[[T.Term], np.ndarray]) -> np.ndarray:
     """Where a bound on a probability says no more than that it is one."""
-    never = np.zeros(left.shape, dtype=bool)
-    if relation.op not in (T.LE, T.LT):
-        return never
-    a, b = (side.op is T.PROBABILITY for side in relation.args)
-    return right >= 1 if a and not b else left <= 0 if b and not a else never
+    relation = T.oriented(statement)
+    if relation.op in (T.LE, T.LT):
+        small, large = relation.args
+        if small.op is T.PROBABILITY and large.op is not T.PROBABILITY:
+            return value(large) >= 1
+        if large.op is T.PROBABILITY and small.op is not T.PROBABILITY:
+            return value(small) <= 0
+    return np.zeros((1, 1), dtype=bool)
 
 
 def look(
@@ -104,7 +109,7 @@ def look(
         scores = excess / np.maximum(standard_error(gaps), floor) - chance
         if any(T.literal(side) == 0 or side.op is T.ZEROS for side in relation.args):
             scale = np.maximum(scale, error * math.sqrt(simulation.count))
-    vacuous = _vacuous(relation, small[0], large[0])
+    empty = vacuous(relation, lambda side: simulation.replicates(side)[0])
     left, right = (small[0], large[0]) if relation is statement else (large[0], small[0])
     cost = max(before - budget.left, 0.1) / members
 
@@ -120,7 +125,7 @@ def look(
             error=error[k].item(),
             scale=max(scale[k].item(), 1e-300),
             heavy=bool(simulation.heavy[k % len(simulation.heavy)]),
-            vacuous=bool(vacuous[worst]),
+            vacuous=bool(empty.flat[k % empty.size]),
             draws=simulation.count if simulation.sampled else 0,
             cost=cost,
         )

@@ -23,7 +23,7 @@ from theorycheck.evaluate import Floats
 from theorycheck.refute.draws import Point
 from theorycheck.refute.sampler import Batch, Instance
 from theorycheck.refute.simulation.confirm import in_floats
-from theorycheck.refute.simulation.looks import CLEAR, SUSPICIOUS, Look, look
+from theorycheck.refute.simulation.looks import CLEAR, SUSPICIOUS, VACUOUS, Look, look
 from theorycheck.refute.simulation.structure import averages, integrand, random_symbols, reduced
 from theorycheck.refute.simulation.study import Study, attempt, place
 
@@ -169,8 +169,9 @@ class _Search:
                 values, solvers = in_floats(instance.values), self.sampler.tables[0]
                 count, seed = min(max(count, 1024), MOST_DRAWS), self.study.seed()
                 [seen] = look(self.statement, values, 1, solvers, seed, int(count), budget)
-                unsure = seen is not None and seen.draws and SUSPICIOUS < seen.score < CLEAR + 2
-                if seen is None or not unsure or 4 * seen.cost > budget.left or count == MOST_DRAWS:
+                if seen is None or seen.heavy or not SUSPICIOUS < seen.score < CLEAR + 2:
+                    break
+                if not seen.draws or 4 * seen.cost > budget.left or count == MOST_DRAWS:
                     break
                 count *= 4
         if instance is None or seen is None:
@@ -178,7 +179,7 @@ class _Search:
         self.studied.append(candidate._replace(look=seen))
         if seen.score <= SUSPICIOUS and not seen.doubtful:
             return None
-        needed = seen.draws * (1 if seen.heavy else (10 / seen.score) ** 2)
+        needed = 0 if seen.heavy else seen.draws * (10 / seen.score) ** 2
         least = 0.3 * self.study.effort
         allowance = self._testing.share(
             least / 3 if seen.heavy else max(self._testing.left / 2, least)
@@ -255,7 +256,8 @@ class _Search:
             )
             return Result(Verdict.UNDECIDED, reason, test(1, seen.resolution))
         # A screening look has too few draws to trust its standard error, unless there is none.
-        trusted = self.studied + [c for c in self.screened if not (c.look.draws and self.equality)]
+        screened = [c for c in self.screened if not (c.look.draws and self.equality)]
+        trusted = {id(c.point): c for c in screened + self.studied}.values()
         agreeing = [c.look for c in trusted if c.look.agrees(self.tolerance, self.equality)]
         heavy = sum(c.look.heavy for c in self.screened)
         if len(agreeing) < max(min(ENOUGH_INSTANCES, len(self.screened)), 1):
@@ -277,7 +279,7 @@ class _Search:
         if not self.screened:
             return NO_INSTANCE
         if all(c.look.vacuous for c in self.screened):
-            return "the bound is vacuous at every instance tried"
+            return VACUOUS
         heavier = sum(c.look.heavy for c in self.studied)
         if 2 * heavy > len(self.screened) or 2 * heavier > len(self.studied):
             return "the tails are too heavy to sample"
