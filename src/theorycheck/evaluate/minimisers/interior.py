@@ -107,8 +107,8 @@ class _Scaled:
         hessian *= self.units[:, None] * (self.units / self.height[:, None])[..., None]
         matrix: Array = hessian + jacobian.mT @ (stiffness[..., None] * jacobian)
         matrix[~np.isfinite(matrix).all(axis=(1, 2))] = 0
-        diagonal = np.einsum("bii->bi", matrix)
-        diagonal[:] = abs(diagonal) * (1 + 1e-14) + 1e-11
+        diagonal: Array = np.einsum("bii->bi", matrix)
+        diagonal[:] = np.abs(diagonal) * (1 + 1e-14) + 1e-11
         try:
             return np.linalg.solve(matrix, pull[..., None])[..., 0]
         except np.linalg.LinAlgError:
