@@ -127,7 +127,7 @@ def solve(program: Program, preference: Array, budget: Budget, wanted: Array = T
         # A slope may fade away with no minimiser in sight, as for separable logistic regression.
         converged &= last_step <= 1e-5 * (1 + _largest(z))
     converged &= (scaled.rows(z)[:, program.strict] < -1e-10).all(axis=1)
-    z = np.where(abs(z) < 1e-13, 0, z) * scaled.units
+    z = np.where(np.abs(z) < 1e-13, 0, z) * scaled.units
     multipliers = scaled.multipliers(y)
     converged &= program.kinks_hold(multipliers * (1 - 1e-9))
     if not program.has_curves:
