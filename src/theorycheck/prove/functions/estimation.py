@@ -127,7 +127,8 @@ def is_for_certificates(goal: Goal) -> bool:
 @tactic(12, share=0.7)
 def by_certificate(goal: Goal) -> Account | None:
     algebra, statement = goal.algebra, goal.statement
-    knowns = [known for known in functions_in(algebra, statement) if known.properties]
+    described = (s.args[0] for s in algebra.assumed if s.op is T.HAS_PROPERTY)
+    knowns = [Known(algebra, f) for f in unique(described)]
     if statement.op is not T.LE or all(known.f.is_scalar for known in knowns):
         return None
     algebra.forget_forms()

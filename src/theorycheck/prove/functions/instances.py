@@ -108,6 +108,11 @@ def _standing(known: Known, terms: list[Term]) -> Iterator[Instance]:
 def standing_facts(algebra: Algebra, statement: Term) -> dict[Term, str]:
     """What the normal form should know from the start, each with the name of its lemma."""
     terms = outside_binders(statement, *algebra.assumed)
+    for x, body, point in [t.args for t in terms if t.op is T.HESSIAN]:
+        inside = outside_binders(T.substitute(body, {x: point}))
+        terms += [
+            T.APPLY(*t.args, data=2) for t in inside if t.op is T.APPLY and t.args[1].is_vector
+        ]
     found = (i for known in functions_in(algebra, *terms) for i in _standing(known, terms))
     return {i.conclusion: i.name for i in found if applies(algebra, i)}
 

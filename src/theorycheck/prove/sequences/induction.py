@@ -57,7 +57,7 @@ def advanced(algebra: Algebra, term: Term, s: Term) -> Term:
         before = term.args[2]
         count = tidy(algebra.scalar(high - before))
         if count in range(1, MOST_NEW_TERMS + 1) and holds(algebra, low <= before + 1):
-            later = term.op(index, low, before, body)
+            later = term.op(*_advanced_body(algebra, term, s))
             for k in range(1, int(count) + 1):
                 new = T.substitute(body, {index: algebra.canonical(before + k)})
                 later = JOIN[term.op](later, new)
@@ -67,9 +67,20 @@ def advanced(algebra: Algebra, term: Term, s: Term) -> Term:
         growth = algebra.canonical(later.args[-1] - exponent)
         if not any(s in part.free for part in (*base, growth)):
             return term * term.op(*base, growth)
+    if term.op is T.MATRIX_POWER and s not in term.args[0].free:
+        exponent = term.args[1]
+        if T.is_whole(exponent) and tidy(algebra.scalar(later.args[1] - exponent)) == 1:
+            return term.args[0] * term
     if term.op.bound or not term.args:
         return later
     return term.with_args(advanced(algebra, arg, s) for arg in term.args)
+
+
+def _advanced_body(algebra: Algebra, term: Term, s: Term) -> tuple[Term, ...]:
+    """The arguments of a sum over its old range. Its index is new, so nothing is assumed of it."""
+    index, low, high, body = term.args
+    own = T.integer(algebra.names.fresh("j"))
+    return own, low, high, advanced(algebra, T.substitute(body, {index: own}), s)
 
 
 def _factors(algebra: Algebra, now: sp.Expr, later: sp.Expr, s: Term, exact: bool) -> list[sp.Expr]:

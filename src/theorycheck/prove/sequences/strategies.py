@@ -93,6 +93,12 @@ def _stronger(algebra: Algebra, general: Term, s: Term) -> Iterator[Term]:
     if general.op not in (T.LE, T.LT):
         return
     small, large = general.args
+    # A bound on the start, such as ‖x₀ - z‖ ≤ R, gives way to what it bounds.
+    starts = [first.args[3] for first in sequences_in(general)]
+    for known in map(T.oriented, algebra.assumed):
+        bounds_start = known.op in (T.LE, T.EQ) and known.args[1].op is T.SYMBOL
+        if bounds_start and any(_potentials(known.args[0], start) for start in starts):
+            large = replaced(large, known.args[1], known.args[0])
     last = max(_offsets(algebra, general, s, *JOIN), default=-1)
     for first in sequences_in(general):
         start = first.args[3]
@@ -125,7 +131,8 @@ def _by_induction(goal: Goal, ranges: Ranges, t: Term) -> Account | None:
     induction = Induction(algebra, ranges, s, end)
     stronger = unique(_stronger(algebra, general, s))
     has_sum = any(term.op is T.SUM for term in outside_binders(general))
-    for invariant in [*stronger, general] if has_sum else [general, *stronger]:
+    is_plain = not has_sum and s not in general.args[-1].free
+    for invariant in [general, *stronger] if is_plain else [*stronger, general]:
         accounts = (induction.proves(invariant, start) for start in _starts(algebra, end))
         account = next((found for found in accounts if found is not None), None)
         if account is None:
