@@ -12,12 +12,14 @@ from functools import lru_cache
 from theorycheck import prove, refute
 from theorycheck import terms as T
 from theorycheck.algebra.closed_forms import Closed, closed_forms, tied_to_a_limit
+from theorycheck.algebra.probability import has_averages
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim, Counterexample, Proof, Result, Settings, Verdict
 from theorycheck.terms.domains import conditions
 
 # Shares of a step's budget. Each method has its own, so that none can starve the next.
 CLOSED_FORMS, GLANCE, PROOF, DISPROOF, WITNESS, SEARCH = 0.25, 0.02, 0.5, 0.2, 0.15, 0.6
+AS_WRITTEN = 0.2
 
 
 def check_claim(claim: Claim, settings: Settings, lemmas: tuple[T.Term, ...] = ()) -> Result:
@@ -58,7 +60,18 @@ def _judge(original: Claim, settings: Settings, lemmas: tuple[T.Term, ...]) -> R
     if first.verdict is Verdict.REFUTED:
         return _by_way_of(closed, first)
     proof = prove.prove(Claim(claim.statement, claim.hypotheses + lemmas), budget(PROOF))
-    if proof is not None and _covers(claim, original, budget(PROOF)):
+    if proof is not None and not _covers(claim, original, budget(PROOF)):
+        proof = None
+    if (
+        proof is None
+        and claim.statement is not original.statement
+        and has_averages(original.statement)
+    ):
+        # Markov's and Jensen's inequalities are plainer before the means are worked out.
+        proof = prove.prove(
+            Claim(original.statement, claim.hypotheses + lemmas), budget(AS_WRITTEN)
+        )
+    if proof is not None:
         if first.verdict is Verdict.SUPPORTED or refute.witness(
             [claim.statement], claim.hypotheses, settings, budget(WITNESS)
         ):

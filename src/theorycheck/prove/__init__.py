@@ -18,6 +18,7 @@ from theorycheck.prove import (
     identities,
     inequalities,
     lemmas,
+    probability,
     sequences,
     termwise,
 )

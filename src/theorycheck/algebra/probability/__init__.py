@@ -1,3 +1,9 @@
 """Means, variances and probabilities in closed form. Start with `replace.py`, then `means.py`."""
 
-from theorycheck.algebra.probability.replace import Averaged, has_averages, without_averages
+from theorycheck.algebra.probability.replace import (
+    Averaged,
+    Context,
+    Shared,
+    has_averages,
+    without_averages,
+)

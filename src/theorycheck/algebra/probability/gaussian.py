@@ -101,6 +101,29 @@ def by_regression(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr 
     return None
 
 
+def by_direction(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """The direction of a centred isotropic Gaussian vector is independent of its length."""
+    algebra, (x, *others) = averager.algebra, in_order(over)
+    if others or x.is_scalar or not x.is_vector or not is_gaussian(x):
+        return None
+    mean, covariance = map(algebra.matrix, statistics.gaussian_moments(x))
+    if mean or any(covariance.terms) or not algebra.is_positive(covariance.coefficient()):
+        return None
+    square = algebra.scalar(x.T * x)
+    factors = sp.Mul.make_args(monomial)
+    radial = [f for f in factors if [a.symbol for a in averager.moving_atoms(f, over)] == [square]]
+    polynomial = sp.Mul(*(factor for factor in factors if factor not in radial))
+    if not radial or polynomial == 1:
+        return None
+    degree = entries.degree(averager, polynomial, over)
+    if tidy(averager.substituted(polynomial, {x: 2 * x}) - 2**degree * polynomial) != 0:
+        return None
+    length = square ** sp.Rational(degree, 2)
+    averager.used("the direction of a Gaussian vector is independent of its length")
+    along = averager.mean(polynomial, over) / averager.mean(length, over)
+    return along * averager.mean(sp.Mul(*radial) * length, over)
+
+
 def by_stein(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
     """E[z g(z)] = μ E[g(z)] + σ² E[g'(z)], which lowers the power of z in what is left."""
     algebra, (z, *others) = averager.algebra, in_order(over)
@@ -110,6 +133,11 @@ def by_stein(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | Non
     if not any(factor == symbol for factor, _ in sums.factors(algebra, monomial)):
         return None
     g = monomial / symbol
+    if g.is_polynomial(symbol) and averager.moving_atoms(g, over) in (
+        [],
+        [algebra.names.lookup(symbol)],
+    ):
+        return None
     slope = _derivative(averager, g, z)
     if not is_integrable(averager, sp.Abs(g) + sp.Abs(slope) + sp.Abs(monomial)):
         return None

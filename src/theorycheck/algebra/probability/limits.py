@@ -185,6 +185,8 @@ class _Growing:
             return Estimate(self._of_event(term.args[0]))
         if term.op is T.MEAN:
             return self._of_mean(self.algebra.scalar(term.args[0]), randoms(term.args[0]))
+        if atom.kind == "trace" and term.args[0].op is T.MEAN:
+            return self._of_resolvent(self.algebra.scalar(T.TRACE(*term.args[0].args)))
         if atom.kind == "range" and sums.is_sum(atom) and len(atom.parts[0]) == 1:
             return self._of_digammas(atom)
         raise Stuck

@@ -20,7 +20,7 @@ from theorycheck.terms import Term
 ZERO, HALF = sp.S.Zero, sp.S.Half
 WRITTEN_OUT = 8
 HIGHEST_MOMENT = 24
-INTEGRAL_UNITS = 1200
+INTEGRAL_UNITS = 500
 DEEPEST_CASES = 4
 _FIXED = {T.NORMAL: (0, 1), T.LAPLACE: (0, 1), T.GAMMA_LAW: (1,)}
 """The last parameters of a law, which its standard form fixes."""
@@ -123,6 +123,8 @@ def mean_of(setting: Setting, h: sp.Expr, law: Law) -> sp.Expr:
     waves = [wave.args[0] for wave in rest.atoms(sp.sin, sp.cos, sp.tan) if wave.has(w)]
     if waves and (law.family is T.STUDENT or any(angle.diff(w).has(w) for angle in waves)):
         raise Stuck  # it might converge, but not absolutely
+    if law.family is T.NORMAL and not _may_integrate(rest, w):
+        raise Stuck
     x = sp.Symbol("#x", integer=True) if law.is_discrete else sp.Symbol("#x", real=True)
     method = scalars.closed_sum if law.is_discrete else scalars.closed_integral
     value = method(rest.xreplace({w: x}) * law.density(x), x, low, high, facts, budget)
@@ -130,6 +132,12 @@ def mean_of(setting: Setting, h: sp.Expr, law: Law) -> sp.Expr:
         raise Stuck
     setting.used("a sum over a law" if law.is_discrete else "integration against a density")
     return total + value
+
+
+def _may_integrate(h: sp.Expr, w: sp.Symbol) -> bool:
+    """Against a normal density these have no elementary integral, and the search is slow."""
+    denominators = (p for p in h.atoms(sp.Pow) if p.base.is_Add and not p.exp.is_positive)
+    return not any(part.has(w) for part in (*h.atoms(sp.tanh, sp.atan, sp.log), *denominators))
 
 
 def _is_mgf(h: sp.Expr, w: sp.Symbol) -> bool:
@@ -174,10 +182,16 @@ def _from_table(setting: Setting, monomial: sp.Expr, law: Law) -> sp.Expr | None
     if law.family is T.BETA and monomial in (sp.log(w), sp.log(1 - w)):
         own = law.parameters[monomial != sp.log(w)]
         return sp.polygamma(0, own) - sp.polygamma(0, sp.Add(*law.parameters))
-    if law.family is T.NORMAL and isinstance(monomial, sp.sin | sp.cos):
-        slope = monomial.args[0].diff(w)
+    if law.family is T.NORMAL and isinstance(monomial, sp.sin | sp.cos | sp.erf):
+        start, slope = monomial.args[0].xreplace({w: ZERO}), monomial.args[0].diff(w)
         if monomial.args[0].is_polynomial(w) and not slope.has(w):
-            return monomial.xreplace({w: ZERO}) * sp.exp(-(slope**2) / 2)
+            if isinstance(monomial, sp.erf):
+                return sp.erf(start / sp.sqrt(1 + 2 * slope**2))
+            return monomial.func(start) * sp.exp(-(slope**2) / 2)
+    if law.family is T.NORMAL and monomial in (sp.log(sp.Abs(w)), sp.log(w**2)):
+        return (sp.polygamma(0, HALF) + sp.log(2)) / (1 if monomial == sp.log(w**2) else 2)
+    if law.family is T.POISSON and monomial == 1 / (w + 1):
+        return (1 - sp.exp(-law.parameters[0])) / law.parameters[0]
     power = size = exponent = ZERO
     for factor in sp.Mul.make_args(monomial):
         base, k = factor.as_base_exp()
@@ -260,7 +274,7 @@ def _tilted_moment(
 # Tails
 
 
-class _Undecided(Exception):
+class Undecided(Exception):
     """Its argument is a relation to split on."""
 
 
@@ -270,7 +284,7 @@ def decided(signs: Signs, relation: Any) -> bool:
         return True
     if signs.holds(sp.Not(relation)):
         return False
-    raise _Undecided(relation)
+    raise Undecided(relation)
 
 
 def by_cases(
@@ -280,7 +294,7 @@ def by_cases(
     algebra.budget.spend(3)
     try:
         return compute(Signs([*algebra.facts, *map(Fact, chosen)]) if chosen else algebra.signs)
-    except _Undecided as question:
+    except Undecided as question:
         (relation,) = question.args
     if len(chosen) == DEEPEST_CASES:
         raise Stuck

@@ -169,6 +169,9 @@ def _unwrapped(setting: Setting, monomial: sp.Expr, inner: Term) -> sp.Expr | No
 
     if not _is_known(setting, monomial, inner.args[1:]):
         return None
+    # A product of two conditional means is canonical as it stands.
+    if [term.args[1:] for term in _conditional_means(setting, monomial)].count(inner.args[1:]) > 1:
+        return None
     template = lifted(written)
     if stand_in not in template.free or not is_integrable(setting, monomial):
         return None

@@ -1,0 +1,350 @@
+"""Conditions under which one tail of a statistic has probability at most δ, for 0 < δ < 1.
+
+The exponential bounds are stated for the level L = log(1/δ), which keeps them free of logarithms.
+A statistic is sub-gamma with (v, c) if it exceeds its mean by √(2vL) + cL with probability at most
+δ; with c = 0 it is sub-Gaussian (Boucheron, Lugosi and Massart, chapter 2).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import sympy as sp
+
+from theorycheck import scalars
+from theorycheck import terms as T
+from theorycheck.algebra import Atom, holds, sums
+from theorycheck.algebra.probability import entries, statistics
+from theorycheck.algebra.probability.setting import Stuck, is_gaussian, untransposed
+from theorycheck.algebra.probability.univariate import Law
+from theorycheck.algebra.words import ONE, tidy
+from theorycheck.prove.lemma import Cited
+from theorycheck.prove.probability.view import View
+
+ZERO = sp.S.Zero
+CONCENTRATION = Cited("the concentration of Lipschitz functions of Gaussians")
+_RANGES = {sp.tanh: (-1, 1), sp.sin: (-1, 1), sp.cos: (-1, 1), sp.sign: (-1, 1), sp.erf: (-1, 1)}
+
+
+class Tail(NamedTuple):
+    """The event that `statistic` exceeds `threshold`, or reaches it unless `strict`."""
+
+    statistic: sp.Expr
+    threshold: sp.Expr
+    strict: bool
+
+
+Condition = tuple[str, Any]
+"""The name of an inequality, and what it needs."""
+
+
+def law_of(view: View, e: sp.Expr) -> Law:
+    averager = view.averager
+    law = averager.attempt(statistics.law_of, averager, e, averager.symbols(e))
+    if law is None:
+        raise Stuck
+    return law
+
+
+def summands_of(view: View, e: sp.Expr) -> entries.Summands:
+    x, *others = view.averager.symbols(e)
+    if others:
+        raise Stuck
+    return entries.as_summands(view.averager, e, x)
+
+
+def range_of(view: View, e: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """Constants between which `e` lies almost surely."""
+    averager, algebra = view.averager, view.algebra
+    over = averager.symbols(e)
+    fixed, moving = averager.fixed_and_moving(e, over)
+    factor, rest = averager.factor_and_rest(moving, over)
+    if not over:
+        return e, e
+    if rest.is_Add:
+        low, high = (
+            sp.Add(*ends) for ends in zip(*(range_of(view, a) for a in rest.args), strict=True)
+        )
+    elif statistics.indicated(rest) is not None:
+        low, high = ZERO, ONE
+    else:
+        low, high = map(sp.S, _RANGES.get(type(rest)) or _assumed_range(view, rest))
+    centre, radius = fixed + factor * (low + high) / 2, algebra.magnitude(factor) * (high - low) / 2
+    return tidy(centre - radius), tidy(centre + radius)
+
+
+def _assumed_range(view: View, e: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    averager, algebra = view.averager, view.algebra
+    over = averager.symbols(e)
+    with suppress(Stuck):
+        law = law_of(view, e)
+        if law.support[1] != sp.oo and algebra.is_nonnegative(law.scale):
+            return law.shift, law.shift + law.scale * law.support[1]
+    ends = [ZERO]
+    for fact in algebra.facts:
+        if fact.relation.is_Relational and averager.symbols(fact.relation) == over:
+            gap = fact.relation.lhs - fact.relation.rhs
+            for sign in (1, -1):
+                signed = gap.replace(sp.Abs, lambda u, sign=sign: sign * u)
+                fixed, moving = averager.fixed_and_moving(signed, over)
+                factor, rest = averager.factor_and_rest(moving, over)
+                ends += [-fixed / factor] if rest == e and factor.is_number else []
+    ends = [*ends[1:], ZERO]
+    low = next((end for end in ends if algebra.is_nonnegative(e - end)), None)
+    high = next((end for end in ends if algebra.is_nonnegative(end - e)), None)
+    if low is None or high is None:
+        raise Stuck
+    return low, high
+
+
+def uniform_bound(view: View, e: sp.Expr, indices: list[T.Term]) -> sp.Expr:
+    """An upper bound that is assumed for `e`, and is the same at all values of the indices."""
+    names = view.algebra.names
+    for fact in view.algebra.facts:
+        for side in fact.relation.args if fact.relation.is_Relational else ():
+            is_fixed = not (names.depends(side, *indices) or view.averager.symbols(side))
+            if is_fixed and names.depends(e, *indices) and view.algebra.is_nonnegative(side - e):
+                return side
+    raise Stuck
+
+
+def proxy(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
+    """A theorem, and the v for which it gives E exp(s(e - E e)) ≤ exp(v s²/2) at every s."""
+    averager = view.averager
+    over = averager.symbols(e)
+    factor, rest = averager.factor_and_rest(averager.fixed_and_moving(e, over)[1], over)
+    for method in (_of_gaussian, _of_lipschitz, _of_independent, _of_summands, _of_bounded):
+        with suppress(Stuck):
+            name, v = method(view, rest)
+            return name, tidy(factor**2 * v)
+    raise Stuck
+
+
+def _of_gaussian(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
+    if not statistics.is_linear_gaussian(view.averager, e, view.averager.symbols(e)):
+        raise Stuck
+    return "the Gaussian tail bound", view.variance(e)
+
+
+def isotropic_variance(view: View, x: T.Term) -> sp.Expr:
+    """That of each entry, for an array of independent Gaussians."""
+    if x.op is not T.RANDOM or not is_gaussian(x) or T.is_random(x.args[0]):
+        raise Stuck
+    site = x if x.is_scalar else entries.site_of(view.averager, x)[0]
+    return view.algebra.scalar(site.args[0].args[1])
+
+
+def gaussian_matrix(atom: Atom) -> T.Term:
+    """X, for an atom that is a singular value of X."""
+    is_singular = atom.term.op in (T.SPECTRAL, T.SIGMA_MIN, T.SINGULAR_VALUE)
+    letter = atom.parts[0].single() if is_singular and atom.kind == "of a matrix" else None
+    if (
+        letter is None
+        or atom.parts[0].leading()[1] != 1
+        or any(map(T.is_random, atom.term.args[1:]))
+    ):
+        raise Stuck
+    return untransposed(letter)
+
+
+def _of_lipschitz(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
+    algebra, (x, *others) = view.algebra, view.averager.symbols(e)
+    if others:
+        raise Stuck
+    variance = isotropic_variance(view, x)
+    if any(e == algebra.scalar(norm(x)) for norm in (T.FROBENIUS, T.MAX_ENTRY)):
+        return CONCENTRATION, variance
+    if not e.is_Symbol:
+        raise Stuck
+    atom = algebra.names.lookup(e)
+    if atom.term.op is T.APPLY and atom.term.args[1] is x and atom.term.data == 0:
+        for fact in algebra.assumed:
+            if fact.op is T.HAS_PROPERTY and (fact.args[0], fact.data) == (
+                atom.term.args[0],
+                "Lipschitz",
+            ):
+                return CONCENTRATION, variance * algebra.scalar(fact.args[1]) ** 2
+    if atom.kind == "range":
+        indices, body = statistics.opened_extreme(view.averager, e)
+        if x.is_vector and len(indices) == 1 and body == algebra.scalar(x[indices[0]]):
+            return CONCENTRATION, variance
+    if gaussian_matrix(atom) is not x:
+        raise Stuck
+    return CONCENTRATION, variance
+
+
+def _of_independent(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
+    halves = view.averager.split(e.args, view.averager.symbols(e)) if e.is_Add else None
+    if halves is None:
+        raise Stuck
+    (name, first), (_, second) = (proxy(view, sp.Add(*half)) for half in halves)
+    return name, first + second
+
+
+def _of_summands(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
+    found = summands_of(view, e)
+    low, high = range_of(view.at_any(found.indices), found.written)
+    width = tidy((high - low) ** 2 / 4)
+    return "Hoeffding's inequality", sums.total(view.algebra, found.indices, width)
+
+
+def _of_bounded(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
+    with suppress(Stuck):
+        if (law := law_of(view, e)).family is T.BINOMIAL_LAW:
+            return "Hoeffding's inequality", law.parameters[0] * law.scale**2 / 4
+    low, high = range_of(view, e)
+    return "Hoeffding's lemma", (high - low) ** 2 / 4
+
+
+def _direction(view: View, law: Law) -> int:
+    for sign in (1, -1):
+        if view.algebra.is_positive(sign * law.scale):
+            return sign
+    raise Stuck
+
+
+def _sub_gamma_by_law(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, sp.Expr]]:
+    law = law_of(view, e)
+    is_upper, v = _direction(view, law) > 0, view.variance(e)
+    size = law.scale if is_upper else -law.scale
+    if law.family is T.GAMMA_LAW:
+        yield "the Laurent-Massart bounds", v, size * int(is_upper)
+    elif law.family is T.LAPLACE:
+        yield "Bernstein's inequality", v, size
+    elif law.family is T.POISSON:
+        yield "Bernstein's inequality", v, size * int(is_upper) / 3
+    elif law.family is T.BINOMIAL_LAW:
+        n, q = law.parameters
+        yield "Bernstein's inequality", v, size / 3
+        yield "the multiplicative Chernoff bound", n * (1 - q if is_upper else q) * size**2, ZERO
+
+
+def _sub_gamma_by_range(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, sp.Expr]]:
+    found = summands_of(view, view.averager.fixed_and_moving(e, view.averager.symbols(e))[1])
+    low, high = range_of(view.at_any(found.indices), found.written)
+    mean = view.mean(found.body)
+    if not view.algebra.names.depends(high - mean, *found.indices):
+        view.algebra.note(high - mean >= 0, "a mean lies in the range")
+        yield "Bernstein's inequality", view.variance(e), (high - mean) / 3
+    yield (
+        "the multiplicative Chernoff bound",
+        sums.total(view.algebra, found.indices, tidy((high - low) * (high - mean))),
+        ZERO,
+    )
+
+
+def _exceeds(tail: Tail, t: sp.Expr) -> Any:
+    return t >= 0 if tail.strict else t > 0
+
+
+def _by_sub_gaussian(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
+    name, v = proxy(view, tail.statistic)
+    t, level = tidy(tail.threshold - view.mean(tail.statistic)), level_of(view, delta)
+    yield name, sp.And(_exceeds(tail, t), t**2 >= 2 * v * level)
+    if statistics.is_linear_gaussian(
+        view.averager, tail.statistic, view.averager.symbols(tail.statistic)
+    ):
+        yield name, sp.And(_exceeds(tail, t), t**2 >= 2 * v * level_of(view, 2 * delta))
+
+
+def _by_sub_gamma(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
+    t, level = tidy(tail.threshold - view.mean(tail.statistic)), level_of(view, delta)
+    for search in (_sub_gamma_by_law, _sub_gamma_by_range):
+        with suppress(Stuck):
+            for name, v, c in search(view, tail.statistic):
+                spare = tidy(t - c * level)
+                if c != 0:
+                    yield name, sp.And(t > 0, t**2 >= 2 * level * (v + c * t))
+                yield name, sp.And(t > 0, spare >= 0, tidy(spare**2) >= 2 * v * level)
+
+
+def _by_rate_function(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
+    """Chernoff's bound at its best parameter."""
+    law = law_of(view, tail.statistic)
+    x, sign = tidy((tail.threshold - law.shift) / law.scale), _direction(view, law)
+    mean = sp.Mul(*law.parameters)
+    if not (view.algebra.is_positive(x) and view.algebra.is_positive(mean)):
+        return
+    ratio = sp.log(sp.factor(x / mean))
+    rates = [x - mean - mean * ratio] if law.family is T.GAMMA_LAW else []
+    rates += [x * ratio - x + mean] if law.is_discrete else []
+    if law.family is T.BINOMIAL_LAW:
+        n = law.parameters[0]
+        if view.algebra.is_positive(n - x) and view.algebra.is_positive(n - mean):
+            rates.append(x * ratio + (n - x) * sp.log(sp.factor((n - x) / (n - mean))))
+    for rate in rates:
+        yield "Chernoff's bound", sp.And(sign * (x - mean) >= 0, rate >= level_of(view, delta))
+
+
+def _by_variance(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
+    t, v = tidy(tail.threshold - view.mean(tail.statistic)), view.variance(tail.statistic)
+    yield "Cantelli's inequality", sp.And(_exceeds(tail, t), tidy(delta * (v + t**2) - v) >= 0)
+
+
+def _by_symmetry(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
+    law = law_of(view, tail.statistic)
+    if law.is_symmetric:
+        mirror = Tail(-tail.statistic, tail.threshold - 2 * law.shift, tail.strict)
+        yield from for_both_tails(view, tail, mirror, 2 * delta)
+
+
+def _by_markov(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
+    algebra, statistic, x = view.algebra, tail.statistic, tail.threshold
+    if holds(algebra, algebra.term(statistic) >= 0):
+        yield "Markov's inequality", sp.And(x > 0, delta * x >= view.mean(statistic))
+    low = range_of(view, statistic)[0]
+    yield "Markov's inequality", sp.And(x > low, delta * (x - low) >= view.mean(statistic) - low)
+
+
+def _by_given_exponent(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
+    """Chernoff's bound, at a parameter that occurs in the bound."""
+    own = view.algebra.names.atoms_in(tail.statistic, tail.threshold)
+    for atom in view.algebra.names.atoms_in(delta):
+        if (
+            atom not in own
+            and atom.term.op is T.SYMBOL
+            and view.algebra.is_nonnegative(atom.symbol)
+        ):
+            with suppress(Stuck):
+                s = atom.symbol
+                generating = view.mean(sp.exp(s * tail.statistic))
+                yield "Chernoff's bound", generating * sp.exp(-s * tail.threshold) <= delta
+
+
+def level_of(view: View, delta: sp.Expr) -> sp.Expr:
+    if view.quickly(delta > 0) is None:
+        raise Stuck
+    return tidy(scalars.simplified(-sp.log(delta), view.algebra.signs))
+
+
+_EXPONENTIAL: list[Callable[[View, Tail, sp.Expr], Iterator[Condition]]] = [
+    _by_sub_gaussian,
+    _by_sub_gamma,
+    _by_rate_function,
+    _by_given_exponent,
+]
+_POLYNOMIAL = [_by_markov, _by_variance, _by_symmetry]
+
+
+def is_exponential(tail: Tail, delta: sp.Expr) -> bool:
+    return bool(sp.Tuple(delta, tail.threshold).has(sp.exp, sp.log))
+
+
+def for_one_tail(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
+    first, then = (_EXPONENTIAL, _POLYNOMIAL)[:: 1 if is_exponential(tail, delta) else -1]
+    for search in first + then:
+        with suppress(Stuck):
+            yield from search(view, tail, delta)
+
+
+def for_both_tails(view: View, upper: Tail, lower: Tail, delta: sp.Expr) -> Iterator[Condition]:
+    """For their total, by Markov's inequality for a power of the distance from the midpoint."""
+    radius = tidy((upper.threshold + lower.threshold) / 2)
+    distance = upper.statistic - upper.threshold + radius
+    for power, name in ((2, "Chebyshev's inequality"), (1, ""), (4, "")):
+        with suppress(Stuck):
+            moment = view.mean(sp.Abs(distance) if power == 1 else distance**power)
+            wide = radius >= 0 if upper.strict and lower.strict else radius > 0
+            yield name or "Markov's inequality", sp.And(wide, delta * radius**power >= moment)
