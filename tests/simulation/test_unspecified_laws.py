@@ -108,3 +108,14 @@ def test_assumptions_that_no_law_meets_support_nothing():
         assert (
             refute.witness([each.statement], each.hypotheses, Settings(), Budget(200)) is expected
         )
+
+
+def test_an_assumption_about_a_law_does_not_weaken_the_test_of_another_claim():
+    context = (*VECTOR, r"let v \in \mathbb{R}^p", "assume E[x] = 0")
+    assert result(r"\|v\|_1 \le 3 \|v\|_2", context, 10_000).verdict == "refuted"
+
+
+def test_what_an_assumption_about_a_law_implies_is_not_refuted():
+    context = (*YZ, r"let b \in \mathbb{R}", r"assume a \le Z \le b")
+    assert result(r"a \le b", context, 2000).verdict == "supported"
+    assert result("a < b", context, 2000).verdict == "refuted"

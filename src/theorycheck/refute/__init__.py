@@ -16,6 +16,8 @@ from theorycheck.refute.witnesses import definedness, satisfying
 def test(claim: Claim, settings: Settings, budget: Budget) -> Result:
     """Refuted by a certified counterexample, supported by a full search, or undecided."""
     try:
+        if laws.is_about_any_law(claim) and not laws.is_about_any_law(Claim(claim.statement)):
+            return laws.beside_laws(claim, settings, budget, test)
         if (result := methods.handed_over(claim, settings, budget)) is not None:
             return result
     except OutOfBudget:
