@@ -118,6 +118,7 @@ TWINS = {
         ("rank of a sum", r"n:N; A, B:R(n,n) :: A \succeq 0; B <<\succeq 0|= B'>>", r"rank(A + B) \ge rank(A)"),
         ("strict cauchy", VECTORS + r" :: \|x\|_2 > 0; \|y\|_2 > 0; n > 2", r"x' y <<\le|<>> \|x\|_2 \|y\|_2"),
         ("strict triangle", VECTORS + r" :: x_i > 0; y_i > 0; n > 1", r"\|x + y\|_2 <<\le|<>> \|x\|_2 + \|y\|_2"),
+        ("isolated tie", "x:R", r"(x - 17.5)^2 + <<1|0>> > 0"),
         ("gram", "n, p:N; X:R(n,p) :: n > p", r"X' X <<\succeq|\succ>> 0"),
         ("step size", SPECTRUM.replace("m, L", r"m, L, \eta") + r"; \eta <<<|\le>> 2 / L", r"\|I - \eta A\|_2 < 1"),
         ("support", VECTORS + r" :: x_i \ge 0; <<y_i \ge 0|y_i^2 > 0>>", r"\|x + y\|_0 \ge \|x\|_0"),

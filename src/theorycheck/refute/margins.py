@@ -44,6 +44,9 @@ def excess(scope: Floats, statement: T.Term, by_parts: bool = False) -> Excess:
             if by_parts:
                 scale = scale + magnitude(scope, statement.args[0] - statement.args[1])
             return Excess(gap, np.where(gap == 0, 0, gap / scale))
+    if op is T.NE:
+        gap, relative = excess(scope, T.EQ(*statement.args), by_parts)
+        return Excess(-gap, -relative)
     failure = 1 - 2 * scope.value(statement)
     return Excess(failure, failure)
 

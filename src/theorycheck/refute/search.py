@@ -294,6 +294,13 @@ class Hunt:
             # Against the sides alone, the gap is flat wherever they differ in sign.
             parts = batch.each(excess(batch.scope, self.statement, by_parts=True).relative)
             merit = np.where(by_parts, parts, found.relative + 1e-3 * parts)
+            if self._body.op in _STRICT and sampler.rng.random() < 0.2:
+                # A tie is a single point, which is approached by climbing and hit by rounding.
+                near = _least(-parts, found.valid, 8) or [0]
+                tidy = shrinking.rounded({key: b[near] for key, b in batch.parameters.items()})
+                self._pursue(
+                    sampler, scored(self.statement, sampler.build(batch.sizes, tidy, budget))
+                )
             return found.fitness(np.where(found.relative >= 0, -1e-3, merit))
 
         climb(sampler, scores.batch, members, score, generations, population, budget)

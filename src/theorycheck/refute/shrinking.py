@@ -119,6 +119,11 @@ def simplified(finding: Finding, width: int, budget: Budget) -> Iterator[Finding
                 break
 
 
+def rounded(parameters: Parameters) -> Parameters:
+    """Each member of a batch, rounded in several ways."""
+    return {key: np.concatenate(_roundings(block)[:7]) for key, block in parameters.items()}
+
+
 def cropped(point: Point, count: int, rng: np.random.Generator) -> Parameters:
     """Copies of a point in shuffled coordinates, of which smaller sizes keep different ones."""
     orders: dict[int, np.ndarray] = {}

@@ -80,8 +80,10 @@ class Tally:
             if self.met:
                 return "the sides were never both defined where the hypotheses were met"
             return "no instance was found that meets the hypotheses, with both sides defined"
-        if not self.witnessed and (brief or not self.beyond_rigour):
+        if not (self.witnessed or self.beyond_rigour):
             return "no instance was found that meets the hypotheses beyond rounding"
+        if brief and not self.rigorous:
+            return "no instance could be computed rigorously"
         if brief or (self.constant and not self.exhausted):
             return None
         # A construction that nearly always succeeds shows what the hypotheses force, even zeros.
