@@ -133,8 +133,8 @@ class Jittered(Floats):
     A gap that survives it is not an artefact of cancellation or absorption.
     """
 
-    def __init__(self, values: dict[T.Term, Any], like: Floats) -> None:
-        self._rng = np.random.default_rng(0)
+    def __init__(self, values: dict[T.Term, Any], like: Floats, seed: int = 0) -> None:
+        self._rng = np.random.default_rng(seed)
         shaken = {term: self._shaken(term, value) for term, value in values.items()}
         super().__init__(shaken, like.solvers, like.budget)
         self.batch = like.batch

@@ -42,9 +42,9 @@ class Scores:
         return np.where(self.valid, merit, -3 - self.batch.shortfall - np.isnan(self.relative))
 
 
-def fragility(statement: T.Term, batch: Batch, gap: np.ndarray) -> np.ndarray:
+def fragility(statement: T.Term, batch: Batch, gap: np.ndarray, seed: int = 0) -> np.ndarray:
     """By what share of itself each gap changes under coarser rounding."""
-    again = batch.each(excess(Jittered(batch.values, batch.scope), statement).gap)
+    again = batch.each(excess(Jittered(batch.values, batch.scope, seed), statement).gap)
     with np.errstate(all="ignore"):
         return abs(again / gap - 1)
 

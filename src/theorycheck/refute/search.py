@@ -216,7 +216,10 @@ class Hunt:
             if self._costly:
                 clear = clear and scores.relative[member] > 1e-4 and _well_scaled(batch, member)
             if clear and finding.outcome is Outcome.UNKNOWN:
-                self._doubt(finding, gap)
+                # Among thousands of gaps, one survives a jitter by chance. Underflow survives all.
+                changes = (fragility(self.statement, batch, scores.gap, seed) for seed in (1, 2))
+                if batch.ordinary(1e50)[member] and all(c[member] < 0.05 for c in changes):
+                    self._doubt(finding, gap)
             elif clear:
                 self._misled = True
 

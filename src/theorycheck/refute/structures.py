@@ -53,8 +53,8 @@ def in_range(draw: Draw, bounds: Sequence[Bound], rows: int = 1, cols: int = 1) 
     free = draw.take("magnitude", rows, cols)
     strict = np.where(low.exists, low.strict, high.strict)
     gap = np.where(strict, abs(free), np.maximum(free, draw.constant(0)))
-    if rows * cols > 1:  # Patterns with zeros then lie next to an open end, and are not wasted.
-        gap = np.where(strict & (gap == draw.constant(0)), draw.constant(1e-3), gap)
+    if rows * cols > 1:  # Patterns with zeros then lie near an open end, and are not wasted.
+        gap = np.where(strict & (gap == draw.constant(0)), draw.constant(0.1), gap)
     one_sided = np.where(low.exists, low.value + gap, np.where(high.exists, high.value - gap, free))
     if not (low.exists & high.exists).any():
         return one_sided
