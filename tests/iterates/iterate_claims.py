@@ -64,7 +64,13 @@ STEPS = r"\|x - \eta \nabla f(x) - (y - \eta \nabla f(y))\|_2"
 FAMILY = let(r"a_1, \dots, a_n \in \mathbb{R}^p")
 WEIGHTS = let(r"q \in \mathbb{R}^n") + assume(r"\sum_{i=1}^n q_i = 1")
 
+PROXIMAL = let(
+    r"w \in \mathbb{R}^p",
+    r"v := \operatorname*{argmin}_{w \in \mathbb{R}^p} (f(w) + \frac{1}{2 \eta} \|w - x\|_2^2)",
+)
+
 FUNCTIONS = [
+    twins(f("smooth") + PROXIMAL, r"v = x - \eta \nabla f(?)", "v", "x"),
     twins(f("smooth"), GAP + r" \le \frac{L}{?}" + DX, "2", "3"),
     twins(f("smooth"), "|" + GAP + r"| \le \frac{L}{?}" + DX, "2", "3"),
     twins(f("strong"), GAP + r" \ge \frac{\mu}{?}" + DX, "2", "1"),

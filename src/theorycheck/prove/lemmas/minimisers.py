@@ -45,8 +45,11 @@ def _smooth_and_rest(algebra: Algebra, minimiser: Term) -> tuple[list[Term], lis
             slope = differential(_at(minimiser, part, point), point, direction)
         except NoDerivative:
             slope = None
-        # An unspecified function need not have a derivative.
-        has_one = slope is not None and all(s.op is not T.FUNCTION for s in part.free)
+        # An unspecified function need not have a derivative, unless it is smooth.
+        stated = (s for s in algebra.assumed if s.op is T.HAS_PROPERTY)
+        known = [s.args[0] for s in stated if s.data == "smooth"]
+        calls = (t for t in T.subterms(part) if t.op is T.APPLY and variable in t.free)
+        has_one = slope is not None and all(t.data == 0 and t.args[0] in known for t in calls)
         (smooth if has_one and is_defined(algebra.fork(), slope) else rest).append(part)  # type: ignore[arg-type]
     return smooth, rest
 
