@@ -119,10 +119,11 @@ class Approach:
             body, e = as_one_sum(self.inner, e, index, fully=True)
             if not _only_explicitly(self.inner, body, self.variable):
                 return None
-            each = self.limit(tidy(body), at_any_index(self.outer, over, index)[0])
+            there = at_any_index(self.outer, over, index)[0]
+            each = self.limit(tidy(body), there)
             if each is None or each.has(sp.oo, -sp.oo):
                 return None
-            total += still + sums.total(self.outer, [index], each)
+            total += still + sums.total(self.outer, [index], scalars.simplified(each, there.signs))
         rest = self.limit(e) if _only_explicitly(self.inner, e, self.variable) else None
         return None if rest is None else total + rest
 

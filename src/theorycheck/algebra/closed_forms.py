@@ -13,6 +13,7 @@ from theorycheck import terms as T
 from theorycheck.algebra.analysis import Approach
 from theorycheck.algebra.normal import Algebra
 from theorycheck.algebra.probability import without_averages
+from theorycheck.algebra.probability.limits import is_about_each_entry
 from theorycheck.algebra.statements import assume
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim
@@ -102,6 +103,8 @@ def tied_to_a_limit(claim: Claim, budget: Budget) -> Term | None:
             continue
         x, target = term.args[:2]
         for tie in (h for h in claim.hypotheses if x in h.free and len(h.free) > 1):
+            if is_about_each_entry(tie, x):
+                continue
             fixed = [h for h in claim.hypotheses if x not in h.free]
             side = term.data if term.op is T.LIMIT else term.data.side
             with suppress(OutOfBudget, T.TermError):

@@ -8,6 +8,7 @@ orthonormal columns in U and V, needs no letter: the function acts on its diagon
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -109,7 +110,7 @@ def monic(algebra: Algebra, form: Combination) -> tuple[sp.Expr, Combination]:
 def _square_factors(word: Word) -> list[Word]:
     """A square word cut into as many square parts as possible."""
     cuts = [0, *(k for k in range(1, len(word)) if is_square(word[:k])), len(word)]
-    return [word[a:b] for a, b in zip(cuts, cuts[1:], strict=False)]  # noqa: RUF007
+    return [word[a:b] for a, b in pairwise(cuts)]
 
 
 def square_factors(algebra: Algebra, form: Combination) -> list[Combination]:

@@ -227,8 +227,9 @@ def _fuse(algebra: Algebra, left: Letter, right: Letter) -> Any:
         mirror = _fuse(algebra, right.T, left.T)
         return None if mirror is None else algebra.transposed(mirror)
     elif kinds == ("vec", "vec") and left.transposed and not right.transposed:
-        if left.parts[0].shape == right.parts[0].shape:
-            return Combination.identity(ONE, inner(algebra, left.parts[0], right.parts[0]))
+        a, b = left.parts[0], right.parts[0]
+        if a.shape == b.shape:
+            return Combination.identity(ONE, inner(algebra, a, b))
     return None
 
 

@@ -48,10 +48,11 @@ def _stage(statement: Term) -> int:
     of_matrices = op in T.RELATIONS and not statement.args[0].is_scalar
     if op is T.SYMMETRIC or (of_matrices and op is not T.NE):
         # An inverse must be known to exist before it is met.
-        return 2 if any(c.op is T.INVERTIBLE for c in conditions(statement)) else 1
+        inverts = any(c.op is T.INVERTIBLE for c in conditions(statement))
+        return 3 if inverts else 2 if op in LOEWNER else 1
     if all(symbol.is_scalar for symbol in statement.free):
         return 0
-    return 2 if op is T.INVERTIBLE else 3
+    return 3 if op is T.INVERTIBLE else 4
 
 
 def assume(algebra: Algebra, statements: Iterable[Term], name: str = "") -> None:

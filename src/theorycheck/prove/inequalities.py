@@ -7,6 +7,7 @@ it needs about an atom must come from a lemma.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import sympy as sp
@@ -65,8 +66,11 @@ def _new_facts(
     scene: Scene, searches: list[Source], facts: list[Fact], tried: set[Instance]
 ) -> list[Fact]:
     algebra, noted = scene.algebra, len(scene.algebra.facts)
-    proposed = unique(instance for search in searches for instance in search(scene))
-    new = [instance for instance in proposed if instance not in tried][:MOST_INSTANCES]
+    proposed: list[Instance] = []
+    for search in searches:
+        with suppress(T.TermError):  # it met a term that is nowhere defined; the others go on
+            proposed.extend(search(scene))
+    new = [instance for instance in unique(proposed) if instance not in tried][:MOST_INSTANCES]
     tried.update(new)
     found = [fact for instance in new for fact in admit(algebra, instance)]
     return _distinct([*facts, *found, *algebra.facts[noted:]])[len(facts) :]

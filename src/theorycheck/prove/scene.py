@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import permutations
+from itertools import pairwise, permutations
 from typing import Any, TypeVar
 
 import sympy as sp
@@ -166,13 +166,13 @@ class Scene:
                         else (head, tail)
                     )
         normed = self.arguments(T.SPECTRAL, T.FROBENIUS)[:5]
-        for a, b, c in permutations(normed, 3) if len(form) > 1 else ():
-            if (a.shape.cols, b.shape.cols) == (b.shape.rows, c.shape.rows) and 1 not in b.shape:
-                if (whole := algebra.times(a, b, c)) and self.unit(whole) == form:
-                    yield algebra.times(a, b), c
-        for a, b in permutations(normed, 2) if len(form) > 1 else ():
-            if a.shape.cols == b.shape.rows and (whole := algebra.times(a, b)):
-                yield from [(a, b)] if self.unit(whole) == form else []
+        for factors in (
+            [*permutations(normed, 2), *permutations(normed, 3)] if len(form) > 1 else ()
+        ):
+            if all(a.shape.cols == b.shape.rows != 1 for a, b in pairwise(factors)):
+                whole = algebra.times(*factors)
+                if whole and self.unit(whole) == form:
+                    yield algebra.times(*factors[:-1]), factors[-1]
         for term in self.written(T.MUL):
             if term.shape == form.shape and not any(arg.is_scalar for arg in term.args):
                 whole = algebra.matrix(term)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -142,7 +143,7 @@ def eigenvalues(a: Matrix) -> list[Number]:
         error = arb(0, arb(total(abs(a - centre * scalar(step)))).abs_upper())
         return [value * step + error for value in eigenvalues(centre)]
     roots = sorted(_distinct_eigenvalues(a), key=lambda root: arb(root[0]).mid(), reverse=True)
-    for (higher, _), (lower, _) in zip(roots, roots[1:], strict=False):  # noqa: RUF007
+    for (higher, _), (lower, _) in pairwise(roots):
         numbers.sign(higher - lower)  # Unknown if two balls overlap, and so may be out of order
     return [value for value, count in roots for _ in range(count)]
 

@@ -33,7 +33,7 @@ def total(a: np.ndarray) -> np.ndarray:
 
 
 def largest_entry(a: np.ndarray) -> np.ndarray:
-    return abs(a).max(axis=MATRIX, keepdims=True)
+    return abs(a).max(axis=MATRIX, keepdims=True, initial=0)
 
 
 def inverse(a: np.ndarray) -> np.ndarray:

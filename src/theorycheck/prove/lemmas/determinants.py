@@ -29,12 +29,9 @@ def multiplicative(S: Term, R: Term) -> Term:
 
 
 @lemma("the determinant of a product")
-def factored(S: Term, R: Term) -> Term:
-    return T.AND(
-        T.EQ(det(S), det(R) * det(R**-1 * S)),
-        T.EQ(det(S), det(R) * det(S * R**-1)),
-        T.NE(det(R), 0),
-    )
+def factored(S: Term, R: Term) -> Provided:
+    ways = (T.EQ(det(S), det(R) * det(rest)) for rest in (R**-1 * S, S * R**-1))
+    return provided(T.AND(*ways, T.NE(det(R), 0)), T.INVERTIBLE(R))
 
 
 @lemma("Sylvester's determinant identity")
@@ -55,10 +52,9 @@ def other_schur_complement(S: Term, A: Term, B: Term, P: Term) -> Term:
 
 
 @lemma("the determinant of a block triangular matrix")
-def triangular(S: Term, A: Term, B: Term, P: Term) -> Provided:
-    zero = T.zeros(A.shape)
-    whole = det(T.blocks([[S, A], [B.T, P]]))
-    return provided(T.EQ(whole, det(S) * det(P)), T.OR(T.EQ(A, zero), T.EQ(B, zero)))
+def triangular(S: Term, A: Term, B: Term, P: Term) -> Term:
+    grids = ([[S, A], [T.zeros(B.T.shape), P]], [[S, T.zeros(A.shape)], [B.T, P]])
+    return T.AND(*(T.EQ(det(T.blocks(grid)), det(S) * det(P)) for grid in grids))
 
 
 @lemma("the determinant of a definite matrix")
