@@ -6,7 +6,7 @@ CONTENTS = {
         "closed_form dual_form gaussian_prior features bias_variance bias variance small_penalty "
         "many_samples marchenko_pastur",
     ),
-    "classification": ("Linear classification", "error_angle opper_kinzel limit logistic"),
+    "classification": ("Linear classification", "error_angle labels opper_kinzel limit logistic"),
     "lasso": (
         "The lasso",
         "norms holder zeros basic_inequality decomposability cone error_bound gaussian_maximum "

@@ -8,7 +8,6 @@ from theorycheck.notation import (
     Max,
     Min,
     Normal,
-    distributed,
     eye,
     gamma,
     iid,
@@ -18,6 +17,8 @@ from theorycheck.notation import (
     sign,
     sqrt,
 )
+
+from . import labels
 
 d = Derivation(
     "Least squares on labels, at finite sizes",
@@ -37,39 +38,13 @@ w_hat = d.define(r"\hat{w}", pinv(X) @ sign(g))
 theta = d.define(r"\theta", g / norm(g))
 
 d.text(
-    "The labels depend only on the teacher's direction $u$. Its scores $g$ are standard Gaussian."
-)
-d.show(distributed(g, Normal(0, eye(n))), "$u$ has length one")
-z = d.random("z", Normal(0, eye(n)))
-d.chain(E(z[1] * sign(z[1]))).eq(E(abs(z[1])), "a number times its sign").eq(
-    a, "a Gaussian integral"
-)
-first = d.chain(E(norm(g, 1))).eq(n * a, "add up the entries")
-second = d.chain(E(norm(g, 1) ** 2)).eq(
-    n + n * (n - 1) * a**2, "$n$ squares and $n (n - 1)$ products"
-)
-mu = d.define(r"\mu", sqrt(2) * gamma((n + 1) / 2) / gamma(n / 2))
-length = d.chain(E(norm(g))).eq(mu, "the mean of a chi variable")
-square = d.chain(E(norm(g) ** 2)).eq(n, "each entry has variance one")
-
-d.text(
-    r"""The component of the labels along the direction $\theta$ of $g$ is $c$. A Gaussian keeps its
-    law under rotations, so its direction is independent of its length."""
+    """The labels depend only on the teacher's direction $u$. Its scores $g$ are standard Gaussian,
+    so we know the moments of $c$, the component of the labels along them."""
 )
 c = d.define("c", norm(g, 1) / norm(g))
-polar = d.cite(
-    "rotation invariance",
-    And(
-        Eq(E(norm(g, 1)), E(c) * E(norm(g))),
-        Eq(E(norm(g, 1) ** 2), E(c**2) * E(norm(g) ** 2)),
-    ),
-    test=False,
-)
-along = d.chain(E(c)).eq(n * a / mu, "divide by the mean length", using=[polar, first, length])
-along_squared = d.chain(E(c**2)).eq(1 + (n - 1) * a**2, "likewise", using=[polar, second, square])
-left_over = d.chain(n - E(c**2)).eq(
-    (n - 1) * (1 - a**2), "what remains of $n$", using=along_squared
-)
+mu = d.define(r"\mu", sqrt(2) * gamma((n + 1) / 2) / gamma(n / 2))
+along = d.use(labels.d["the component along the scores"], {"g": g})
+along_squared = d.use(labels.d["its mean square"], {"g": g})
 
 d.text(
     r"""Rotating the rows of $X$ about $\theta$ changes neither its law nor the labels. So the
@@ -99,8 +74,10 @@ mean_square = d.formula("squared norm", a**2 * n / (N - 2) + (1 - a**2) * m / (N
 
 d.text("With more samples than features, $X^+ g = u$, and only moments of $g$ are left.")
 with d.assuming(n > p + 1):
-    s = d.chain(signal).eq(E(1 / norm(g)), "$X^+ X = I$").eq(mu / (n - 1), "a chi moment")
-    t = d.chain(learnt).eq(E(1 / norm(g) ** 2), "$X^+ X = I$").eq(1 / (n - 2), "a chi moment")
+    inverse = d.use(labels.d["the mean inverse length"], {"g": g})
+    inverse_square = d.use(labels.d["the mean inverse square"], {"g": g})
+    s = d.chain(signal).eq(E(1 / norm(g)), "$X^+ X = I$").eq(mu / (n - 1), using=inverse)
+    t = d.chain(learnt).eq(E(1 / norm(g) ** 2), "likewise").eq(1 / (n - 2), using=inverse_square)
     f = d.chain(total).eq(p / (n - p - 1), "the mean of an inverse Wishart matrix")
     tall = d.chain(E(u.T @ w_hat)).eq(mean_overlap, "substitute $S$", using=[overlap, s])
     d.result("the overlap with many samples", tall)

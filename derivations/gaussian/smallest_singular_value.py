@@ -39,14 +39,24 @@ d.text("Jensen's inequality points the wrong way for $h$. We need that the short
 mu = d.define(r"\mu", sqrt(2) * gamma((n + 1) / 2) / gamma(n / 2), n)
 above = d.use(length.d["the mean length from above"])
 below = d.use(length.d["the mean length from below"], {"n": p})
+with d.assuming(p >= n + 1):
+    apart = (
+        d.chain(mu(p) - mu(n))
+        .ge(sqrt(p) - 1 / (4 * sqrt(p)) - mu(n), "the lower bound at $p$", using=below)
+        .ge(
+            sqrt(p) - sqrt(n) + 1 / (4 * sqrt(n + 1)) - 1 / (4 * sqrt(p)),
+            "the upper bound at $n$",
+            using=above,
+        )
+        .ge(sqrt(p) - sqrt(n), r"$p \ge n + 1$")
+    )
+with d.assuming(Eq(p, n)):
+    square = d.chain(mu(p) - mu(n)).ge(sqrt(p) - sqrt(n), "both sides are zero")
+shrinks = d.either(apart, square)
 bound = (
     d.chain(E(sigma_min(X)))
     .ge(E(norm(h)) - E(norm(g)), "change the signs", using=compared)
     .eq(mu(p) - mu(n), "the two mean lengths")
-    .ge(
-        d.formula("bound", sqrt(p) - sqrt(n)),
-        r"either $p = n$ or $p \ge n + 1$",
-        using=[above, below],
-    )
+    .ge(d.formula("bound", sqrt(p) - sqrt(n)), "the two cases", using=shrinks)
 )
 d.result("the smallest singular value", bound)

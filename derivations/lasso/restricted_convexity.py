@@ -44,8 +44,11 @@ d.assume(norm(X @ v) / sqrt(n) >= floor)
 
 d.text("In the cone, and with enough samples, the second term takes only a part of the first.")
 c_1 = d.positive("c_1")
-d.assume(norm(v, 1) <= 4 * sqrt(k) * norm(v), n >= c_1 * k * log(p))
 kappa = d.define(r"\kappa", d.formula("kappa", frac(1, 4) - 36 / sqrt(c_1)))
+d.pitfall(kappa > 0, "Not every constant will do: this needs $c_1 > 144^2$.")
+with d.assuming(c_1 > 144**2):
+    d.chain(kappa).gt(0, "$36 / 144 = 1 / 4$")
+d.assume(norm(v, 1) <= 4 * sqrt(k) * norm(v), n >= c_1 * k * log(p))
 small = d.chain(rho * sqrt(k)).le(1 / sqrt(c_1), "there are enough samples")
 curved = (
     d.chain(norm(X @ v) / sqrt(n))
@@ -54,6 +57,3 @@ curved = (
     .ge(kappa * norm(v), "the bound just shown", using=small)
 )
 d.result("restricted strong convexity", curved)
-d.pitfall(kappa > 0, "Not every constant will do: this needs $c_1 > 144^2$.")
-with d.assuming(c_1 > 144**2):
-    d.chain(kappa).gt(0, "$36 / 144 = 1 / 4$")

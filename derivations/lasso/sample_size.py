@@ -1,6 +1,7 @@
 import numpy as np
 
 from theorycheck import Derivation, Simulation
+from theorycheck.notation import Phi, exp, integral, oo, pi, sqrt
 
 d = Derivation(
     "How many samples the lasso needs in practice",
@@ -33,4 +34,19 @@ too_few = {"p": [40, 80], "k": [3], "ratio": [0.5], "sigma": [0, 0.05]}
 d.observe(
     Simulation(recovered, 0.2, too_few, relation="<=", bounds=(0, 1), most_draws=100),
     r"with $k \log p / 2$ samples it mostly fails, even without noise",
+)
+
+d.text(
+    r"""Failure gives way to success near the statistical dimension of the cone of directions in
+    which the 1-norm falls. That is nearly the least, over $t$, of the mean squared distance from a
+    Gaussian vector to $t$ times the subgradients: $1 + t^2$ for each weight on the support, and
+    the square of what lies beyond $\pm t$ for each other one."""
+)
+p, k = d.sizes("p k")
+t = d.positive("t")
+g = d.reals("g")
+bell = d.define(r"\varphi", exp(-(g**2) / 2) / sqrt(2 * pi), g)
+beyond = (1 + t**2) * Phi(-t) - t * bell(t)
+d.chain(k * (1 + t**2) + 2 * (p - k) * integral((g - t) ** 2 * bell(g), g, t, oo)).eq(
+    d.formula("transition", k * (1 + t**2) + 2 * (p - k) * beyond), "integrate by parts"
 )

@@ -27,7 +27,7 @@ d = Derivation(
 n, p, k = d.sizes("n p k")
 w, w_star = d.reals("w w^*", p)
 sigma = d.positive(r"\sigma")
-d.assume(norm(w_star, 0) <= k, p >= 3, n >= 288**2 * k * log(p))
+d.assume(norm(w_star, 0) <= k, p >= 3)
 X = d.random("X", iid(Normal(0, 1), n, p))
 e = d.random("e", iid(Normal(0, 1), n))
 xi = d.define(r"\xi", sigma * e)
@@ -54,6 +54,19 @@ design = d.cite(
     "Raskutti, Wainwright and Yu (2010)",
     constants=[a, b],
 )
+U, V = d.any_random("U V")
+both = d.chain(Pr(And(U >= 0, V >= 0))).ge(Pr(U >= 0) + Pr(V >= 0) - 1, "the union bound")
+slack = norm(X @ Delta) / sqrt(n) - (norm(Delta) / 4 - 9 * rho * norm(Delta, 1))
+union = d.use(both, {U: 2 * sigma * R * rho - z, V: slack})
+good = (
+    d.chain(Pr(And(lam > 0, lam >= 2 * z, curved)))
+    .eq(Pr(And(z <= 2 * sigma * R * rho, curved)), r"the choice of $\lambda$")
+    .ge(Pr(z <= 2 * sigma * R * rho) + Pr(curved) - 1, "the union bound", using=union)
+    .ge(1 - 2 / p - a * exp(-b * n), "the two probabilities", using=[quiet, design])
+)
+
+d.text("When neither happens, the deterministic guarantee applies.")
+d.assume(n >= 288**2 * k * log(p))
 guarantee = d.use(
     recovery.d["the deterministic guarantee"],
     {"X": X, r"\xi": xi, r"\lambda": lam},
@@ -63,7 +76,6 @@ theorem = (
     d.chain(Pr(norm(Delta) ** 2 <= 768**2 * R**2 * sigma**2 * k * rho**2))
     .eq(Pr(norm(Delta) ** 2 <= 192**2 * k * lam**2), r"the choice of $\lambda$")
     .ge(Pr(And(lam > 0, lam >= 2 * z, curved)), "the deterministic guarantee", using=guarantee)
-    .ge(Pr(z <= 2 * sigma * R * rho) + Pr(curved) - 1, "the union bound")
-    .ge(1 - 2 / p - a * exp(-b * n), "the two probabilities", using=[quiet, design])
+    .ge(1 - 2 / p - a * exp(-b * n), "the chance of the good event", using=good)
 )
 d.result("the lasso theorem", theorem)

@@ -37,13 +37,23 @@ j = d.sizes("j")
 d.assume(j <= p)
 e = d.define("e", column(eye(p), j))
 c = d.define("c", y.T @ X @ e / n)
+h = d.define("h", norm(X @ e) ** 2 / n)
+t = d.reals("t")
+along = (
+    d.chain(L(w_hat))
+    .le(L(t * e), "the minimiser beats any step")
+    .eq(L(zeros(p)) - t * c + lam * abs(t) + t**2 * h / 2, "expand the square")
+)
 d.assume(abs(c) > lam)
-curvature = d.define("h", norm(X @ e) ** 2 / n)
-t = d.define("t", (abs(c) - lam) / (curvature + 1))
+gap = abs(c) - lam
+short = d.use(along, {t: sign(c) * gap / (h + 1)})
 better = (
     d.chain(L(w_hat))
-    .le(L(t * sign(c) * e), "the minimiser beats this step")
-    .eq(L(zeros(p)) - t * (abs(c) - lam) + t**2 * curvature / 2, "expand the square")
-    .lt(L(zeros(p)), "the step is short enough")
+    .le(
+        L(zeros(p)) - gap**2 / (h + 1) + gap**2 * h / (2 * (h + 1) ** 2),
+        "a short step",
+        using=short,
+    )
+    .lt(L(zeros(p)), "it gains more than it costs")
 )
 d.result("a small penalty does not give zero", better)

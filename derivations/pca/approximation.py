@@ -5,12 +5,11 @@ from theorycheck.notation import (
     diag,
     eigenvalue,
     eye,
-    indicator,
+    for_all,
     norm,
     rank,
     singular_value,
     succeq,
-    table,
 )
 
 d = Derivation(
@@ -22,14 +21,18 @@ p, r = d.sizes("p r")
 d.assume(r <= p)
 U = d.reals("U", p, p)
 s = d.reals("s", p)
-with d.assuming(Eq(U.T @ U, eye(p))):
-    Sigma = d.define(r"\Sigma", U @ diag(s) @ U.T)
-    top = d.define("t", table(p, 1, lambda i, j: indicator(i <= r) * s[i]))
-    truncated = d.define(r"\Sigma_r", U @ diag(top) @ U.T)
+t = d.reals("t", p)
+Sigma = d.define(r"\Sigma", U @ diag(s) @ U.T)
+truncated = d.define(r"\Sigma_r", U @ diag(t) @ U.T)
+kept, dropped = for_all(1, r, lambda i: Eq(t[i], s[i])), for_all(r + 1, p, lambda i: Eq(t[i], 0))
+with d.assuming(Eq(U.T @ U, eye(p)), kept, dropped):
+    head, tail = (Sum(*ends, lambda j: (s[j] - t[j]) ** 2) for ends in ((1, r), (r + 1, p)))
     residual = (
         d.chain(norm(Sigma - truncated, "F") ** 2)
-        .eq(norm(s - top) ** 2, "$U$ preserves lengths")
-        .eq(d.formula("residual", Sum(r + 1, p, lambda j: s[j] ** 2)), "the first $r$ terms cancel")
+        .eq(Sum(1, p, lambda j: (s[j] - t[j]) ** 2), "$U$ preserves lengths")
+        .eq(head + tail, "split the sum")
+        .eq(tail, "the first $r$ terms cancel")
+        .eq(d.formula("residual", Sum(r + 1, p, lambda j: s[j] ** 2)), "the others were dropped")
     )
     d.result("the distance to the truncation", residual)
     d.pitfall(

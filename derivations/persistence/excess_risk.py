@@ -33,4 +33,8 @@ excess = (
     .le(R(b_star) + d.formula("bound", 2 * Delta * K), "the risks are close again", using=back)
 )
 d.result("the excess risk", excess)
-d.pitfall(R(b_hat) <= R(b_star) + Delta * K, "The way back costs as much as the way there.")
+with d.assuming(norm(b, 1) <= B + 1, R_hat(b) <= R_hat(b_star)):
+    d.pitfall(
+        R(b) <= R(b_star) + Delta * K,
+        "Beating $b^*$ on the sample is not enough for this. The way back costs as much again.",
+    )

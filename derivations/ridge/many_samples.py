@@ -1,6 +1,8 @@
 from theorycheck import Derivation
 from theorycheck.notation import E, Eq, Normal, eye, iid, limit, norm, oo, tr
 
+from . import variance
+
 d = Derivation(
     "How many samples ridge regression needs",
     r"""The variance is about $\sigma^2 p / n$, so the samples must keep pace with the features. For
@@ -41,10 +43,9 @@ with d.assuming(n > p + 1):
 with d.assuming(p <= n, n <= p + 1):
     peak = d.chain(E(tr((G.T @ G) ** -1))).eq(oo, "the smallest singular value is too often tiny")
     d.result("the peak", peak)
-d.pitfall(
-    E(tr((G.T @ G + lam * eye(p)) ** -2 @ G.T @ G)) > p / (4 * lam),
-    "The peak is infinite only without a penalty. With one, it stays under a ceiling.",
-)
+d.text("The peak is infinite only without a penalty. With one, every design is under a ceiling.")
+ceiling = d.use(variance.d["the ceiling on the variance"], {"X": G}, how="on average")
+d.result("the ceiling on the peak", ceiling)
 
 d.text(r"With fewer samples than features the same holds for the transpose, $H = G^\top$.")
 H = d.random("H", iid(Normal(0, 1), p, n))

@@ -12,6 +12,7 @@ from theorycheck.notation import (
     norm,
     pinv,
     rank,
+    table,
 )
 
 d = Derivation(
@@ -57,17 +58,24 @@ d.pitfall(
 )
 
 d.text("With fewer samples than features and full rank, the last $p - n$ directions are blind.")
+
+
+def square(i):
+    return c[i] ** 2
+
+
+def blind_term(i):
+    return indicator(Eq(s[i], 0)) * c[i] ** 2
+
+
+with d.assuming(n < p):
+    two_parts = d.chain(Sum(1, p, square)).eq(Sum(1, n, square) + Sum(n + 1, p, square), "split")
 nonzero = for_all(1, n, lambda i: Ne(s[i], 0))
 with d.assuming(n < p, nonzero, for_all(n + 1, p, lambda i: Eq(s[i], 0))):
-    last = (
-        d.chain(blind)
-        .eq(
-            Sum(1, n, lambda i: indicator(Eq(s[i], 0)) * c[i] ** 2)
-            + Sum(n + 1, p, lambda i: indicator(Eq(s[i], 0)) * c[i] ** 2),
-            "split the sum",
-        )
-        .eq(Sum(n + 1, p, lambda i: c[i] ** 2), "only the second part is left")
-    )
+    split = d.use(two_parts, {c: table(p, 1, lambda i, j: indicator(Eq(s[i], 0)) * c[i])})
+    head = d.chain(Sum(1, n, blind_term)).eq(0, "these singular values are positive")
+    tail = d.chain(Sum(n + 1, p, blind_term)).eq(Sum(n + 1, p, square), "and these are zero")
+    last = d.chain(blind).eq(Sum(n + 1, p, square), "add the parts", using=[split, head, tail])
     d.result("the bias with too few samples", last)
 
 d.text("In matrices, $X^+ X$ projects on the row space, and the bias is the distance from it.")

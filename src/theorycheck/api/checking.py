@@ -19,6 +19,7 @@ from theorycheck.api.parts import Fact, Line
 from theorycheck.api.reports import Report, complaint, passes
 from theorycheck.api.simulation import Simulation
 from theorycheck.claims import Claim, Proof, Result, Settings, Step, Unreadable, Verdict
+from theorycheck.workers import Jobs
 
 Task = tuple[Claim, tuple[Known, ...]]
 
@@ -59,7 +60,7 @@ class Session:
     others, and `None` is one for each core.
     """
 
-    def __init__(self, settings: Settings, jobs: int | None = 0) -> None:
+    def __init__(self, settings: Settings, jobs: Jobs = 0) -> None:
         self.settings, self.jobs = settings, jobs
         self._results: dict[Line, Result] = {}
 
@@ -134,12 +135,13 @@ def _lines(claim: Value, assume: Iterable[Value]) -> Sequence[Line]:
 
 
 def check(
-    claim: Value, assume: Iterable[Value] = (), *, jobs: int | None = 0, **settings: float
+    claim: Value, assume: Iterable[Value] = (), *, jobs: Jobs = 0, **settings: float
 ) -> Report:
     """Check a relation (ours or SymPy's), a chain, a `Derivation` or a `Simulation`.
 
     `assume` lists the hypotheses of a relation. The settings are `seed`, `budget`, `tolerance`
-    and `error_rate`. `jobs` is a number of worker processes, or `None` for one on each core.
+    and `error_rate`. `jobs` is a number of worker processes, `None` for one on each core, or a
+    `Cluster`.
     """
     lines = _lines(claim, assume)
     results = Session(Settings(**settings), jobs).results(lines)  # type: ignore[arg-type]

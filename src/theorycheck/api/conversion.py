@@ -179,7 +179,13 @@ def _compiled(formula: sp.Basic, symbols: tuple[Any, ...], sizes: tuple[Any, ...
     formula = formula.xreplace(fixed)
     # A ratio of gamma functions stays finite long after each of them has overflowed.
     if large := [g for g in formula.atoms(sp.gamma) if g.args[0].is_positive]:
-        logarithmic = {g: sp.exp(sp.loggamma(g.args[0])) for g in large}
+        logarithmic = {g: sp.exp(sp.Function("gammaln")(g.args[0])) for g in large}
         formula = sp.powsimp(formula.xreplace(logarithmic), combine="exp")
     arguments = [symbol.xreplace(fixed) for symbol in symbols]
-    return sp.lambdify(arguments, formula, ["scipy", "numpy"], dummify=True)
+    # Names such as w^* are not Python's, and `dummify` would make a scalar of a matrix.
+    plain = {
+        s: sp.MatrixSymbol(f"_{k}", *s.shape) if s.is_Matrix else sp.Symbol(f"_{k}", real=True)
+        for k, s in enumerate(arguments)
+    }
+    modules = [{"Trace": np.trace}, "scipy", "numpy"]
+    return sp.lambdify(list(plain.values()), formula.xreplace(plain), modules)

@@ -367,6 +367,25 @@ class Derivation:
             fact, statement=statement, hypotheses=self.hypotheses, lines=fact.lines + lines
         )
 
+    def either(self, *cases: Known) -> Fact:
+        """One statement, shown in several `assuming` blocks. That they cover all is a step."""
+        facts = [_fact(case) for case in cases]
+        if len({fact.statement for fact in facts}) != 1:
+            raise ValueError("every case must show the same statement")
+        extra = [reuse.not_in_force(fact.hypotheses, self.hypotheses) for fact in facts]
+        if any(T.is_random(h) for own in extra for h in own):
+            raise ValueError("a case may not be a condition on something random")
+        cover = self.show(T.OR(*(T.AND(*own) for own in extra)), "the cases cover everything")
+        parts = [*facts, cover.fact]
+        return Fact(
+            facts[0].statement,
+            self.hypotheses,
+            tuple(line for fact in parts for line in fact.lines),
+            tuple(term for fact in parts for term in fact.through),
+            tuple(name for fact in parts for name in fact.given),
+            tuple(symbol for fact in parts for symbol in fact.constants),
+        )
+
     def pitfall(
         self, mistake: Value, lesson: str, *, without: Iterable[Value] = (), latex: str = ""
     ) -> None:

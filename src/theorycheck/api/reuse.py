@@ -1,7 +1,7 @@
 """Restating a result for other symbols. These are rules of inference, so each refuses what it must.
 
 A value may replace a symbol only if the result's "for all" covers it: an integer for an integer, a
-symbol of the same law for a random symbol, and nothing random for a symbol that was fixed while
+quantity of the same law for a random symbol, and nothing random for a symbol that was fixed while
 something else was drawn.
 """
 
@@ -95,8 +95,8 @@ def restated(
     # These need their hypotheses almost surely, and a step would show them on the event alone.
     if (how == "on average" or of_any_law) and any(map(_is_event, in_force)):
         raise ValueError("that result cannot be used while an event is assumed")
-    _require_same_laws(drawn, full, [full[symbol] for symbol in made_random])
-    hypotheses = (*_of_sorts(chosen), *(_moved(h, full) for h in result.hypotheses))
+    laws = _of_laws(drawn, full, [full[symbol] for symbol in made_random])
+    hypotheses = (*laws, *_of_sorts(chosen), *(_moved(h, full) for h in result.hypotheses))
     through = [_moved(term, full) for term in (result.statement, *result.through)]
     through += [*hypotheses, *(T.EQ(value, value) for value in chosen.values())]
     fact = replace(result, statement=through[0], hypotheses=hypotheses, through=tuple(through))
@@ -163,8 +163,11 @@ def _moved(term: Term, values: dict[Term, Term]) -> Term:
     )
 
 
-def _require_same_laws(drawn: list[Term], values: dict[Term, Term], others: list[Term]) -> None:
-    """Symbols that were independent must stay so, and keep their laws."""
+def _of_laws(drawn: list[Term], values: dict[Term, Term], others: list[Term]) -> list[Term]:
+    """Symbols that were independent must stay so, and keep their laws.
+
+    If there is only one, any quantity will do for it, and its law is left to be shown.
+    """
     fixed = {s: v for s, v in values.items() if s.op is not T.RANDOM}
     taken = [s for value in others for s in value.free if s.op is T.RANDOM]
     loose = [s for s in drawn if s.args[0].op is T.ANY_LAW and not s.args[0].data.iid]
@@ -173,11 +176,14 @@ def _require_same_laws(drawn: list[Term], values: dict[Term, Term], others: list
         same = T.substitute(symbol, fixed)
         value = values.get(symbol, same)
         alike = value.op is T.RANDOM and T.unfold(value.args[0]) is T.unfold(same.args[0])
+        if not alike and len(drawn) == 1 and not others and T.has_named_law(symbol):
+            return [T.DISTRIBUTED(value, same.args[0])]
         if not alike or T.is_random(same.args[0]):
             raise ValueError(f"{value} must be a symbol with the law of {symbol}: {same.args[0]}")
         if value in taken or any(T.is_random(s.args[0]) for s in taken):
             raise ValueError(f"{value} must be independent of the other random symbols")
         taken.append(value)
+    return []
 
 
 def _of_sorts(chosen: dict[Term, Term]) -> Iterator[Term]:

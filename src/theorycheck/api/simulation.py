@@ -130,6 +130,9 @@ class _Trial:
             if fault := self._fault(draws, count):
                 return self._undecided(fault)
             mean, error, heavy = (x.item() for x in intervals.approximate(draws))
+            if math.isfinite(span := self.high - self.low):
+                # Bounded draws have no tail, but a value that was never seen may still occur.
+                error, heavy = max(error, span / count), False
             scale = max(abs(self.value), abs(mean)) if self.value else draws.std() or 1.0
             error = max(error, looks.ROUNDING * scale)
             score, resolution = self._excess(mean) / error, looks.NOTICED * error / scale
@@ -145,7 +148,8 @@ class _Trial:
                 return self._refuted(mean, gap, test)
             slack = self.claim.relation != "=" and score < -looks.SUSPICIOUS
             fine = resolution <= self.settings.tolerance or slack
-            if score <= looks.SUSPICIOUS and fine and not heavy:
+            certain = max(self._excess(low), self._excess(high)) <= 0
+            if certain or (score <= looks.SUSPICIOUS and fine and not heavy):
                 return Result(Verdict.SUPPORTED, gap, test)
             hopeless = rate is None and score > 2 * looks.CLEAR and not heavy
             if hopeless or count == self.claim.most_draws:

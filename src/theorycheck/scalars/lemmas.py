@@ -221,6 +221,12 @@ PAIR_LEMMAS = (
         lambda x, y: equal(y, x + HALF),
     ),
     Lemma(
+        "the second-order bound on a gamma ratio",
+        gamma,
+        lambda x, y: at_most((8 * x - 1) ** 2 * gamma(x) ** 2, 64 * x * gamma(y) ** 2),
+        lambda x, y: all_of(equal(y, x + HALF), at_most(1, 8 * x)),
+    ),
+    Lemma(
         "the gamma function increases beyond 2",
         gamma,
         lambda x, y: at_most(gamma(x), gamma(y)),
