@@ -12,10 +12,11 @@ import sys
 from collections.abc import Sequence
 
 from theorycheck import __version__
-from theorycheck.cli import catalogue, check
+from theorycheck.cli import catalogue, check, experiment
 from theorycheck.cli.status import Status
+from theorycheck.workers import ClusterError, use_one_thread
 
-SUBCOMMANDS = [check, catalogue]
+SUBCOMMANDS = [check, catalogue, experiment]
 
 
 def parser() -> argparse.ArgumentParser:
@@ -36,11 +37,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = parser().parse_args(arguments)
 
-        from theorycheck.workers import use_one_thread
-
         use_one_thread()
         status = options.run(options)
         sys.stdout.flush()
+    except ClusterError as error:
+        print(f"theorycheck: {error}", file=sys.stderr)
+        return Status.BAD_CALL
     except KeyboardInterrupt:
         print("theorycheck: interrupted", file=sys.stderr)
         return Status.INTERRUPTED

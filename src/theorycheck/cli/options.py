@@ -7,6 +7,8 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from theorycheck.workers import Cluster
+
 if TYPE_CHECKING:
     from theorycheck.claims import Settings
 
@@ -26,21 +28,33 @@ def number(kind: type, above: float, below: float, wanted: str) -> Callable[[str
     return read
 
 
-def add_settings(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("checking")
+def add_running(group: argparse._ArgumentGroup) -> None:
     group.add_argument(
         "--seed",
         type=number(int, -1, math.inf, "a whole number from 0 up"),
         metavar="N",
         help="seed of the searches and simulations (default: 0)",
     )
-    group.add_argument(
+    where = group.add_mutually_exclusive_group()
+    where.add_argument(
         "--jobs",
         "-j",
         type=number(int, 0, math.inf, "a whole number from 1 up"),
         metavar="N",
-        help="steps to check at once; verdicts do not depend on it (default: all cores)",
+        help="worker processes; results do not depend on it (default: all cores)",
     )
+    where.add_argument(
+        "--scheduler",
+        type=Cluster,
+        dest="jobs",
+        metavar="ADDRESS",
+        help="work on the Dask cluster at this address, such as tcp://10.0.0.5:8786",
+    )
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("checking")
+    add_running(group)
     group.add_argument(
         "--budget",
         type=number(float, 0, math.inf, "a positive number"),

@@ -67,6 +67,18 @@ def solve_many(x: np.ndarray, y: np.ndarray, penalty: np.ndarray, gap: float = 1
     return w
 
 
+def in_ball(x: np.ndarray, y: np.ndarray, radius: float, gap: float = 1e-6) -> np.ndarray:
+    """Least squares subject to ‖w‖₁ ≤ radius, to within `gap` times ‖y‖²."""
+    columns = np.ascontiguousarray(x.T, dtype=float)
+    w = _homotopy(columns, y, 1e-9 * abs(columns @ y).max(), radius)
+    correlation = columns @ (residual := y - x @ w)
+    # The Frank-Wolfe gap; and no loss is below 0.
+    excess = min(2 * (radius * abs(correlation).max() - w @ correlation), residual @ residual)
+    if not excess <= gap * (y @ y):
+        raise NotConverged(f"least squares in the ball did not reach a gap of {gap:g}")
+    return w
+
+
 class _Gram:
     """The columns that have been tried, and their inner products, each computed once."""
 
@@ -129,11 +141,14 @@ def _newton(columns: np.ndarray, y: np.ndarray, target: float, gap: float) -> np
     return None
 
 
-def _homotopy(columns: np.ndarray, y: np.ndarray, target: float) -> np.ndarray:
+def _homotopy(
+    columns: np.ndarray, y: np.ndarray, target: float, radius: float = np.inf
+) -> np.ndarray:
     """Lower λ from event to event, keeping the pseudo-inverse of the signed active columns.
 
     One array holds every quantity that must stay positive: λ - c and λ + c for each correlation c,
     then the size of each active coefficient. Another holds how fast each falls as λ does.
+    It stops at the target, or where ‖w‖₁ reaches the radius.
     """
     p, n = columns.shape
     size = min(n, p)
@@ -148,12 +163,12 @@ def _homotopy(columns: np.ndarray, y: np.ndarray, target: float) -> np.ndarray:
     with np.errstate(divide="ignore", invalid="ignore"):
         for _ in range(20 * size + p):
             event = int(np.divide(rate, slack, out=urgency).argmax())
-            step = min(1 / urgency.item(event), level - target)
-            if not step >= 0:
-                break
+            growth = -fall.sum() if used and radius < np.inf else 0
+            to_end = min(level - target, radius / growth if growth else np.inf)
+            step = min(1 / urgency[event], to_end) if urgency[event] > 0 else to_end
             blas.daxpy(rate, slack, a=-step)
-            level -= step
-            if level <= target * (1 + 1e-12):
+            level, radius = level - step, radius - step * growth
+            if step == to_end:
                 break
             if event < 2 * p:
                 slack[event % p] = slack[event % p + p] = np.inf

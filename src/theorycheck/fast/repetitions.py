@@ -77,7 +77,7 @@ def repeat(
 ) -> dict[str, Sample]:
     """A `Sample` of each array that `draw` returns, when asked for `block` repetitions at a time.
 
-    `jobs=0` works in this process, and `None` on every core. `progress` is told of each block's size.
+    `jobs=0` works in this process, and `None` on every core. `progress` gets each block's size.
     """
     if repetitions < 1 or block < 1:
         raise ValueError("the repetitions and the block must be at least 1")

@@ -23,7 +23,7 @@ def follow(
     its span. Problems run along the first axis.
     """
     step = max(_CHUNK_ENTRIES // pull.shape[1], 1)
-    chunks = [slice(start, start + step) for start in range(0, len(pull), step)]
+    chunks = [slice(start, start + step) for start in range(0, max(len(pull), 1), step)]
     with np.errstate(all="ignore"):
         found = [
             _follow(quadratic[c], pull[c], radius if radius is None else radius[c]) for c in chunks
@@ -96,7 +96,7 @@ class _Paths:
 
     def keep(self, some: np.ndarray) -> None:
         arrays = self.members, self.weights, self.u, self.v, self.signs, self.diagonal
-        kept = (array.take(some, axis=-1) for array in arrays)
+        kept: list[np.ndarray] = [array.take(some, axis=-1) for array in arrays]
         self.members, self.weights, self.u, self.v, self.signs, self.diagonal = kept
         self.changes = [(h.take(some, axis=1), pivot[some]) for h, pivot in self.changes]
 

@@ -6,9 +6,14 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING
 
 from theorycheck.claims import Result, Step, Unreadable, Verdict
 from theorycheck.report.diagnostics import Detail, Line, closing_count, diagnostic
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.progress import Progress
 
 
 def print_text(
@@ -35,17 +40,12 @@ def _plain(lines: list[Line]) -> None:
     print(plain_text(lines), end="", flush=True)
 
 
-@contextmanager
-def _decorated(total: int) -> Iterator[Callable[[list[Line]], None]]:
-    """A way to print above a progress bar, which each call moves on by one step."""
-    from rich.console import Console
+def progress_bar(label: str, console: Console) -> Progress:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
-    from rich.text import Text
 
-    console = Console(soft_wrap=True, color_system=None if os.environ.get("NO_COLOR") else "auto")
     # No thread redraws the bar: a worker forked while that thread held a lock could deadlock.
-    with Progress(
-        "checking",
+    return Progress(
+        label,
         BarColumn(),
         MofNCompleteColumn(),
         console=console,
@@ -54,7 +54,17 @@ def _decorated(total: int) -> Iterator[Callable[[list[Line]], None]]:
         redirect_stdout=False,
         redirect_stderr=False,
         disable=not console.is_interactive,
-    ) as progress:
+    )
+
+
+@contextmanager
+def _decorated(total: int) -> Iterator[Callable[[list[Line]], None]]:
+    """A way to print above a progress bar, which each call moves on by one step."""
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(soft_wrap=True, color_system=None if os.environ.get("NO_COLOR") else "auto")
+    with progress_bar("checking", console) as progress:
         task = progress.add_task("", total=total)
 
         def show(lines: list[Line]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from theorycheck.evaluate.minimisers.program import Affine, Array, Problem, times
+from theorycheck.fast import small_lasso
 from theorycheck.terms import batches
 
 
@@ -64,39 +65,9 @@ def _largest(vectors: Array) -> Array:
 
 
 def _lasso(quadratic: Array, pull: Array, radius: Array | None) -> tuple[Array, Array]:
-    """Minimise ½xᵀQx - pullᵀx + λ‖x‖₁, lowering λ to 1, or until ‖x‖₁ reaches the radius.
-
-    The path is followed by principal pivots. With s the signs of the support, the tableau gives
-    u + λ M s, which is x_j on the support, and the negative gradient off it.
-    """
-    count, size = pull.shape
-    x, level = np.full((count, size), np.nan), np.ones((count, 1))
-    dependent = np.zeros((count, size), dtype=bool)
-    live = np.flatnonzero(np.isfinite(quadratic).all(axis=(1, 2)) & np.isfinite(pull).all(axis=1))
-    tableau, u, signs = -quadratic[live], pull[live], np.zeros((len(live), size))
-    negligible = 1e-11 * np.diagonal(quadratic, axis1=1, axis2=2)
-    for _ in range(8 * size + 8):
-        if not len(live):
-            break
-        v, on = times(tableau, signs), signs != 0
-        spanned = ~on & (-np.diagonal(tableau, axis1=1, axis2=2) <= negligible[live])
-        room = 1 - np.sign(u) * v
-        joins = np.where(spanned | (room <= 1e-12), 0, abs(u) / room)
-        events = np.where(on, np.where(signs * u < 0, -u / v, 0), joins)
-        k = events.argmax(axis=1)
-        if radius is None:
-            target = np.ones(len(live))
-        else:
-            target = np.fmax((radius[live] - (signs * u).sum(1)) / (signs * v).sum(1), 0)
-            at_origin = np.where(radius[live] > 0, 0, abs(u).max(axis=1))
-            target = np.where(on.any(axis=1), target, at_origin)
-        done = events.max(axis=1) <= target * (1 + 1e-13)
-        if done.any():
-            x[live[done]] = np.where(on, u + target[:, None] * v, 0)[done]
-            level[live[done], 0], dependent[live[done]] = target[done], spanned[done]
-            live, tableau, u, signs, k = (a[~done] for a in (live, tableau, u, signs, k))
-        _pivot(tableau, u, signs, k)
-
+    """The end of each lasso path, if it is optimal, and which ones are in doubt or not unique."""
+    x, ends, dependent = small_lasso.follow(quadratic, pull, radius)
+    level = ends[:, None]
     gradient = pull - times(quadratic, x)
     slack = 1e-12 * (abs(pull) + times(abs(quadratic), abs(x)))
     error = np.where(x == 0, abs(gradient) - level, abs(gradient - level * np.sign(x)))
@@ -106,15 +77,3 @@ def _lasso(quadratic: Array, pull: Array, radius: Array | None) -> tuple[Array, 
         solved &= np.where(level[:, 0] > 0, abs(spare), -spare) <= 1e-11 * radius
     tied = (dependent & (abs(gradient) >= level - slack)).any(axis=1)
     return np.where(solved[:, None], x, np.nan), ~solved | tied
-
-
-def _pivot(tableau: Array, u: Array, signs: Array, k: Array) -> None:
-    each = np.arange(len(k))
-    pivot, entry = tableau[each, k, k][:, None], u[each, k]
-    row, column = tableau[each, k], tableau[each, :, k] / pivot
-    signs[each, k] = np.where(signs[each, k] == 0, np.sign(entry), 0)
-    tableau -= column[:, :, None] * row[:, None, :]
-    tableau[each, k], tableau[each, :, k] = -row / pivot, column
-    tableau[each, k, k] = 1 / pivot[:, 0]
-    u -= column * entry[:, None]
-    u[each, k] = -entry / pivot[:, 0]
