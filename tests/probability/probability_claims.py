@@ -23,7 +23,17 @@ _SHORT = {
     " rows": r" \text{ random, i.i.d. rows}",
     **{
         f"~ {name}": rf"\sim \mathrm{{{name}}}"
-        for name in "Uniform Bernoulli Binomial Rademacher Exp Poisson Laplace Gamma Beta".split()
+        for name in [
+            "Uniform",
+            "Bernoulli",
+            "Binomial",
+            "Rademacher",
+            "Exp",
+            "Poisson",
+            "Laplace",
+            "Gamma",
+            "Beta",
+        ]
     },
     "~": r"\sim",
 }
@@ -243,6 +253,7 @@ T Pr(|g| \ge t) \le \frac{3 \sigma^4}{t^4}
 T Pr(|g| \le \sigma \sqrt{2 \log(2 / d)}) \ge 1 - d
 T Pr(|g| \le t) \le \frac{t}{\sigma} \sqrt{2 / \pi}
 T Pr(\|z\|_2 \ge \sqrt{p} + t) \le \exp(-t^2 / 2)
+T Pr(|\|X\|_{\mathrm{op}} - E[\|X\|_{\mathrm{op}}]| \ge t) \le 2 \exp(-t^2 / 2)
 T Pr(|\|z\|_2 - E[\|z\|_2]| \ge t) \le 2 \exp(-t^2 / 2)
 T Pr(\max_j z_j \ge \sqrt{2 \log p} + t) \le \exp(-t^2 / 2)
 T Pr(\|z\|_\infty \le \sqrt{2 \log(2 p / d)}) \ge 1 - d
@@ -334,4 +345,38 @@ T E[\|w - \eta x\|_2^2] \le \|w - \eta \mu\|_2^2 + \eta^2 \sigma^2 || E[x] = \mu
 T Cov(\frac{1}{n} X' \mathbf{1}_n) = \frac{1}{n} Cov(X_{1:})
 T E[\frac{1}{n} \|X w\|_2^2] = w' S w || E[X_{i:} X_{i:}'] = S
 T E[x' y] = 0 || E[y \mid x] = 0
+@ n, p \in NN; w \in RR^p; \sigma > 0; X \in RR^{n \times p} iid || E[X_{ij}] = 0; Var(X_{ij}) = \sigma^2
+T E[\|X w\|_2^2] = n \sigma^2 \|w\|_2^2
+F E[X' X] = p \sigma^2 I_p
+"""
+
+# Each would be proved, or wrongly simplified, by a rule that forgot one of its conditions.
+TRAPS = r"""
+@ n \in NN; t \in RR; z ~ N(0, 1); c ~ t_1; x \in RR^n; x_i ~ t_2
+F E[z^2] \ge 4 || z \ge 2
+F Pr(z > 0) = 1 || z > 0
+F E[z c] = 0
+F E[c] = 0
+F E[1 / z] = 0
+F E[c^2] < 100
+F Var(SUM x_i) \le 100 n
+F \Phi(z) \le \frac{1}{2}
+F LIM Pr(\frac{1}{\sqrt{n}} SUM x_i \le t) = \Phi(t)
+@ s \ge 0; t \in RR; y ~ N(0, s); Z \in RR random
+F Pr(y \ge 0) = \frac{1}{2}
+F Pr(y = 0) = 0
+F Pr(y > 0) \le t || s = 0; t < 1
+F Pr(Z > E[Z]) \le t || Var(Z) = 0; t < 1
+F Pr(y \ge \sqrt{2 s t}) \le e^{-t} || t > 0
+@ n, p \in NN; X \in RR^{n \times p}; X_{ij} ~ N(0, 1); w \in RR^p
+F E[tr(X^{+} X)] = p
+F E[\det(X' X)] > 0
+@ n \in NN; t \in RR; x \in RR^n iid; Y \in RR random
+F E[Y x_n] = E[Y x_1]
+F E[Y SUM x_i] = n E[Y] E[x_1]
+F E[x_1 x_n] = E[x_1]^2
+F LIM Pr(SUM x_i \le t) = \Phi(t) || E[x_i] = 0; Var(x_i) = 1 / n
+@ n, p \in NN; X \in RR^{n \times p} rows
+F E[X_{11} X_{1 p}] = E[X_{11}] E[X_{1 p}] || p \ge 2
+F E[X_{11}] = E[X_{1 p}]
 """

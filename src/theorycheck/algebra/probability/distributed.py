@@ -12,7 +12,7 @@ import sympy as sp
 
 from theorycheck import terms as T
 from theorycheck.algebra import sums, tables
-from theorycheck.algebra.probability import entries, statistics
+from theorycheck.algebra.probability import entries, gaussian, statistics
 from theorycheck.algebra.probability.means import Averager
 from theorycheck.algebra.probability.setting import Stuck, randoms
 from theorycheck.algebra.probability.univariate import Law, standardised
@@ -30,7 +30,7 @@ def rewritten(averager: Averager, statement: Term) -> Term:
         first = algebra.scalar(T.entry_of(x, *entries.any_position(averager, x)))
         if statistics.is_linear_gaussian(averager, first, randoms(x)):
             return _same_moments(averager, x, *law.args)
-    x = statistics.with_images(averager, x)
+    x = gaussian.with_images(averager, x)
     if not x.is_scalar:
         raise Stuck
     claimed = standardised(averager, law)

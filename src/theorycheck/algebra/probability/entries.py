@@ -32,7 +32,8 @@ Block = tuple[int, ...]
 
 
 def has_independent_rows(x: Term) -> bool:
-    return x.args[0].op is T.ANY_LAW and x.args[0].data.iid == "rows" and not x.is_vector
+    law = x.args[0] if x.op is T.RANDOM else x
+    return law.op is T.ANY_LAW and law.data.iid == "rows" and not x.is_vector
 
 
 def site_of(setting: Setting, x: Term) -> tuple[Term, Term]:

@@ -15,9 +15,9 @@ import sympy as sp
 from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import tables
-from theorycheck.algebra.probability import statistics
+from theorycheck.algebra.probability import recognition, statistics
+from theorycheck.algebra.probability.recognition import STATISTIC
 from theorycheck.algebra.probability.setting import Over, Setting, Stuck
-from theorycheck.algebra.probability.statistics import STATISTIC
 from theorycheck.algebra.probability.univariate import HALF, Law, by_cases, decided, distribution
 from theorycheck.algebra.words import ONE, distributed, tidy
 from theorycheck.scalars import Signs
@@ -193,7 +193,7 @@ def _under_law(setting: Setting, event: Any, law: Law) -> sp.Expr:
 
 
 def by_statistic(averager: Averager, event: Any, over: Over) -> sp.Expr | None:
-    for statistic, h in statistics.statistics_of(averager, event, over):
+    for statistic, h in recognition.statistics_of(averager, event, over):
         law = averager.attempt(statistics.law_of, averager, statistic, over)
         if law is not None:
             value = averager.attempt(_under_law, averager, h, law)
@@ -290,7 +290,7 @@ def by_angle(averager: Averager, event: Any, over: Over) -> sp.Expr | None:
 def shape_of(setting: Setting, event: Any, over: Over) -> Any:
     """A key that is the same for many spellings of one event, and never for two events."""
     ray = sp.Function("#ray")
-    for statistic, h in statistics.statistics_of(setting, event, over):
+    for statistic, h in recognition.statistics_of(setting, event, over):
 
         def tail(signs: Signs, x: sp.Expr, strict: bool, statistic: sp.Expr = statistic) -> sp.Expr:
             return ray(statistic, x, int(strict))

@@ -9,7 +9,7 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra import sums, tables
 from theorycheck.algebra.names import Atom
-from theorycheck.algebra.probability import entries, statistics
+from theorycheck.algebra.probability import entries, recognition, statistics
 from theorycheck.algebra.probability.growth import gram_of, is_integrable
 from theorycheck.algebra.probability.setting import (
     Over,
@@ -17,6 +17,7 @@ from theorycheck.algebra.probability.setting import (
     Stuck,
     in_order,
     is_gaussian,
+    randoms,
     split_exponentials,
 )
 from theorycheck.algebra.words import ONE, Combination, Letter, tidy
@@ -89,7 +90,7 @@ def by_regression(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr 
     other = sp.Mul(*(factor for factor in factors if factor not in plain))
     if not plain or other == 1 or not all(map(is_gaussian, over)):
         return None
-    for s, h in statistics.statistics_of(averager, other, over):
+    for s, h in recognition.statistics_of(averager, other, over):
         if statistics.is_linear_gaussian(averager, s, over) and is_integrable(averager, monomial):
             if s.is_Symbol and averager.algebra.term(s) in over and len(over) == 1:
                 return None
@@ -97,7 +98,9 @@ def by_regression(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr 
             z = averager.working(T.NORMAL(0, 1))
             value = law.shift + law.scale * averager.algebra.scalar(z)
             weight = given_linear_form(averager, sp.Mul(*plain), s, value, over)
-            return averager.mean(weight * h.xreplace({statistics.STATISTIC: value}), frozenset([z]))
+            return averager.mean(
+                weight * h.xreplace({recognition.STATISTIC: value}), frozenset([z])
+            )
     return None
 
 
@@ -247,11 +250,54 @@ def by_bartlett(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | 
     averager.cite("Bartlett's decomposition")
     if monomial == determinant:
         return c**p * sp.binomial(n, p) * sp.factorial(p)
-    if monomial == sp.log(determinant) and algebra.is_nonnegative(n - p):
-        return p * sp.log(2 * c) + algebra.atom(digamma_sum(algebra.term(n), algebra.term(p)))
+    logarithms = {
+        sp.log(sp.Abs(atom.symbol)): 1 / determinant.as_base_exp()[1],
+        sp.log(determinant): 1,
+    }
+    if monomial in logarithms and algebra.is_nonnegative(n - p):
+        digammas = algebra.atom(_digamma_sum(algebra.term(n), algebra.term(p)))
+        return logarithms[monomial] * (p * sp.log(2 * c) + digammas)
     return None
 
 
-def digamma_sum(n: Term, p: Term) -> Term:
+def _digamma_sum(n: Term, p: Term) -> Term:
     i = T.fresh_index(n, p)
     return T.SUM(i, 1, p, T.DIGAMMA((n - i + 1) / 2))
+
+
+def with_images(setting: Setting, term: Term) -> Term:
+    """`term` with a Gaussian vector for X v, if it reads a Gaussian matrix X only through that."""
+    algebra = setting.algebra
+    for x in in_order(randoms(term)):
+        law = x.args[0]
+        if (
+            1 in x.shape
+            or not is_gaussian(x)
+            or randoms(law)
+            or algebra.scalar(law.args[0].args[0])
+        ):
+            continue
+        for part in T.subterms(term):
+            v = part.args[1] if part.op is T.MUL and x in part.args[0].free else x
+            if T.is_random(v) or v.shape != (x.shape.cols, 1):
+                continue
+            covariance = law.args[0].args[1] * (v.T * v) * T.IDENTITY(law.args[1])
+            image = T.random(f"({x * v})", T.NORMAL(T.ZEROS(law.args[1], 1), covariance))
+
+            def replaced(node: Term, v: Term = v, x: Term = x, image: Term = image) -> Term:
+                if node.op is T.MUL and node.args[1] is v and node.args[0].shape == x.shape:
+                    form = algebra.matrix(node.args[0])
+                    if form.single() is not None and form.single() is algebra.matrix(x).single():
+                        return algebra.term(form.leading()[1]) * image
+                return node
+
+            kept = any(map(_binds_randoms, T.subterms(term)))
+            if not kept and x not in (simpler := T.rewrite(term, replaced)).free:
+                setting.used("a Gaussian matrix times a fixed vector is a Gaussian vector")
+                return simpler
+    return term
+
+
+def _binds_randoms(term: Term) -> bool:
+    """Inside these, a vector that looks fixed may vary, or a symbol mean another copy of itself."""
+    return bool(term.op.bound) or term.op in T.AVERAGES or term.op is T.CONDITIONAL_MEAN

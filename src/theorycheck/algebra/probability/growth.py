@@ -121,9 +121,9 @@ def _weight_of_other(setting: Setting, term: Term) -> sp.Expr:
         return _weight_of_inverse(setting, algebra.matrix(args[0]))
     if op is T.APPLY:
         for fact in algebra.assumed:
-            if fact.op is T.HAS_PROPERTY and fact.args[0] is args[0] and term.data < 2:
-                if fact.data in ("Lipschitz", "smooth"):
-                    return (1 + (fact.data == "smooth") - term.data) * _weight(setting, args[1])
+            is_own = fact.op is T.HAS_PROPERTY and fact.args[0] is args[0]
+            if is_own and term.data < 2 and fact.data in ("Lipschitz", "smooth"):
+                return (1 + (fact.data == "smooth") - term.data) * _weight(setting, args[1])
     raise Stuck
 
 

@@ -15,7 +15,7 @@ from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import sums
 from theorycheck.algebra.names import Atom
-from theorycheck.algebra.probability import entries, events, gaussian, statistics
+from theorycheck.algebra.probability import entries, events, gaussian, recognition, statistics
 from theorycheck.algebra.probability.means import Averager
 from theorycheck.algebra.probability.setting import Setting, Stuck, randoms
 from theorycheck.algebra.probability.univariate import Law, mean_of, standardised, written
@@ -43,7 +43,7 @@ def _side(term: Term) -> str:
 
 
 def eventually(context: Context, term: Term, statements: Sequence[Term]) -> bool:
-    """Whether the statements hold near the target of a limit or a rate, whatever is assumed of it."""
+    """Whether the statements hold near the target of a limit or a rate."""
     variable, target = term.args[:2]
     try:
         algebra = context._inside(variable).averager.algebra
@@ -61,14 +61,40 @@ def eventually(context: Context, term: Term, statements: Sequence[Term]) -> bool
     return True
 
 
+def is_about_each_entry(hypothesis: Term, size: Term) -> bool:
+    """Whether it says the same of the entries of a random array, however many there are."""
+
+    def is_array(term: Term) -> bool:
+        law = term.args[0] if term.op is T.RANDOM else term
+        return law.op is T.ANY_LAW and law.args[0] is size and size not in law.args[1].free
+
+    def is_constant(term: Term) -> bool:
+        if term.op is T.MUL and term.args[0].is_scalar and size not in term.args[0].free:
+            term = term.args[1]
+        return term.op in (T.ZEROS, T.ONES, T.IDENTITY)
+
+    def is_sizeless(term: Term) -> bool:
+        if term.op in (T.COMPONENT, T.ENTRY, T.ROW) and is_array(term.args[0]):
+            return all(size not in index.free for index in term.args[1:])
+        return term is not size and all(map(is_sizeless, term.args))
+
+    if not any(s.op is T.ANY_LAW and size in s.free for s in hypothesis.free):
+        return False
+    if hypothesis.op is T.FOR_ALL and hypothesis.args[1:3] == (T.as_term(1), size):
+        return is_sizeless(hypothesis.args[3])
+    if hypothesis.op is T.EQ and hypothesis.args[0].op in (T.MEAN, T.COVARIANCE):
+        moment, value = hypothesis.args
+        if all(map(is_array, moment.args)) and is_constant(value):
+            return True
+    return is_sizeless(hypothesis)
+
+
 def lasting(context: Context, term: Term) -> list[Term]:
     """Facts that involve the variable of a limit or a rate, and may be used inside it."""
     variable, target = term.args[:2]
-    laws = {s for s in T.subterms(term) if s.op is T.ANY_LAW and variable in s.free}
     kept = []
     for hypothesis in (h for h in context.hypotheses if variable in h.free):
-        # What is assumed of a law that grows with the variable is assumed at each of its values.
-        if not laws.isdisjoint(hypothesis.free) or eventually(context, term, [hypothesis]):
+        if is_about_each_entry(hypothesis, variable) or eventually(context, term, [hypothesis]):
             kept.append(hypothesis)
     if target is T.INFINITY:
         return [*kept, variable >= 10]
@@ -234,14 +260,16 @@ class _Growing:
     def _of_event(self, statement: Term) -> sp.Expr:
         averager, over = self.averager, randoms(statement)
         event = relation(self.algebra, statement)
-        for statistic, h in statistics.statistics_of(averager, event, over):
+        for statistic, h in recognition.statistics_of(averager, event, over):
 
             def tail(
                 signs: Any, x: sp.Expr, strict: bool, statistic: sp.Expr = statistic
             ) -> sp.Expr:
                 return self._below(statistic, x, over)
 
-            value = averager.attempt(events.measured, averager, h, statistics.STATISTIC, tail, True)
+            value = averager.attempt(
+                events.measured, averager, h, recognition.STATISTIC, tail, True
+            )
             if value is not None:
                 return self._last_case(value) if value.has(self.n) else value
         raise Stuck

@@ -16,7 +16,14 @@ import sympy as sp
 from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import sums, tables
-from theorycheck.algebra.probability import entries, events, gaussian, statistics, unspecified
+from theorycheck.algebra.probability import (
+    entries,
+    events,
+    gaussian,
+    recognition,
+    statistics,
+    unspecified,
+)
 from theorycheck.algebra.probability.growth import is_integrable
 from theorycheck.algebra.probability.setting import (
     Over,
@@ -104,10 +111,10 @@ def _term_by_term(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr 
 
 
 def by_statistic(averager: Averager, e: sp.Expr, over: Over) -> sp.Expr | None:
-    for statistic, h in statistics.statistics_of(averager, e, over):
+    for statistic, h in recognition.statistics_of(averager, e, over):
         law = averager.attempt(statistics.law_of, averager, statistic, over)
         if law is not None:
-            return mean_of(averager, h.xreplace({statistics.STATISTIC: law.value}), law)
+            return mean_of(averager, h.xreplace({recognition.STATISTIC: law.value}), law)
     return None
 
 
@@ -144,10 +151,10 @@ def _by_symmetry(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr |
             is_symmetric = law.op is T.RADEMACHER or bool(
                 own and own.is_symmetric and own.shift == 0
             )
-        if is_symmetric and tidy(monomial + averager.substituted(monomial, {x: -x})) == 0:
-            if is_integrable(averager, monomial):
-                averager.used("an odd function of a symmetric variable has mean zero")
-                return sp.S.Zero
+        is_odd = is_symmetric and tidy(monomial + averager.substituted(monomial, {x: -x})) == 0
+        if is_odd and is_integrable(averager, monomial):
+            averager.used("an odd function of a symmetric variable has mean zero")
+            return sp.S.Zero
     return None
 
 

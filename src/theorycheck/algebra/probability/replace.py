@@ -17,12 +17,19 @@ from theorycheck import terms as T
 from theorycheck.algebra import sums, tables
 from theorycheck.algebra.names import Names
 from theorycheck.algebra.normal import Algebra
-from theorycheck.algebra.probability import distributed, limits, means, statistics, unspecified
+from theorycheck.algebra.probability import (
+    distributed,
+    divergence,
+    gaussian,
+    limits,
+    means,
+    unspecified,
+)
 from theorycheck.algebra.probability.domains import enter, is_event
 from theorycheck.algebra.probability.means import Averager
 from theorycheck.algebra.probability.setting import Stuck, is_average, randoms
 from theorycheck.algebra.probability.univariate import written
-from theorycheck.algebra.statements import assume, gap, holds, instantiate, relation
+from theorycheck.algebra.statements import assume, gap, instantiate, relation
 from theorycheck.algebra.words import Combination, tidy
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.terms import Term
@@ -45,7 +52,7 @@ def has_averages(*terms: Term) -> bool:
 
 
 def without_averages(term: Term, hypotheses: Sequence[Term], budget: Budget) -> Averaged:
-    """For unfolded terms. A hypothesis itself is rewritten without the moments that others assume."""
+    """For unfolded terms. A hypothesis is rewritten without any of the assumed moments."""
     if not has_averages(term):
         return Averaged(term)
     usable = [part for h in hypotheses for part in T.conjuncts(h) if not is_event(part)]
@@ -100,31 +107,31 @@ class Context:
         return averager
 
     def _assume_moment(self, averager: Averager, hypothesis: Term) -> None:
-        algebra, body, index = averager.algebra, hypothesis, None
-        if hypothesis.op is T.FOR_ALL and T.literal(hypothesis.args[1]) == 1:
-            index, _, size, body = hypothesis.args
-            if size.op is not T.SYMBOL or size.data.sort != "natural":
+        algebra, body, inner = averager.algebra, hypothesis, self
+        sizes: dict[Term, Term] = {}
+        while body.op is T.FOR_ALL and T.literal(body.args[1]) == 1:
+            index, _, size, body = body.args
+            if size.op is not T.SYMBOL or size.data.sort != "natural" or index in sizes:
                 return
+            sizes[index] = size
+            inner = inner._inside(index, index >= 1, index <= size, plain=True)
         if body.op not in T.RELATIONS:
             return
-        inner = (
-            self if index is None else self._inside(index, index >= 1, index <= size, plain=True)
-        )
-        if inner is not self:
-            inner.averager.known = averager.known
+        inner.averager.known = averager.known
         statement, needs = inner.replaced(body)
         self._done.clear()
-        if index is not None and index in statement.free:
-            if statement.op is not T.EQ or not statement.args[0].is_scalar:
+        assume(algebra, [need for need in needs if need.free.isdisjoint(sizes)])
+        if left := [index for index in sizes if index in statement.free]:
+            if statement.op is not T.EQ or not statement.args[0].is_scalar or len(left) > 2:
                 return
-            entries = statement.args[0] - statement.args[1]
-            column = T.TABLE(index, T.fresh_index(entries, index), size, 1, entries)
-            statement = T.EQ(column, T.zeros(column.shape))
+            entry = statement.args[0] - statement.args[1]
+            i, j = [*left, T.fresh_index(entry)][:2]
+            table = T.TABLE(i, j, sizes[i], sizes[j] if j in left else 1, entry)
+            statement = T.EQ(table, T.zeros(table.shape))
         if statement.op is T.EQ:
             unspecified.assume_value(averager, gap(algebra, statement))
         if statement.args[0].is_scalar or statement.op is not T.EQ:
-            assume(algebra, [statement])
-        assume(algebra, [need for need in needs if index not in need.free], "")
+            assume(algebra, [statement], f"the hypothesis {hypothesis}")
 
     def _inside(self, variable: Term, *facts: Term, plain: bool = False) -> Context:
         kept = [h for h in self.hypotheses if not (plain and has_averages(h))]
@@ -157,7 +164,7 @@ class Context:
         if is_average(node) or node.op is T.DISTRIBUTED:
             node, own = self._carefully(node, self._average)
             needs += own
-        return node, needs
+        return divergence.between_numbers(node), needs
 
     def _under_binder(self, term: Term) -> Replaced:
         op, args = term.op, term.args
@@ -217,7 +224,7 @@ class Context:
         if op is T.CONDITIONAL_MEAN:
             given = tuple(sorted(set(term.args[1:]), key=Term.latex))
             return entrywise(work, body, lambda e: unspecified.conditional(work, e, given)), needs
-        body = statistics.with_images(work, body) if op is T.PROBABILITY else body
+        body = gaussian.with_images(work, body) if op is T.PROBABILITY else body
         over = randoms(body)
         if op is T.PROBABILITY:
             event = relation(algebra, body)
@@ -230,11 +237,11 @@ class Context:
         if value is None:
             value = work.attempt(means.by_statistic, work, e, over)
         if value is None:
-            if (simpler := statistics.with_images(work, body)) is not body:
+            if (simpler := gaussian.with_images(work, body)) is not body:
                 return self._average(work, T.MEAN(simpler))[0], needs
             return work.spellings.setdefault(("mean", tidy(e)), term), needs
         if work.unproved:
-            return _with_divergence(work, body, value, needs)
+            return divergence.with_condition(work, body, value, needs)
         return written(work, value), needs
 
     def _covariance(self, work: Averager, x: Term, y: Term) -> Replaced:
@@ -282,38 +289,3 @@ def entrywise(work: Averager, body: Term, average: Callable[[sp.Expr], sp.Expr])
 
 def _is_random_part(work: Averager, word: Iterable[Any], coefficient: sp.Expr) -> bool:
     return bool(work.symbols(coefficient) or randoms(*(letter.term for letter in word)))
-
-
-def _with_divergence(work: Averager, body: Term, value: sp.Expr, needs: list[Term]) -> Replaced:
-    """A mean that is finite under a condition, where the condition is also necessary."""
-    algebra, over = work.algebra, randoms(body)
-    conditions = list(dict.fromkeys(work.unproved))
-    work.unproved.clear()
-    parts = {m: c for m, c in work.parts(algebra.scalar(body), over).items() if m != 1}
-    (atom, *others) = work.moving_atoms(sp.Tuple(*parts), over)
-    is_polynomial = atom.term in over and all(m.is_polynomial(atom.symbol) for m in parts)
-    if others or len(over) > 1 or (len(parts) > 1 and not is_polynomial):
-        raise Stuck
-    leading = (
-        max(parts, key=lambda m: sp.degree(m, atom.symbol)) if is_polynomial else next(iter(parts))
-    )
-    is_trace = atom.kind == "trace" and all(letter.kind == "inverse" for letter in atom.parts[0])
-    is_simple = leading.is_Symbol or leading.is_Pow or isinstance(leading, sp.exp | sp.Abs)
-    if not (is_simple and (is_trace or atom.term in over or _is_sum_of_all(atom))):
-        raise Stuck
-    if not algebra.is_nonzero(parts[leading]):
-        raise Stuck
-    finite = algebra.term(sp.And(*conditions))
-    if is_polynomial and sp.degree(leading, atom.symbol) % 2 and atom.term.args[0].op is T.STUDENT:
-        return written(work, value), [*needs, finite]
-    if not (holds(algebra, body >= 0) or (is_trace and body.op is T.TRACE and parts[leading] == 1)):
-        raise Stuck
-    if holds(algebra, T.NOT(finite)):
-        return T.INFINITY, needs
-    return T.CASES(finite, written(work, value), T.INFINITY), needs
-
-
-def _is_sum_of_all(atom: Any) -> bool:
-    """Whether an atom is 1ᵀx or xᵀx, which no fixed factor can make vanish."""
-    letters = atom.parts[0] if atom.kind == "word" else ()
-    return len(letters) == 2 and all(a.kind == "ones" or T.is_random(a.term) for a in letters)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +16,6 @@ from theorycheck.algebra.probability.setting import (
     Stuck,
     in_order,
     is_gaussian,
-    randoms,
 )
 from theorycheck.algebra.probability.univariate import HALF, Law, normal, standardised
 from theorycheck.algebra.words import ONE, Combination, tidy
@@ -25,8 +23,6 @@ from theorycheck.terms import Term
 
 if TYPE_CHECKING:
     from theorycheck.algebra.probability.means import Averager
-
-MOST_CANDIDATES = 8
 
 
 def is_linear_gaussian(setting: Setting, e: sp.Expr, over: Over) -> bool:
@@ -276,7 +272,7 @@ def opened_extreme(setting: Setting, e: sp.Expr) -> tuple[list[Term], sp.Expr]:
 def over_own_entries(
     setting: Setting, indices: list[Term], body: sp.Expr, over: Over
 ) -> tuple[sp.Expr, Term]:
-    """A body in terms of a site, if it reads another independent site at each value of the indices."""
+    """A body in terms of a site, if it reads a different one at each value of the indices."""
     if len(over) != 1:
         raise Stuck
     (x,) = over
@@ -342,93 +338,3 @@ _METHODS = (
     _of_least,
     _of_ratio,
 )
-
-
-def _candidates(setting: Setting, e: Any, over: Over) -> Iterator[sp.Expr]:
-    atoms = setting.moving_atoms(e, over)
-    if len(atoms) == 1:
-        yield atoms[0].symbol
-        return
-    for node in sp.preorder_traversal(e):
-        node = node.lhs - node.rhs if node.is_Relational else node
-        if isinstance(node, sp.Expr) and setting.moving_atoms(node, over) == atoms:
-            yield setting.factor_and_rest(setting.fixed_and_moving(node, over)[1], over)[1]
-
-
-def _ratio(setting: Setting, part: sp.Expr, statistic: sp.Expr, over: Over) -> sp.Expr | None:
-    if part == statistic or part == -statistic:
-        return ONE if part == statistic else -ONE
-    own, wanted = (
-        dict(setting.factor_and_rest(s, over)[::-1] for s in sp.Add.make_args(side))
-        for side in (part, statistic)
-    )
-    for monomial, c in wanted.items():
-        if monomial in own and own.keys() == wanted.keys() and setting.algebra.is_nonzero(c):
-            ratio = tidy(own[monomial] / c)
-            return ratio if tidy(part - ratio * statistic) == 0 else None
-    return None
-
-
-def in_terms_of(setting: Setting, e: Any, statistic: sp.Expr, value: sp.Expr, over: Over) -> Any:
-    """`e` with `value` for the statistic, if it depends on the symbols through that alone."""
-    if not setting.moves(e, over):
-        return e
-    if e.is_Relational:
-        return e.func(in_terms_of(setting, e.lhs - e.rhs, statistic, value, over), 0)
-    if isinstance(e, sp.Expr):
-        fixed, moving = setting.fixed_and_moving(e, over)
-        factor, rest = setting.factor_and_rest(moving, over)
-        if (ratio := _ratio(setting, rest, statistic, over)) is not None:
-            return fixed + factor * ratio * value
-    if not e.args:
-        raise Stuck
-    return e.func(*(in_terms_of(setting, arg, statistic, value, over) for arg in e.args))
-
-
-STATISTIC = sp.Symbol("#s", real=True)
-
-
-def statistics_of(setting: Setting, e: Any, over: Over) -> Iterator[tuple[sp.Expr, Any]]:
-    """Each statistic that determines `e`, with `e` in terms of `STATISTIC`. The innermost is first."""
-    for statistic in list(dict.fromkeys(_candidates(setting, e, over)))[::-1][:MOST_CANDIDATES]:
-        h = setting.attempt(in_terms_of, setting, e, statistic, STATISTIC, over)
-        if h is not None:
-            yield statistic, h
-
-
-def with_images(setting: Setting, term: Term) -> Term:
-    """`term` with a Gaussian vector for X v, where it reads a Gaussian matrix X through that alone."""
-    algebra = setting.algebra
-    for x in in_order(randoms(term)):
-        law = x.args[0]
-        if (
-            1 in x.shape
-            or not is_gaussian(x)
-            or randoms(law)
-            or algebra.scalar(law.args[0].args[0])
-        ):
-            continue
-        for part in T.subterms(term):
-            v = part.args[1] if part.op is T.MUL and x in part.args[0].free else x
-            if T.is_random(v) or v.shape != (x.shape.cols, 1):
-                continue
-            covariance = law.args[0].args[1] * (v.T * v) * T.IDENTITY(law.args[1])
-            image = T.random(f"({x * v})", T.NORMAL(T.ZEROS(law.args[1], 1), covariance))
-
-            def replaced(node: Term, v: Term = v, x: Term = x, image: Term = image) -> Term:
-                if node.op is T.MUL and node.args[1] is v and node.args[0].shape == x.shape:
-                    form = algebra.matrix(node.args[0])
-                    if form.single() is not None and form.single() is algebra.matrix(x).single():
-                        return algebra.term(form.leading()[1]) * image
-                return node
-
-            kept = any(map(_binds_randoms, T.subterms(term)))
-            if not kept and x not in (simpler := T.rewrite(term, replaced)).free:
-                setting.used("a Gaussian matrix times a fixed vector is a Gaussian vector")
-                return simpler
-    return term
-
-
-def _binds_randoms(term: Term) -> bool:
-    """Inside these, a vector that looks fixed may vary, or a symbol mean another copy of itself."""
-    return bool(term.op.bound) or term.op in T.AVERAGES or term.op is T.CONDITIONAL_MEAN

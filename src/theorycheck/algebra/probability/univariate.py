@@ -20,7 +20,7 @@ from theorycheck.terms import Term
 ZERO, HALF = sp.S.Zero, sp.S.Half
 WRITTEN_OUT = 8
 HIGHEST_MOMENT = 24
-INTEGRAL_UNITS = 500
+INTEGRAL_UNITS = 280
 DEEPEST_CASES = 4
 _FIXED = {T.NORMAL: (0, 1), T.LAPLACE: (0, 1), T.GAMMA_LAW: (1,)}
 """The last parameters of a law, which its standard form fixes."""
@@ -123,7 +123,7 @@ def mean_of(setting: Setting, h: sp.Expr, law: Law) -> sp.Expr:
     waves = [wave.args[0] for wave in rest.atoms(sp.sin, sp.cos, sp.tan) if wave.has(w)]
     if waves and (law.family is T.STUDENT or any(angle.diff(w).has(w) for angle in waves)):
         raise Stuck  # it might converge, but not absolutely
-    if law.family is T.NORMAL and not _may_integrate(rest, w):
+    if not _is_worth_trying(rest, law):
         raise Stuck
     x = sp.Symbol("#x", integer=True) if law.is_discrete else sp.Symbol("#x", real=True)
     method = scalars.closed_sum if law.is_discrete else scalars.closed_integral
@@ -134,10 +134,21 @@ def mean_of(setting: Setting, h: sp.Expr, law: Law) -> sp.Expr:
     return total + value
 
 
-def _may_integrate(h: sp.Expr, w: sp.Symbol) -> bool:
-    """Against a normal density these have no elementary integral, and the search is slow."""
-    denominators = (p for p in h.atoms(sp.Pow) if p.base.is_Add and not p.exp.is_positive)
-    return not any(part.has(w) for part in (*h.atoms(sp.tanh, sp.atan, sp.log), *denominators))
+def _is_worth_trying(h: sp.Expr, law: Law) -> bool:
+    """The search for an integral or a sum is slow where it fails, so it is kept to likely cases."""
+    w = law.variable
+    if law.family is T.BETA and law.parameters == (1, 1):
+        return True
+    is_elementary = law.family in (T.NORMAL, T.LAPLACE) or all(p.is_Integer for p in law.parameters)
+    if law.is_discrete or not is_elementary:
+        return law.is_discrete and not h.has(sp.Piecewise, sp.Abs, sp.Max, sp.Min, sp.sin, sp.cos)
+    hard = [*h.atoms(sp.tanh, sp.atan, sp.log, sp.erf)]
+    hard += [power for power in h.atoms(sp.Pow) if not (power.exp.is_Integer and power.exp > 0)]
+    highest = 2 if law.family is T.NORMAL else -1 if law.family is T.STUDENT else 1
+    exponents = (f.args[0].as_poly(w) for f in h.atoms(sp.exp, sp.sin, sp.cos) if f.has(w))
+    if not all(exponent is not None and exponent.degree() <= highest for exponent in exponents):
+        return False
+    return not any(part.has(w) for part in hard)
 
 
 def _is_mgf(h: sp.Expr, w: sp.Symbol) -> bool:
@@ -336,7 +347,7 @@ def distribution(setting: Setting, signs: Signs, law: Law, x: sp.Expr, strict: b
 
 
 def written(setting: Setting, e: sp.Expr) -> Term:
-    """The term for a result, with each tail from its small side so that floats keep their digits."""
+    """The term for a result, with each tail from its small side, where floats are accurate."""
     algebra = setting.algebra
     if e.has(sp.nan, sp.zoo, sp.I):
         raise Stuck

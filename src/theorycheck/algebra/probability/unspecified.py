@@ -227,13 +227,14 @@ def conditional(averager: Averager, e: sp.Expr, given: tuple[Term, ...]) -> sp.E
 def _of_unknown(averager: Averager, monomial: sp.Expr, given: tuple[Term, ...]) -> sp.Expr:
     algebra, symbols, seen = averager.algebra, averager.symbols(monomial), randoms(*given)
     for inner in _conditional_means(averager, monomial):
-        if set(given) <= set(inner.args[1:]):
-            if (simpler := _unwrapped(averager, monomial, inner)) is not None:
-                return conditional(averager, simpler, given)
-    if symbols & seen <= set(given) and averager.independent(symbols - seen, seen):
-        if (value := averager.attempt(averager.mean, monomial, symbols - seen)) is not None:
-            averager.used("independence from what is given")
-            return value
+        is_finer = set(given) <= set(inner.args[1:])
+        if is_finer and (simpler := _unwrapped(averager, monomial, inner)) is not None:
+            return conditional(averager, simpler, given)
+    unseen = symbols - seen
+    keeps_its_law = symbols & seen <= set(given) and averager.independent(unseen, seen)
+    if keeps_its_law and (value := averager.attempt(averager.mean, monomial, unseen)) is not None:
+        averager.used("independence from what is given")
+        return value
     if len(given) == 1 and given[0].is_scalar:
         s = algebra.scalar(given[0])
         value = averager.attempt(

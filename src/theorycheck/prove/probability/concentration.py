@@ -1,4 +1,4 @@
-"""Conditions under which one tail of a statistic has probability at most δ, for 0 < δ < 1.
+"""Conditions under which one tail of a statistic has probability at most δ, for δ ≥ 0.
 
 The exponential bounds are stated for the level L = log(1/δ), which keeps them free of logarithms.
 A statistic is sub-gamma with (v, c) if it exceeds its mean by √(2vL) + cL with probability at most

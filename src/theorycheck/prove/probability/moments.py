@@ -107,7 +107,9 @@ def _bends(view: View, function: Term, x: Term, inner: Term) -> Iterator[int]:
     """1 if a function is convex on a convex set that has the values of `inner`, -1 if concave."""
     algebra = view.algebra
     for way in (1, -1):
-        if is_convex(function if way > 0 else -function, x, lambda s: holds(algebra, s)) or (x.is_scalar and _curves(algebra, function, x, inner, way)):
+        if is_convex(function if way > 0 else -function, x, lambda s: holds(algebra, s)) or (
+            x.is_scalar and _curves(algebra, function, x, inner, way)
+        ):
             yield way
 
 
@@ -117,14 +119,12 @@ def _curves(algebra: Algebra, function: Term, x: Term, inner: Term, way: int) ->
         x in a.term.free and a.term is not x for a in algebra.names.atoms_in(e)
     ):
         return False
-    # A function that is continuous at 0 keeps its convexity there.
-    ends = [test for test in (T.GT, T.GE) if holds(algebra, test(inner, 0))]
-    inside = algebra.signs.given(symbol > 0) if ends else algebra.signs
-    whole = algebra.signs.given(symbol >= 0) if ends == [T.GE] else inside
-    if ends and any(
-        power.exp.free_symbols and not algebra.is_positive(power.exp) for power in e.atoms(sp.Pow)
-    ):
-        whole = inside if ends[0] is T.GT else algebra.signs
+    inside = whole = algebra.signs
+    if holds(algebra, inner > 0):
+        inside = whole = whole.given(symbol > 0)
+    elif holds(algebra, inner >= 0) and all(power.exp.is_number for power in e.atoms(sp.Pow)):
+        # A function that is continuous at 0 keeps its convexity there.
+        inside, whole = whole.given(symbol > 0), whole.given(symbol >= 0)
     second = sp.factor(e.diff(symbol, 2))
     smooth = whole.defined(e) and inside.defined(e.diff(symbol)) and inside.defined(second)
     return smooth and inside.nonnegative(way * second)

@@ -6,7 +6,7 @@ event is covered by tails of single statistics, and the allowance is shared equa
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -15,7 +15,7 @@ import sympy as sp
 
 from theorycheck import terms as T
 from theorycheck.algebra import relation, sums
-from theorycheck.algebra.probability import events, statistics
+from theorycheck.algebra.probability import events, recognition, statistics
 from theorycheck.algebra.probability.limits import unrounded
 from theorycheck.algebra.probability.setting import Stuck
 from theorycheck.algebra.probability.univariate import Undecided, decided
@@ -113,6 +113,8 @@ def _event_of(
 
 
 def _nonnegative(view: View, gap: sp.Expr) -> Account | None:
+    if view.averager.symbols(gap):
+        return None
     algebra, gap = view.algebra, _linear(view, gap)
     chances, symbols = _chances(view, gap), dict[Term, Term]()
     allowance = gap.xreplace(dict.fromkeys(chances, sp.S.Zero))
@@ -151,14 +153,26 @@ def _by_good_event(view: View, event: Any, delta: sp.Expr) -> Account | None:
     return None
 
 
+def _statistics(view: View, event: Any) -> Iterator[tuple[sp.Expr, Any]]:
+    """A norm that is compared with a mean is kept whole, since it is the norm that is Lipschitz."""
+    averager = view.averager
+    over = averager.symbols(event)
+    if any(atom.term.op is T.MEAN for atom in view.algebra.names.atoms_in(event)):
+        for root in sp.ordered(event.atoms(sp.Pow)):
+            h = event.xreplace({root: recognition.STATISTIC})
+            if root.exp == sp.S.Half and over and not averager.moves(h, over):
+                yield root, h
+    yield from recognition.statistics_of(averager, event, over)
+
+
 def _tails(view: View, event: Any) -> list[Tail]:
     """Tails whose union contains the event."""
     averager = view.averager
     over = averager.symbols(event)
     event = events.without_extremes(averager, sp.to_nnf(event, simplify=False), over)
-    for statistic, h in statistics.statistics_of(averager, event, over):
+    for statistic, h in _statistics(view, event):
         with suppress(Stuck):
-            region = events.Solver(view.algebra.signs, statistics.STATISTIC).region(h)
+            region = events.Solver(view.algebra.signs, recognition.STATISTIC).region(h)
             rays = {ray: c for ray, c in region.items() if ray != events.EVERYTHING}
             # The indicator of the event is this constant, plus the indicators of the tails.
             if region.get(events.EVERYTHING, 0) + sum(min(c, 0) for c in rays.values()) > 0:
@@ -178,7 +192,10 @@ def _unlikely(view: View, weighted: Weighted, allowance: sp.Expr) -> Account | N
     tails = [(weight, tail) for weight, event in weighted for tail in _tails(view, event)]
     if not tails:
         return view.quickly(allowance >= 0)
-    delta = sp.factor(tidy(allowance / sp.Add(*(weight for weight, _ in tails))))
+    total = sp.Add(*(weight for weight, _ in tails))
+    if not view.algebra.is_positive(total) or view.quickly(allowance >= 0) is None:
+        return None
+    delta = sp.factor(tidy(allowance / total))
     if len(tails) == 2 and tails[0][0] == tails[1][0]:
         upper, lower = (tail for _, tail in tails)
         if tidy(upper.statistic + lower.statistic) == 0 and not concentration.is_exponential(
@@ -204,7 +221,7 @@ def _small(view: View, tail: Tail, delta: sp.Expr) -> Account | None:
         if account is not None:
             return joined("the union bound", [account])
     with suppress(Stuck):
-        moments.admit_all(view, [view.algebra.term(view.mean(tail.statistic))])
+        moments.admit_all(view, map(view.algebra.term, (view.mean(tail.statistic), tail.threshold)))
     return _first_met(view, concentration.for_one_tail(view, tail, delta), FULL_ATTEMPTS)
 
 

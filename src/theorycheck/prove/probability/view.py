@@ -25,7 +25,7 @@ QUICK_UNITS = 250
 
 
 def averages_in(term: Term) -> Iterator[Term]:
-    """Those that are defined whenever the term is: not under a binder, nor in one case of several."""
+    """Those that are defined whenever the term is: not under a binder, nor in one case."""
     if is_average(term) or term.op in TAILS:
         yield term
     if not (term.op.bound or term.op in (T.CASES, T.RANDOM)):

@@ -1,0 +1,61 @@
+"""True claims are proved and survive the falsifier. Their false twins are not proved."""
+
+import pytest
+from probability_claims import ANY_LAW, LIMITS, MEANS, TAILS, TRAPS, claims, read
+
+from theorycheck import prove, refute
+from theorycheck.algebra.closed_forms import closed_forms
+from theorycheck.budget import Budget
+from theorycheck.checker import check_claim
+from theorycheck.claims import Claim, Settings, Verdict
+
+
+def chosen(truth, *texts):
+    found = [entry for text in texts for entry in claims(text)]
+    return [pytest.param(s, context, id=s) for is_true, s, context in found if is_true == truth]
+
+
+def proof_of(claim, units):
+    claim = claim.split()[0]
+    closed = closed_forms(claim, Budget(2500)).claim
+    as_written = Claim(claim.statement, closed.hypotheses)
+    return prove.prove(closed, Budget(units)) or prove.prove(as_written, Budget(units))
+
+
+@pytest.mark.parametrize(("statement", "context"), chosen(True, MEANS, LIMITS, TAILS, ANY_LAW))
+def test_a_true_claim_is_proved(statement, context):
+    assert proof_of(read(statement, context), 4000) is not None
+
+
+@pytest.mark.parametrize(
+    ("statement", "context"), chosen(False, MEANS, LIMITS, TAILS, ANY_LAW, TRAPS)
+)
+def test_a_false_twin_is_not_proved(statement, context):
+    assert proof_of(read(statement, context), 400) is None
+
+
+@pytest.mark.parametrize(("statement", "context"), chosen(True, TAILS, ANY_LAW))
+def test_the_falsifier_finds_nothing_against_an_inequality_as_written(statement, context):
+    claim = read(statement, context).split()[0]
+    assert refute.glance(claim, Settings(), Budget(40)).verdict is not Verdict.REFUTED
+
+
+@pytest.mark.parametrize(
+    ("statement", "context"),
+    [
+        (r"E[x^2] = \frac{\nu}{\nu - 2}", r"\nu > 0; x ~ t_\nu"),
+        (r"E[\exp(s x)] = \frac{r}{r - s}", r"r > 0; s \in RR; x ~ Exp(r)"),
+        (r"LIM Pr(x \le n + t \sqrt{n}) = \Phi(t)", r"n \in NN; t \in RR; x ~ \chi^2_n"),
+        (r"LIM Pr(|SUM x_i| \ge n) = 0", r"n \in NN; x \in RR^n; x_i ~ t_1"),
+    ],
+)
+def test_a_closed_form_refutes_what_sampling_cannot(statement, context):
+    assert check_claim(read(statement, context), Settings()).verdict is Verdict.REFUTED
+
+
+def test_a_deep_theorem_is_listed_as_given():
+    claim = read(
+        r"E[\sigma_{\max}(X)] \le \sqrt{n} + \sqrt{p}",
+        r"n, p \in NN; X \in RR^{n \times p}; X_{ij} ~ N(0, 1)",
+    )
+    assert proof_of(claim, 2000).given == ("Gordon's comparison theorem",)
