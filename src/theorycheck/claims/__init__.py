@@ -2,5 +2,14 @@
 
 from theorycheck.claims.evidence import Counterexample, Evidence, Proof, Search, Test
 from theorycheck.claims.settings import Settings
-from theorycheck.claims.step import Claim, Place, Step, Unreadable
-from theorycheck.claims.verdict import Result, Verdict
+from theorycheck.claims.step import (
+    Claim,
+    Inferred,
+    Place,
+    Premise,
+    Proviso,
+    Step,
+    Unreadable,
+    Variant,
+)
+from theorycheck.claims.verdict import BestConstant, Result, Suggestion, Verdict

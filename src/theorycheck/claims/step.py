@@ -92,6 +92,17 @@ class Step:
     why: str = ""
     """The author's own reason, which is shown and never trusted."""
     inferred: Inferred | None = None
+    lemmas: tuple[tuple[T.Term, bool], ...] = ()
+    """What a document says the step leans on, each with whether it is to be taken on trust."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    """An ill-formed step after a small edit that makes its shapes fit. It may well be false."""
+
+    claim: Claim
+    changes: tuple[str, ...]
+    """One phrase for each edit, such as "$X^\\top$ in place of $X$"."""
 
 
 @dataclass(frozen=True)
@@ -107,3 +118,4 @@ class Unreadable:
     remedy: str = ""
     """A line that would mend it, once it is completed and put in the document."""
     inferred: Inferred | None = None
+    variants: tuple[Variant, ...] = ()
