@@ -131,7 +131,6 @@ def test_reading(text, expected):
     2{a + b}
     {A B}^\top
     n!!
-    exp(a)
     |A|
     |x|
     \|A\|

@@ -20,6 +20,7 @@ from theorycheck.latex.names import (
     full_name,
     is_label,
     stems,
+    whole_name,
     with_subscript,
 )
 from theorycheck.latex.source import ReadError, Token, Tokens, unexpected
@@ -65,6 +66,8 @@ def atom(reader: Reader, cursor: Cursor) -> T.Term:
             return derivatives.nabla(reader, cursor)
         case r"\dots":
             raise ReadError(r"dots are not read: write \sum or \prod", token)
+    if token.text == V.UNBOUNDED:
+        raise ReadError("this macro expands without end, or to too much text", token)
     if token.kind == "sign" and token.text[1:].isalpha() and token.text not in V.RELATIONS:
         raise ReadError(f"{token.typed} is not a known command", token)
     raise unexpected(token)
@@ -124,6 +127,10 @@ def _member(reader: Reader, stem: str, lower: Tokens) -> Meaning | None:
 
 
 def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
+    if token.words == V.BARE and all(map(reader.knows, token.word)):
+        raise ReadError(
+            rf"{token.word} may be a product of letters: write \operatorname{{{token.word}}}"
+        )
     found = cursor.scripts()
     if functions.is_spectrum(reader, token, found, cursor):
         return functions.spectrum(reader, token, found, cursor)
@@ -131,10 +138,16 @@ def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     if known is None:
         value = functions.built_in(reader, token, found, cursor)
         if value is None:
-            name = full_name(token, found if is_label(found.upper) else replace(found, upper=()))
-            raise ReadError(f"{name} has no declaration", token.through(cursor.last))
+            raise _undeclared(reader, token.through(cursor.last), found)
         return value
     meaning, rest = known
+    if isinstance(meaning, T.Term) and reader.names.habits is not None:
+        indexed = meaning.is_scalar and rest.lower and texts(rest.lower) != ["+"]
+        primed = rest.primes and meaning.kind is T.Kind.VALUE and not _primes_transpose(reader)
+        if indexed or primed or texts(rest.upper) == ["*"]:
+            raise _undeclared(reader, token.through(cursor.last), found)
+        if meaning.kind is T.Kind.VALUE and not rest.upper and _looks_like_a_call(cursor):
+            raise ReadError(f"{token.typed} is not known as a function here", token)
     if isinstance(meaning, Formula) or (
         isinstance(meaning, T.Term) and meaning.kind is T.Kind.FUNCTION
     ):
@@ -146,12 +159,30 @@ def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     return scripts.apply(reader, meaning, rest)
 
 
+def _primes_transpose(reader: Reader) -> bool:
+    return reader.names.habits is not None and reader.names.habits.primes_transpose
+
+
+def _undeclared(reader: Reader, token: Token, found: Scripts) -> ReadError:
+    upper = found.upper if is_label(found.upper) else ()
+    primes = 0 if _primes_transpose(reader) else found.primes
+    name = full_name(token, replace(found, upper=upper, primes=primes))
+    return ReadError(f"{name} has no declaration", token, missing=name)
+
+
+def _looks_like_a_call(cursor: Cursor) -> bool:
+    """Nobody brackets a lone name in order to multiply by it."""
+    return cursor.next == "(" and whole_name(cursor.peek().inside) is not None
+
+
 def is_bracket(token: Token) -> bool:
     return token.kind == "group" and _PLAIN_BRACKETS.get(token.text) == token.close
 
 
 def _group(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     inside = token.inside
+    if token.text == "[" and is_bracket(token) and binders.has_two_ranges(cursor):
+        return binders.table(reader, inside, cursor)
     if is_bracket(token):
         return reader.expression(inside)
     if token.text in _MATRICES:
@@ -204,6 +235,8 @@ def _single_bars(reader: Reader, token: Token) -> T.Term:
     value = reader.expression(token.inside)
     if value.is_scalar:
         return T.ABS(value)
+    if reader.names.habits is not None and value.shape.rows == value.shape.cols:
+        return T.DETERMINANT(value)
     if not value.is_vector:
         raise ReadError(rf"|{value}| may be a determinant or a norm: write \det, or \|...\|")
     doubt = rf"|{value}| may be a norm, or taken entry by entry: write \|...\|_2, or an index"
@@ -211,11 +244,13 @@ def _single_bars(reader: Reader, token: Token) -> T.Term:
 
 
 def _norm(reader: Reader, value: T.Term, lower: Tokens) -> T.Term:
-    if not lower:
+    label = "".join(token.word or token.text for token in lower)
+    if reader.names.habits is not None and 1 not in value.shape:
+        label = dict(reader.names.habits.matrix_norms).get(label, label)
+    if not label:
         if 1 not in value.shape:
             raise ReadError(f"the norm of the matrix {value} needs a subscript, such as F or 2")
         return T.norm(value, 2)
-    label = "".join(token.word or token.text for token in lower)
     if label in _NORM_NAMES:
         if label == "F" and value.is_vector and reader.knows("F"):
             raise ReadError("F is declared, so this norm has two readings")

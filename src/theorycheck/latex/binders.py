@@ -97,7 +97,26 @@ def _index_range(reader: Reader, found: Scripts, body: Tokens) -> tuple[list[str
     raise ReadError("this range is not understood: write it as _{i=1}^{n}", found.lower[0])
 
 
+def has_two_ranges(cursor: Cursor) -> bool:
+    ranges = split(Cursor(cursor.tokens, cursor.at).scripts().lower, ",")
+    return len(ranges) == 2 and all(has(part, (r"\le",)) for part in ranges)
+
+
+def table(reader: Reader, entry: Tokens, cursor: Cursor) -> T.Term:
+    """`[x_i^j]_{i \\le n,\\ j \\le p}`: a matrix, by a formula for its entries."""
+    found = cursor.scripts()
+    heads, _, ends = zip(*(cut(part, (r"\le",)) for part in split(found.lower, ",")), strict=True)
+    indices = {name: T.integer(name) for head in heads for name in variable_names(head)}
+    if len(indices) < 2:
+        raise ReadError("the rows and the columns need different indices", found.lower[0])
+    (i, j), (body,) = _within(reader, indices, lambda _: [reader.expression(entry)])
+    value = T.TABLE(i, j, *map(reader.size, ends), body)
+    return scripts.apply(reader, value, replace(found, lower=()))
+
+
 def over_indices(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.Term:
+    if not found.lower and len(letters := _open_subscripts(reader, cursor.rest())) == 1:
+        found = replace(found, lower=list(letters.values()))
     if not found.lower or found.primes:
         raise ReadError(f"{token.typed} needs its index as a subscript")
     operator = _OVER[token.text]
@@ -128,6 +147,20 @@ def over_indices(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -
             index, ends[0] if low is None else low, ends[1] if high is None else high, body
         )
     return body
+
+
+def _open_subscripts(reader: Reader, tokens: Tokens) -> dict[str, Token]:
+    """The letters that a sum without an index may run over."""
+    term = next(term for term, sign in pieces(tokens, ("+", "-")) if term or sign is None)
+    return {
+        letter.text: letter
+        for level in levels(term)
+        for k, token in enumerate(level)
+        if token.text == "_"
+        for script in level[k + 1 : k + 2]
+        for letter in script.inside or [script]
+        if letter.text in tuple("ijkt") and letter.text not in reader.bound
+    }
 
 
 def _is_subscript(name: str, tokens: Tokens) -> bool:

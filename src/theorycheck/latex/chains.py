@@ -198,7 +198,7 @@ def _is_decimal_point(row: Tokens, k: int) -> bool:
     return row[k].text == "." and any(t.kind == "digit" for t in row[k + 1 : k + 2])
 
 
-def _flattened(tokens: Tokens) -> Iterator[Token]:
+def flattened(tokens: Tokens) -> Iterator[Token]:
     """Without the environments and braces that only lay the display out."""
     for k, token in enumerate(tokens):
         argument = k > 0 and tokens[k - 1].text in ("_", "^", r"\frac", r"\sqrt", r"\binom")
@@ -208,22 +208,86 @@ def _flattened(tokens: Tokens) -> Iterator[Token]:
             inside = token.inside
             if texts(inside[:1]) == ["["] and texts(inside[0].inside) in (["t"], ["b"], ["c"]):
                 inside = inside[1:]
-            yield from _flattened(inside[token.text in _WITH_COLUMNS :])
+            yield from flattened(inside[token.text in _WITH_COLUMNS :])
         elif (
             token.text == "{"
             and not argument
             and (not token.inside or has(token.inside, V.RELATIONS | _LAYOUT))
         ):
-            yield from _flattened(token.inside)
+            yield from flattened(token.inside)
         else:
             yield token
 
 
-def steps(tokens: Tokens, context: Context) -> list[Step | Unreadable]:
-    """One result for each relation of a display."""
+@dataclass(frozen=True)
+class Relation:
+    """One step of a display, not yet read."""
+
+    left: Tokens
+    sign: Token
+    right: Tokens
+    why: str = ""
+    approach: Tokens = ()
+    in_a_rate: bool = False
+    conditions: tuple[Tokens, ...] = ()
+    doubt: ReadError | None = None
+    whole: bool = False
+    """Whether `left` is all of the statement, which need not be a relation."""
+
+    def terms(self, reader: Reader) -> list[T.Term]:
+        """The statement, and then the conditions that the display puts on it."""
+        if self.doubt is not None:
+            raise self.doubt
+        if self.whole:
+            return [statements.statement(reader, self.left)]
+        left, sign, right = self.left, self.sign, self.right
+        if statements.is_rate(right) and not reader.knows(right[-2].text):
+            statement = statements.rate(reader, left, sign, right, self.approach)
+        elif self.approach and not self.in_a_rate:
+            raise ReadError(r"write a limit with \lim, or a rate with O(...)", self.approach[0])
+        else:
+            statement = statements.relation(reader, left, sign, right)
+        return [statement, *(_condition(reader, tokens) for tokens in self.conditions)]
+
+    def step(self, context: Context) -> Step | Unreadable:
+        stated = context.lemmas_before(self.sign)
+        try:
+            statement, *conditions = context.read(self.sign, self.terms)
+            lemmas = tuple((lemma(tokens, context), trusted) for tokens, trusted in stated)
+            claim = context.claim(statement, T.conjuncts(T.AND(*conditions)))
+        except ReadError as error:
+            return self.unread(error)
+        return Step(claim, self.sign.place, self.why, lemmas=lemmas)
+
+    def unread(self, error: ReadError) -> Unreadable:
+        remedy = error.missing and rf"tc: let {error.missing} \in ..."
+        if command := re.fullmatch(r"(\\[A-Za-z]+) is not a known command", error.reason):
+            remedy = rf"\newcommand{{{command[1]}}}{{...}}"
+        return Unreadable(self.sign.place, error.reason, error.place, error.ill_formed, remedy)
+
+
+def as_one_statement(tokens: Tokens) -> list[Relation]:
+    """A display that is read as an assumption would be."""
+    kept = [token for token in flattened(tokens) if token.text not in ("&", r"\\")]
+    return [Relation(kept, first, (), whole=True) for first in kept[:1]]
+
+
+def lemma(tokens: Tokens, context: Context) -> T.Term:
+    """The statement of a `using` or a `given` directive."""
+    is_rate = any(token.words == "as" for token in tokens)
+    found = [each for chain in chains(tokens) for each in chain] if is_rate else []
+    (relation,) = found if len(found) == 1 else [Relation(tokens, tokens[0], (), whole=True)]
+    statement, *conditions = context.read(tokens[0], relation.terms)
+    if conditions:
+        raise ReadError("state these conditions with `assume`", tokens[0])
+    assert isinstance(statement, T.Term)
+    return statement
+
+
+def chains(tokens: Tokens, before: Tokens = ()) -> list[list[Relation]]:
+    """The chains of a display. One that opens with a relation goes on from `before`."""
     display = _Display()
-    tokens = list(_flattened(tokens))
-    for row in split(tokens, r"\\"):
+    for row in split(list(flattened(tokens)), r"\\"):
         arrow = next((t for t in row if t.text in V.IMPLICATIONS), None)
         if arrow is not None:
             reason = "an implication is not checked: assume its premise, and display its conclusion"
@@ -233,38 +297,26 @@ def steps(tokens: Tokens, context: Context) -> list[Step | Unreadable]:
             display.chains.append(_Chain(row))
         else:
             display.add_row(row)
+    if display.chains and has(display.chains[0].tokens[:1], V.RELATIONS):
+        display.chains[0].tokens[:0] = before
+    return [found for chain in display.chains if (found := list(_relations(chain, display)))]
+
+
+def steps(tokens: Tokens, context: Context) -> list[Step | Unreadable]:
+    """One result for each relation of a display."""
     context.settle()
-    return [step for chain in display.chains for step in _steps(chain, display, context)]
+    found = [as_one_statement(tokens)] if context.takes_whole() else chains(tokens)
+    return [relation.step(context) for chain in found for relation in chain]
 
 
-def _steps(chain: _Chain, display: _Display, context: Context) -> Iterator[Step | Unreadable]:
+def _relations(chain: _Chain, display: _Display) -> Iterator[Relation]:
     sides = list(pieces(chain.tokens, V.RELATIONS))
-    has_rate = any(statements.is_rate(side) for side, _ in sides)
+    rated = any(statements.is_rate(side) for side, _ in sides)
+    conditions = tuple(display.conditions)
     for (left, sign), (right, _) in pairwise(sides):
         assert sign is not None
-
-        def job(
-            reader: Reader, left: Tokens = left, sign: Token = sign, right: Tokens = right
-        ) -> list[T.Term]:
-            if statements.is_rate(right) and not reader.knows(right[-2].text):
-                statement = statements.rate(reader, left, sign, right, chain.approach)
-            elif chain.approach and not has_rate:
-                raise ReadError(
-                    r"write a limit with \lim, or a rate with O(...)", chain.approach[0]
-                )
-            else:
-                statement = statements.relation(reader, left, sign, right)
-            return [statement, *(_condition(reader, tokens) for tokens in display.conditions)]
-
-        try:
-            if display.doubt is not None:
-                raise display.doubt
-            statement, *conditions = context.read(sign, job)
-            claim = context.claim(statement, T.conjuncts(T.AND(*conditions)))
-            why = " ".join(filter(None, (sign.words, chain.remarks.get(sign))))
-            yield Step(claim, sign.place, why)
-        except ReadError as error:
-            yield Unreadable(sign.place, error.reason, error.place, error.ill_formed)
+        why = " ".join(filter(None, (sign.words, chain.remarks.get(sign))))
+        yield Relation(left, sign, right, why, chain.approach, rated, conditions, display.doubt)
 
 
 def _condition(reader: Reader, tokens: Tokens) -> T.Term:

@@ -13,9 +13,9 @@ from theorycheck import terms as T
 from theorycheck.claims import Claim
 from theorycheck.latex import declarations, sizes, statements
 from theorycheck.latex.declarations import Clause
-from theorycheck.latex.groups import has, split
+from theorycheck.latex.groups import has, spanning, split
 from theorycheck.latex.lost import Lost
-from theorycheck.latex.names import family_key, spelling
+from theorycheck.latex.names import Habits, family_key, spelling
 from theorycheck.latex.reader import Reader, read
 from theorycheck.latex.source import ReadError, Source, Token, Tokens, blame
 from theorycheck.latex.symbols import OLD, Directive, Fact, Node, Symbol, Table, View
@@ -25,12 +25,13 @@ from theorycheck.latex.tokens import tokenize
 class Context:
     """Give it directives with `let` and `assume`; it reads them when a formula first needs them."""
 
-    def __init__(self) -> None:
-        self._table = Table()
+    def __init__(self, habits: Habits | None = None) -> None:
+        self._table = Table(habits)
         self._facts: list[Fact] = []
         self._pending: list[tuple[str, Directive]] = []
+        self._lemmas: list[tuple[Tokens, bool]] = []
         self._block = self._count = 0
-        self._redeclared = False
+        self._redeclared = self._whole = False
         self._hypotheses: tuple[T.Term, ...] = ()
         self._lost = Lost(self._table, [], ())
 
@@ -42,8 +43,25 @@ class Context:
 
     def add(self, verb: str, tokens: Tokens) -> None:
         """With any other verb, the tokens are something that was meant and not understood."""
+        if verb == "whole":
+            self._whole = True
+            return
+        if verb in ("using", "given"):
+            self._lemmas.append((tokens, verb == "given"))
+            return
         self._count += 1
         self._pending.append((verb, Directive(tokens, self._block, self._count)))
+
+    def takes_whole(self) -> bool:
+        """Whether this display is to be one statement. It is asked once for each display."""
+        whole, self._whole = self._whole, False
+        return whole
+
+    def lemmas_before(self, sign: Token) -> list[tuple[Tokens, bool]]:
+        """Take those stated since the last relation, each with whether it is on trust."""
+        count = sum(tokens[0].start < sign.start for tokens, _ in self._lemmas)
+        taken, self._lemmas = self._lemmas[:count], self._lemmas[count:]
+        return taken
 
     @property
     def hypotheses(self) -> tuple[T.Term, ...]:
@@ -56,7 +74,20 @@ class Context:
         try:
             return read(View(self._table), "claim", where, job)
         except ReadError as error:
-            raise self._doubted(error) from None
+            # Whoever infers a context knows best which of its sizes are in doubt.
+            raise error if self._table.habits else self._doubted(error) from None
+
+    def faults(self) -> list[tuple[Tokens, ReadError]]:
+        """The hypotheses that could not be read."""
+        self.settle()
+        failed = (fact for fact in self._facts if isinstance(fact.outcome, ReadError))
+        return [(fact.directive.tokens, fact.outcome) for fact in failed]
+
+    def supposing(self, tokens: Tokens) -> list[T.Term]:
+        """What an `assume` would add, without adding it."""
+        self.settle()
+        view, where = View(self._table), spanning(tokens)
+        return read(view, "assumption", where, lambda r: statements.assumption(r, tokens))
 
     def claim(self, statement: T.Term, conditions: Iterable[T.Term] = ()) -> Claim:
         """The claim with all hypotheses, unless one that may bear on it could not be read."""
@@ -68,7 +99,7 @@ class Context:
     def _doubted(self, error: ReadError) -> ReadError:
         """A misfit stands only if nothing in the context can be what makes the sizes equal."""
         if not error.needs or any((a - b).is_nonzero for a, b in error.needs):
-            return ReadError(error.reason, error.token, error.needs)
+            return ReadError(error.reason, error.token, error.needs, error.missing)
         names = sorted({s.name for pair in error.needs for d in pair for s in d.free_symbols})
         lost = self._lost.bearing_on(*map(T.natural, names))
         if lost is not None and lost.token is not error.token:

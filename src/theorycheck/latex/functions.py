@@ -72,6 +72,7 @@ _SPECTRA = {
     r"\lambda": (T.EIGENVALUE, T.LAMBDA_MAX, T.LAMBDA_MIN),
     r"\sigma": (T.SINGULAR_VALUE, T.SIGMA_MAX, T.SIGMA_MIN),
 }
+_SPECTRA |= {r"\mathrm{eig}": _SPECTRA[r"\lambda"], r"\mathrm{sv}": _SPECTRA[r"\sigma"]}
 
 
 def built_in(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.Term | None:
@@ -89,6 +90,8 @@ def built_in(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
         return reduce(T.MAX if word in ("max", "sup") else T.MIN, map(reader.expression, parts))
     if word == "lim":
         return binders.limit(reader, found, cursor)
+    if text == r"\Phi" and bracket and texts(found.upper) == ["-", "1"] and not (found.lower or found.primes):
+        return T.NORMAL_QUANTILE(reader.expression(cursor.take().inside))
     if text in _LETTER_FUNCTIONS and bracket and not found:
         return _LETTER_FUNCTIONS[text](reader.expression(cursor.take().inside))
     if text in _MEANS | _PROBABILITIES | _VARIANCES | _COVARIANCES and (bracket or len(text) > 1):
@@ -215,6 +218,10 @@ def _average(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
     else:
         bracket = cursor.take()
         if token.text in _MEANS and bracket.text == "(" and cursor.next in ("(", "^"):
+            centred = has(bracket.inside, ("-",)) and not has(bracket.inside, (r"\mid",))
+            if reader.names.habits is not None and centred and cursor.next == "^" and not found:
+                cursor.at -= 1
+                return T.MEAN(_bare_argument(reader, token.typed, cursor))
             raise ReadError(
                 "it is not clear how far the mean reaches: put its argument in square brackets",
                 cursor.peek(),

@@ -80,6 +80,8 @@ def _abandon(out: list[Token], opened: list[int], level: int) -> None:
 def _group(opener: Token, inside: Tokens, closer: Token) -> Token:
     if opener.text != "{" and not opener.text.startswith(r"\begin"):
         inside = [token for token in inside if token.text not in ("&", r"\\", r"\quad")]
+    if opener.text == "{" and len(inside) == 1 and (inside[0].is_name or inside[0].text == "{"):
+        return replace(inside[0], start=opener.start, end=closer.end)  # as macros leave them
     return replace(opener.through(closer), kind="group", inside=tuple(inside), close=closer.text)
 
 

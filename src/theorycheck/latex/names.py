@@ -186,8 +186,21 @@ class Family:
 Meaning: TypeAlias = T.Term | Formula | Family
 
 
+@dataclass(frozen=True)
+class Habits:
+    """How the author of a document without directives writes what is otherwise ambiguous."""
+
+    primes_transpose: bool = False
+    matrix_norms: tuple[tuple[str, str], ...] = ()
+    """Subscripts of a matrix norm, each with the one that it stands for."""
+
+
 class Names(Protocol):
     """The declarations that a formula can see."""
+
+    @property
+    def habits(self) -> Habits | None:
+        """With habits, a spelling that has one usual reading gets it, rather than none."""
 
     def find(self, name: str) -> Meaning | None: ...
 

@@ -55,6 +55,10 @@ def factors_of(reader: Reader, cursor: Cursor) -> tuple[list[T.Term], Token | No
             factors.append(factor)
         elif cursor.skip("/"):
             sign, bottom = cursor.last, _operand(reader, cursor)
+            # By custom t^2/2\sigma^2 has a product below, whereas 1/2 x may not.
+            customary = reader.names.habits is not None and T.literal(factors[-1]) is None
+            while customary and T.literal(bottom) is not None and _is_letter_next(cursor):
+                bottom *= reader.factor(cursor)
             if starts_factor(cursor):
                 raise ReadError(
                     r"a product after / has two readings: write \frac, or add brackets", sign
@@ -66,6 +70,10 @@ def factors_of(reader: Reader, cursor: Cursor) -> tuple[list[T.Term], Token | No
             factors.append(reader.factor(cursor))
         else:
             return factors, spanning(cursor.tokens[start : cursor.at])
+
+
+def _is_letter_next(cursor: Cursor) -> bool:
+    return not cursor.done and cursor.peek().kind == "name" and not cursor.peek().word
 
 
 def _operand(reader: Reader, cursor: Cursor) -> T.Term:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
@@ -18,6 +19,9 @@ _WHOLE_AXIS = ([":"], [r"\cdot"], ["*"], [r"\bullet"])
 
 
 def apply(reader: Reader, value: T.Term, scripts: Scripts) -> T.Term:
+    habits = reader.names.habits
+    if scripts.primes == 1 and habits is not None and habits.primes_transpose:
+        return apply(reader, value, replace(scripts, primes=0)).T
     if scripts.primes:
         raise ReadError(rf"the prime on {value} is not understood: a transpose is ^\top")
     if scripts.lower:
@@ -67,6 +71,12 @@ def _raised(reader: Reader, value: T.Term, upper: Tokens) -> T.Term:
         return T.EXP(exponent)
     if (value.is_vector and not value.is_scalar) or not exponent.is_scalar:
         raise ReadError(r"a power of a vector is not defined: write x \odot x, or \|x\|_2^2")
+    power = T.literal(exponent)
+    is_root = value.op is T.NAMED and value.args[0].op is T.SQRT and value.is_scalar
+    if reader.names.habits is not None and is_root and power and power > 0 and power % 2 == 0:
+        # The prose defined the square, as in S^2 = ..., and the root is only our way to name it.
+        square = value.args[0].args[0]
+        return T.named(f"{{{value}}}^{{{power}}}", square if power == 2 else square ** (power / 2))
     return value**exponent
 
 
@@ -75,7 +85,8 @@ def index(reader: Reader, tokens: Tokens) -> T.Term:
     for token in tokens:
         if re.fullmatch(r"[a-z]|\\ell", token.text) and not reader.knows(token.text):
             if reader.role == "definition":
-                raise ReadError(f"the index {token.text} has no declaration", token)
+                reason = f"the index {token.text} has no declaration"
+                raise ReadError(reason, token, missing=token.text)
             sort = T.natural if reader.role == "claim" else T.integer
             reader.free_indices[token.text] = sort(token.text)
     value = reader.expression(tokens)

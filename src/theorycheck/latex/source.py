@@ -7,7 +7,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Literal
+from itertools import accumulate
+from typing import Literal, NamedTuple
 
 from theorycheck import terms as T
 from theorycheck.claims import Place
@@ -16,8 +17,8 @@ from theorycheck.claims import Place
 class Source:
     """A text under the name by which messages call it."""
 
-    def __init__(self, text: str, name: str) -> None:
-        self.text, self.name = text, name
+    def __init__(self, text: str, name: str, cell: int | None = None) -> None:
+        self.text, self.name, self.cell = text, name, cell
         self._lines = text.split("\n")
         self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
 
@@ -25,7 +26,42 @@ class Source:
         row = bisect_right(self._starts, start) - 1
         line, column = self._lines[row], start - self._starts[row]
         width = max(1, min(end - start, len(line) - column))
-        return Place(self.name, row + 1, column + 1, width, line)
+        return Place(self.name, row + 1, column + 1, width, line, self.cell)
+
+
+class Piece(NamedTuple):
+    """Text that was copied from `source` at `start`, or that a macro call up to `end` produced."""
+
+    text: str
+    source: Source
+    start: int
+    end: int | None = None
+
+    def part(self, first: int, last: int) -> Piece:
+        start = self.start + first if self.end is None else self.start
+        return Piece(self.text[first:last], self.source, start, self.end)
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.text) if self.end is None else self.end
+
+
+class Stitched(Source):
+    """A text made of pieces of others, whose places are those of the author's own files."""
+
+    def __init__(self, pieces: Sequence[Piece], name: str) -> None:
+        self.text, self.name = "".join(piece.text for piece in pieces), name
+        self._pieces = pieces
+        self._starts = [0, *accumulate(len(piece.text) for piece in pieces[:-1])]
+
+    def _at(self, offset: int) -> Piece:
+        k = bisect_right(self._starts, offset) - 1
+        return self._pieces[k].part(offset - self._starts[k], offset - self._starts[k] + 1)
+
+    def place(self, start: int, end: int) -> Place:
+        first, last = self._at(start), self._at(max(start, end - 1))
+        stop = max(first.stop, last.stop) if last.source is first.source else first.stop
+        return first.source.place(first.start, stop)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -78,9 +114,12 @@ class ReadError(ValueError):
         reason: str,
         token: Token | None = None,
         needs: list[tuple[T.Dim, T.Dim]] | None = None,
+        missing: str = "",
     ) -> None:
         super().__init__(reason)
         self.reason, self.token, self.needs = reason, token, needs
+        self.missing = missing
+        """The name that has no declaration, if that is the fault."""
 
     @property
     def ill_formed(self) -> bool:

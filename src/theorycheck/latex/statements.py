@@ -106,6 +106,9 @@ def relation(reader: Reader, left: Tokens, sign: Token, right: Tokens) -> T.Term
         if sign.text == r"\sim":
             if not T.is_random(a):
                 raise ReadError(rf"\sim means 'is distributed as', and {a} is not random")
+            if right[0].words == "i.i.d.":
+                entries = laws.law(reader, right[1:])
+                return T.DISTRIBUTED(a, T.IID(entries, *map(T.dim_term, a.shape)))
             law = laws.law(reader, right)
             if law.is_scalar and not a.is_scalar:
                 raise ReadError(f"{a} ({a.shape}) has a scalar's law here: use an index")

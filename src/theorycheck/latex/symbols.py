@@ -17,7 +17,7 @@ from theorycheck import terms as T
 from theorycheck.latex import declarations
 from theorycheck.latex.declarations import Clause
 from theorycheck.latex.groups import spanning
-from theorycheck.latex.names import Meaning
+from theorycheck.latex.names import Habits, Meaning
 from theorycheck.latex.reader import Reader, Role, read
 from theorycheck.latex.source import DirectiveError, ReadError, Tokens
 
@@ -75,7 +75,8 @@ class Fact(Node):
 
 
 class Table:
-    def __init__(self) -> None:
+    def __init__(self, habits: Habits | None = None) -> None:
+        self.habits = habits
         self.history: dict[str, list[Symbol]] = {}
         self.waiting: dict[str, dict[Node, Directive]] = defaultdict(dict)
         """For each name, what looked for it in vain."""
@@ -152,6 +153,7 @@ class View:
         self, table: Table, directive: Directive | None = None, user: Node | None = None
     ) -> None:
         self.table, self.directive, self.user = table, directive, user
+        self.habits = table.habits
 
     def symbol(self, name: str) -> Symbol | None:
         if self.directive is None:
@@ -183,7 +185,7 @@ class View:
             self.user.use(symbol)
         meaning: Meaning | ReadError = self.table.outcome(symbol)
         if isinstance(meaning, ReadError):
-            raise DirectiveError(meaning.reason, meaning.token, meaning.needs)
+            raise DirectiveError(meaning.reason, meaning.token, meaning.needs, meaning.missing)
         return meaning
 
     def age(self, name: str) -> int:

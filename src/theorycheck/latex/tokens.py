@@ -1,7 +1,7 @@
 """From text to a tree of tokens, in three passes: cut, standardise, group.
 
 Nothing here raises for bad input. A fault becomes an error token, which spoils only the expression
-that holds it. Macro expansion belongs between `_cut` and `_Speller`.
+that holds it.
 """
 
 from __future__ import annotations
@@ -18,7 +18,9 @@ _PIECE = re.compile(
     r"(?P<blank>[\s\u200b-\u200d\u2060-\u2062\ufeff]+|%[^\n]*)"
     r"|\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}"
     r"|(?P<row>\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?)"
-    r"|(?P<bare>(?<![A-Za-z_^])(?:exp|log|ln|sin|cos|tan|tanh|max|min|det|tr|Tr|Var|Cov|sqrt)"
+    r"|(?P<bare>(?<![A-Za-z_^])"
+    r"(?:exp|log|ln|sin|cos|tan|tanh|max|min|det|tr|Tr|[Vv]ar|[Cc]ov|sqrt|diag|rank|trace|Pr"
+    r"|Bin(?:omial)?|Bern(?:oulli)?|Poisson|Normal|Unif(?:orm)?|Exp|Beta|Gamma|MSE|[Bb]ias)"
     r"(?=\(|\[|\\left))"
     rf"|(?P<raised>[{''.join(V.RAISED)}]+)|(?P<lowered>[{''.join(V.LOWERED)}]+)"
     r"|\\[A-Za-z]+|\\.|:=|=:|<=|>=|\.\.\.|.",
@@ -60,8 +62,7 @@ def _cut(source: Source, start: int, end: int, margin: int) -> Iterator[Token]:
         if marks >= 0:
             continue
         if match["bare"]:
-            reason = rf"{match[0]} is a product of letters here: write \operatorname{{{match[0]}}}"
-            yield Token("error", "", source, *match.span(), reason)
+            yield Token("name", rf"\mathrm{{{match[0]}}}", source, *match.span(), V.BARE)
             continue
         if match["edge"]:
             texts = [rf"\{match['edge']}{{{match['environment']}}}"]
@@ -97,6 +98,8 @@ class _Speller:
             for token in tokens:
                 if out and out[-1].word == "arg" and token.word in ("min", "max"):
                     token = replace(out.pop().through(token), text=rf"\mathrm{{arg{token.word}}}")
+                elif out and out[-1].text == ":" and token.text == "=":
+                    token = replace(out.pop().through(token), text=":=")
                 elif out and out[-1].text == token.text == r"\perp":
                     token = out.pop().through(token)
                 out.append(token)
@@ -224,4 +227,19 @@ def _marked(mark: Token, letters: list[Token]) -> list[Token]:
         if mark.text in V.FONTS and accent in V.ACCENTS:
             return [replace(mark, kind="name", text=f"{accent}{{{mark.text}{{{letter}}}")]
         return [replace(mark, kind="name", text=f"{mark.text}{{{letters[0].text}}}")]
+    elif texts[1:2] == ["_"] and len(grouped(letters)) == 3:
+        return [*_marked(mark, letters[:1]), *letters[1:]]
+    elif mark.text in (r"\mathbf", r"\boldsymbol") and not any(t.kind == "text" for t in letters):
+        return list(_in_bold(mark, letters))
     return [mark.as_error(f"{mark.typed[:60]} is not a name: a font or an accent takes one letter")]
+
+
+def _in_bold(mark: Token, tokens: list[Token]) -> Iterator[Token]:
+    """A whole expression set in bold: each letter is, apart from those of scripts."""
+    depth, before = 0, ""
+    for token in tokens:
+        depth += token.text == "{" and (depth > 0 or before in ("^", "_"))
+        plain = depth or before in ("^", "_") or token.kind != "name" or token.word
+        depth -= token.text == "}" and depth > 0
+        before = token.text
+        yield token if plain else replace(token, text=_marked(mark, [token])[0].text)

@@ -18,6 +18,10 @@ OPERATOR_NAMES = commands(
     "log ln exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det max min sup "
     "inf lim arg argmin argmax Pr"
 )
+UNBOUNDED = r"\macroWithoutEnd"
+"""What stands for a macro call that ran over a limit."""
+BARE = "without a backslash"
+"""The note on the token of an operator that was typed as plain letters."""
 FONTS = commands("mathbf boldsymbol mathbb mathcal mathsf mathfrak mathscr mathtt")
 ACCENTS = commands("hat bar tilde check dot ddot vec breve underline")
 UPRIGHT = commands("mathrm operatorname")
@@ -30,7 +34,7 @@ SIZES = commands(
 INVISIBLE = commands(
     ", ; : ! > / displaystyle textstyle scriptstyle limits nolimits nonumber notag thinspace "
     "enspace medspace thickspace negthinspace allowbreak qedhere strut mathstrut hfill "
-    "displaybreak"
+    "displaybreak small footnotesize normalsize large xspace protect relax nobreak centering"
 ) | {"\\ ", "\\\n", "\\\t", "~"}
 INVISIBLE_WITH_ARGUMENT = commands(
     "label tag hspace vspace phantom hphantom vphantom color textcolor intertext shortintertext"
@@ -76,7 +80,7 @@ _SYNONYMS = {
     r"\leftarrow": r"\gets ←",
     ":=": r"\coloneqq \coloneq \triangleq ≔ ≜",
     "=:": r"\eqqcolon",
-    ":": r"\colon",
+    ":": r"\colon \vcentcolon",
     r"\implies": r"\Rightarrow \Longrightarrow \therefore ⇒ ⟹",
     r"\impliedby": r"\Leftarrow \Longleftarrow ⇐",
     r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺",
@@ -120,7 +124,7 @@ _SYNONYMS = {
     r"\hat": r"\widehat",
     r"\bar": r"\overline",
     r"\tilde": r"\widetilde",
-    r"\boldsymbol": r"\bm \pmb \symbf",
+    r"\boldsymbol": r"\bm \pmb \symbf \mathbfit \bold",
     r"\mathbb": r"\mathbbm \mathds",
     r"\overset": r"\stackrel",
     r"\mathbb{R}": "ℝ",
