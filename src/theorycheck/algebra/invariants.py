@@ -49,9 +49,14 @@ def _euclidean(algebra: Algebra, term: Term, x: Term) -> sp.Expr:
     return algebra.scalar(abs(x)) if x.is_scalar else euclidean(algebra, algebra.matrix(x))
 
 
+_OF_BLOCKS = {T.L0: sp.Add, T.L1: sp.Add, T.L_INFINITY: sp.Max, T.MAX_ENTRY: sp.Max}
+
+
 @rule(T.L0, T.L1, T.L_INFINITY, T.MAX_ENTRY, T.ROW_SUM, T.COLUMN_SUM)
 def _of_entries(algebra: Algebra, term: Term, x: Term) -> sp.Expr:
     op = term.op
+    if x.op is T.BLOCKS and op in _OF_BLOCKS:
+        return _OF_BLOCKS[op](*(algebra.scalar(op(block)) for block in x.args))
     form = algebra.matrix(x.T if op is T.COLUMN_SUM else x)
     scale, unit = (_either_way if op is T.MAX_ENTRY else monic)(algebra, form)
     if op is T.L0 and not algebra.is_nonzero(scale):
@@ -227,6 +232,9 @@ def determinant(algebra: Algebra, form: Combination) -> sp.Expr:
 def _monic_determinant(algebra: Algebra, unit: Combination) -> sp.Expr:
     if unit.leading()[0] == ():
         return ONE
+    narrowing = (unit.shape.rows - x.term.shape.cols for x in unit.letters() if len(unit) == 1)
+    if any(map(algebra.is_positive, narrowing)):
+        return sp.S.Zero
     if len(factors := square_factors(algebra, unit)) > 1:
         return sp.Mul(*(determinant(algebra, algebra.reduced(factor)) for factor in factors))
     letter = unit.single()

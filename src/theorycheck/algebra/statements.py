@@ -229,6 +229,11 @@ def _cases(algebra: Algebra, term: Term, test: Term, then: Term, otherwise: Term
         return algebra.matrix(then if holds(algebra, test) else otherwise)
     if not term.is_scalar:
         return None
+    values = [algebra.scalar(then), algebra.scalar(otherwise)]
+    weight = algebra.scalar(T.INDICATOR(test))
+    # As in a sum over j ≠ i. A polynomial is defined in the case that is left out, too.
+    if not weight.has(sp.Piecewise) and all(value.is_polynomial() for value in values):
+        return weight * values[0] + (1 - weight) * values[1]
     return sp.Piecewise(
         (algebra.scalar(then), relation(algebra, test)), (algebra.scalar(otherwise), True)
     )

@@ -83,15 +83,15 @@ def _by_decomposition(goal: Goal, operators: set[T.Operator]) -> Account | None:
     return None
 
 
-@tactic(22, share=0.4)
+@tactic(19, share=0.25)
 def by_named_spectrum(goal: Goal) -> Account | None:
-    return _by_decomposition(goal, _OF_SPECTRA)
+    """Early for an equation, which the lemmas on spectra seldom give."""
+    return _by_decomposition(goal, _OF_SPECTRA) if goal.statement.op is T.EQ else None
 
 
 @tactic(60, share=0.7)
 def by_any_spectrum(goal: Goal) -> Account | None:
-    tried = list(_candidates(goal, _OF_SPECTRA))
-    return None if tried else _by_decomposition(goal, _OF_MATRICES)
+    return _by_decomposition(goal, _OF_MATRICES)
 
 
 @tactic(16, share=0.4)

@@ -76,6 +76,11 @@ def _new_facts(
     return _distinct([*facts, *found, *algebra.facts[noted:]])[len(facts) :]
 
 
+def by_hypotheses(goal: Goal) -> Account | None:
+    """With no lemma about matrices: a quick first try, where there are many to make."""
+    return _combine(goal.algebra, *_restated(goal.algebra, goal.statement), 1)
+
+
 @tactic(20, share=0.6)
 def by_lemmas(goal: Goal) -> Account | None:
     algebra = goal.algebra

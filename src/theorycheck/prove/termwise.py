@@ -20,8 +20,8 @@ from theorycheck.algebra import (
 from theorycheck.algebra.merging import as_one_sum
 from theorycheck.algebra.statements import at_any_index, instantiate
 from theorycheck.budget import OutOfBudget
-from theorycheck.prove.goals import Account, Goal, joined, tactic
-from theorycheck.prove.inequalities import by_lemmas, is_about_scalars
+from theorycheck.prove.goals import Account, Goal, Tactic, joined, tactic
+from theorycheck.prove.inequalities import by_hypotheses, by_lemmas, is_about_scalars
 from theorycheck.terms import Term
 
 MOST_WITNESSES = 4
@@ -68,10 +68,19 @@ def _rearrangements(
             yield body + rest * first + first - second, sp.S.Zero
 
 
+@tactic(18, share=0.15)
+def plainly_term_by_term(goal: Goal) -> Account | None:
+    return _term_by_term(goal, by_hypotheses)
+
+
 @tactic(21, share=0.4)
 def term_by_term(goal: Goal) -> Account | None:
+    return _term_by_term(goal, by_lemmas) if goal.depth <= 1 else None
+
+
+def _term_by_term(goal: Goal, method: Tactic) -> Account | None:
     algebra, statement = goal.algebra, goal.statement
-    if statement.op not in (T.LE, T.EQ) or not is_about_scalars(statement) or goal.depth > 1:
+    if statement.op not in (T.LE, T.EQ) or not is_about_scalars(statement):
         return None
     small, large = map(algebra.scalar, statement.args)
     has_root = any(f.is_Pow and f.exp == sp.S.Half for f in sp.Mul.make_args(small))
@@ -84,11 +93,11 @@ def term_by_term(goal: Goal) -> Account | None:
     for over in _ranges_in(algebra, large - small):
         inner, index = at_any_index(algebra, over)
         for body, rest in dict.fromkeys(_rearrangements(algebra, large - small, index)):
-            if body == 0:
+            if not algebra.names.depends(body, index):
                 continue
             parts = ((inner, tidy(body)), (algebra, tidy(rest)))
             steps = (
-                _briefly(Goal(a.fork(), statement.op(0, a.term(e)), goal.depth + 1))
+                _briefly(method, Goal(a.fork(), statement.op(0, a.term(e)), goal.depth + 1))
                 for a, e in parts
             )
             if (account := joined("comparison term by term", steps)) is not None:
@@ -96,11 +105,11 @@ def term_by_term(goal: Goal) -> Account | None:
     return None
 
 
-def _briefly(goal: Goal) -> Account | None:
+def _briefly(method: Tactic, goal: Goal) -> Account | None:
     budget = goal.algebra.budget
     goal.algebra.budget = budget.share(budget.left / 2)
     with suppress(OutOfBudget):
-        return by_lemmas(goal)
+        return method(goal)
     return None
 
 

@@ -75,6 +75,12 @@ def below_mean_eigenvalue(S: Term) -> Provided:
     return provided(det(S) <= (T.TRACE(S) / rows(S)) ** rows(S), semidefinite(S))
 
 
+@lemma("the determinant is the product of the singular values")
+def between_singular_values(S: Term) -> Term:
+    least, most = (extreme(S) ** rows(S) for extreme in (T.SIGMA_MIN, T.SPECTRAL))
+    return T.AND(least <= abs(det(S)), abs(det(S)) <= most)
+
+
 @lemma("Minkowski's determinant inequality")
 def superadditive(S: Term, R: Term) -> Provided:
     return provided(det(S + R) >= det(S) + det(R), semidefinite(S), semidefinite(R))
@@ -101,6 +107,8 @@ def _determinants(scene: Scene) -> Iterator[Instance]:
         s = term(form)
         yield from (positive(s), hadamard(s), below_mean_eigenvalue(s), multiplicative(s.T, s))
         yield log_det_tangent(s, T.identity_like(s))
+        if scene.arguments(T.SPECTRAL, T.SIGMA_MIN, T.LAMBDA_MAX, T.LAMBDA_MIN):
+            yield between_singular_values(s)
         yield from (factored(s, term(r)) for r, _ in list(algebra.inverses) if r.shape == s.shape)
         shift = form.coefficient()
         rest = form - Combination.identity(form.shape.rows, shift)

@@ -75,6 +75,14 @@ def bilinear_by_largest_entry(x: Term, A: Term, w: Term) -> Term:
     return within(x.T * A * w, MAX_ENTRY(A) * T.L1(x) * T.L1(w))
 
 
+@lemma("the triangle inequality, entry by entry")
+def bilinear_by_entries(x: Term, A: Term, w: Term) -> Term:
+    i = T.fresh_index(x, A, w)
+    j = T.fresh_index(x, A, w, i)
+    total = T.SUM(i, 1, rows(A), T.SUM(j, 1, cols(A), abs(x[i] * A[i, j] * w[j])))
+    return T.AND(within(x.T * A * w, total), total <= MAX_ENTRY(A) * T.L1(x) * T.L1(w))
+
+
 @lemma("the definition of the operator norm")
 def bilinear_by_operator_norm(x: Term, A: Term, w: Term) -> Term:
     return within(x.T * A * w, SPECTRAL(A) * T.L2(x) * T.L2(w))
@@ -221,11 +229,22 @@ def _dualities(scene: Scene) -> Iterator[Instance]:
         (MAX_ENTRY, bilinear_by_largest_entry),
         (SPECTRAL, bilinear_by_operator_norm),
     ):
-        for a in scene.arguments(norm):
+        for a in scene.arguments(norm, ROW_SUM, COLUMN_SUM):
             for u, v in product(vectors, vectors) if 1 not in a.shape else ():
                 fits = (u.shape.rows, v.shape.rows) == a.shape
                 if fits and scene.mentions(products.inner(algebra, u, algebra.times(a, v))):
                     yield bound(term(u), term(a), term(v))
+
+
+@source
+def _double_sums(scene: Scene) -> Iterator[Instance]:
+    for atom in scene.of_kind("range", T.SUM):
+        if len(atom.parts[0]) == 2:
+            letters = [t for t in T.free_symbols(atom.term) if t.kind is T.Kind.VALUE]
+            vectors = [t for t in letters if t.is_vector and not t.is_scalar]
+            written = [t.args[0] for t in scene.written(MAX_ENTRY)]
+            for a in unique([*written, *(t for t in letters if not t.is_vector)]):
+                yield from (bilinear_by_entries(x, a, w) for x, w in product(vectors, vectors))
 
 
 @source
