@@ -1,5 +1,18 @@
 from theorycheck import Derivation
-from theorycheck.notation import E, Eq, Max, Min, Normal, eye, for_all, iid, max_over, norm, row
+from theorycheck.notation import (
+    E,
+    Eq,
+    Max,
+    Min,
+    Normal,
+    eye,
+    for_all,
+    frac,
+    iid,
+    max_over,
+    norm,
+    row,
+)
 
 d = Derivation(
     "Comparing Gaussian processes",
@@ -24,14 +37,15 @@ with d.assuming(for_all(1, m, lambda i: for_all(1, m, lambda j: apart(A, i, j) <
 
 d.text(
     r"""For $\max_s \min_t$, the increments between different $s$ must again be smaller, but those
-    within one $s$ must be larger, and that for every $s$. Here is the smallest case: both processes
-    are zero for $s = 1$, and multiples of one Gaussian $\gamma$ for $s = 2$."""
+    within one $s$ must be larger, and that for every $s$. Here is a small case. Both processes are
+    zero for $s = 1$. For $s = 2$, the first is $(\gamma, \gamma / 2)$ and the second is
+    $(\gamma, c \gamma)$."""
 )
-a_1, a_2, b_1, b_2 = d.reals("a_1 a_2 b_1 b_2")
+c = d.reals("c")
 z = d.random(r"\gamma", Normal(0, 1))
-within = (a_1 - a_2) ** 2 >= (b_1 - b_2) ** 2
-with d.assuming(a_1**2 <= b_1**2, a_2**2 <= b_2**2, within):
-    gordon = E(Max(0, Min(a_1 * z, a_2 * z))) <= E(Max(0, Min(b_1 * z, b_2 * z)))
+within = (1 - c) ** 2 <= frac(1, 4)
+with d.assuming(c**2 >= frac(1, 4), within):
+    gordon = E(Max(0, Min(z, z / 2))) <= E(Max(0, Min(z, c * z)))
     d.result("the comparison of max-minima", d.cite("Gordon's inequality", gordon, "Gordon (1985)"))
     d.pitfall(
         gordon,

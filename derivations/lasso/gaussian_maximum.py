@@ -1,19 +1,5 @@
 from theorycheck import Derivation
-from theorycheck.notation import (
-    E,
-    Normal,
-    Phi,
-    Pr,
-    Sum,
-    column,
-    exp,
-    for_all,
-    iid,
-    log,
-    norm,
-    oo,
-    sqrt,
-)
+from theorycheck.notation import E, Normal, Phi, Pr, column, exp, for_all, iid, log, norm, oo, sqrt
 
 d = Derivation(
     "The largest of many Gaussians",
@@ -29,12 +15,11 @@ g = d.define("g", B.T @ e)
 d.text("Any centred Gaussian vector can be written like this. Let no variance exceed $s^2$.")
 d.assume(for_all(1, p, lambda j: norm(column(B, j)) <= s))
 
-tail = (
-    d.chain(Pr(norm(g, oo) > t))
-    .le(Sum(1, p, lambda j: Pr(abs(g[j]) > t)), "the union bound")
-    .le(Sum(1, p, lambda j: 2 * exp(-(t**2) / (2 * s**2))), "the Gaussian tail")
-    .eq(d.formula("tail bound", 2 * p * exp(-(t**2) / (2 * s**2))), "there are $p$ terms")
-)
+d.text("One Gaussian has a thin tail. The maximum is large only if one of the $p$ entries is.")
+x = d.random("x", Normal(0, s**2))
+d.chain(Pr(abs(x) > t)).le(2 * exp(-(t**2) / (2 * s**2)), "Chernoff's bound, on both sides")
+bound = d.formula("tail bound", 2 * p * exp(-(t**2) / (2 * s**2)))
+tail = d.chain(Pr(norm(g, oo) > t)).le(bound, "the union bound, with that tail for each entry")
 d.result("the tail of the maximum", tail)
 
 with d.assuming(p >= 2):

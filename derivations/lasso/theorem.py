@@ -46,7 +46,8 @@ d.text(
     all vectors at once, and so this one too. Its constants $a$ and $b$ are universal."""
 )
 quiet = d.use(noise.d["the noise level"], {"X": X, "R": R}, how="on average")
-curved = norm(X @ Delta) / sqrt(n) >= norm(Delta) / 4 - 9 * rho * norm(Delta, 1)
+stretch, floor = norm(X @ Delta) / sqrt(n), norm(Delta) / 4 - 9 * rho * norm(Delta, 1)
+curved = stretch >= floor
 a, b = d.positive("a b")
 design = d.cite(
     "the Raskutti-Wainwright-Yu theorem",
@@ -54,10 +55,9 @@ design = d.cite(
     "Raskutti, Wainwright and Yu (2010)",
     constants=[a, b],
 )
-U, V = d.any_random("U V")
-both = d.chain(Pr(And(U >= 0, V >= 0))).ge(Pr(U >= 0) + Pr(V >= 0) - 1, "the union bound")
-slack = norm(X @ Delta) / sqrt(n) - (norm(Delta) / 4 - 9 * rho * norm(Delta, 1))
-union = d.use(both, {U: 2 * sigma * R * rho - z, V: slack})
+S, T, U, V = d.any_random("S T U V")
+both = d.chain(Pr(And(S <= T, U >= V))).ge(Pr(S <= T) + Pr(U >= V) - 1, "the union bound")
+union = d.use(both, {S: z, T: 2 * sigma * R * rho, U: stretch, V: floor})
 good = (
     d.chain(Pr(And(lam > 0, lam >= 2 * z, curved)))
     .eq(Pr(And(z <= 2 * sigma * R * rho, curved)), r"the choice of $\lambda$")

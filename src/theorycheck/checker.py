@@ -59,9 +59,10 @@ def _judge(original: Claim, settings: Settings, lemmas: tuple[T.Term, ...]) -> R
     first = refute.glance(claim, settings, budget(GLANCE))
     if first.verdict is Verdict.REFUTED:
         return _by_way_of(closed, first)
-    proof = prove.prove(Claim(claim.statement, claim.hypotheses + lemmas), budget(PROOF))
-    if proof is not None and not _covers(claim, original, budget(PROOF)):
-        proof = None
+    proof = _from_chances(original, lemmas, budget(GLANCE))
+    if proof is None:
+        proof = prove.prove(Claim(claim.statement, claim.hypotheses + lemmas), budget(PROOF))
+        proof = proof if proof and _covers(claim, original, budget(PROOF)) else None
     if (
         proof is None
         and claim.statement is not original.statement
@@ -82,6 +83,23 @@ def _judge(original: Claim, settings: Settings, lemmas: tuple[T.Term, ...]) -> R
     if denial is not None:
         return Result(Verdict.REFUTED, denial.account[0], denial)
     return _by_way_of(closed, refute.test(claim, settings, budget(SEARCH)))
+
+
+def _from_chances(claim: Claim, lemmas: tuple[T.Term, ...], budget: Budget) -> Proof | None:
+    """A proof that only does arithmetic on the lemmas' probabilities, and never looks inside."""
+    stand_ins: dict[T.Term, T.Term] = {}
+
+    def hidden(term: T.Term) -> T.Term:
+        if term.op is T.PROBABILITY:
+            return stand_ins.setdefault(term, T.real(f"chance {len(stand_ins)}"))
+        plain = term.op in T.RELATIONS or term.op in (T.ADD, T.SUB, T.NEG, T.MUL, T.DIV)
+        return term.with_args(map(hidden, term.args)) if plain else term
+
+    known = tuple(map(hidden, lemmas))
+    if not stand_ins:
+        return None
+    fixed = tuple(h for h in claim.hypotheses if all(symbol.is_scalar for symbol in h.free))
+    return prove.prove(Claim(hidden(claim.statement), fixed + known), budget)
 
 
 def _covers(closed: Claim, original: Claim, budget: Budget) -> bool:

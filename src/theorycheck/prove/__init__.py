@@ -21,6 +21,7 @@ from theorycheck.prove import (
     probability,
     sequences,
     termwise,
+    union,
 )
 from theorycheck.prove.goals import Goal, show
 from theorycheck.prove.lemma import Cited
