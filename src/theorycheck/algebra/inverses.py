@@ -24,7 +24,7 @@ from theorycheck.terms import Term
 
 
 class Diagonalised(NamedTuple):
-    """left · diag(value) · rightᵀ + shift · I. If the shift is not 0, left and right are the same."""
+    """left · diag(value) · rightᵀ + shift · I, where left is right unless the shift is 0."""
 
     left: Combination
     index: Term

@@ -48,7 +48,7 @@ class Rules:
         return twin
 
     def match(self, word: Word) -> tuple[Word, Combination, Word] | None:
-        """What stands before a part of `word` that has a rule, its replacement, and what follows."""
+        """The replacement for a part of `word`, between what stands before and after it."""
         for length in self._lengths:
             for start in range(len(word) - length + 1):
                 replacement = self.replacements.get(word[start : start + length])

@@ -249,7 +249,7 @@ def lies_in(algebra: Algebra, value: sp.Expr, over: Range) -> bool:
 def legs(
     index: Term, over: Range, moving: Sequence[tuple[sp.Expr, Atom | None]]
 ) -> list[Word] | None:
-    """Each factor as a word that starts with e_iᵀ, if the index occurs only at the ends of words."""
+    """Each factor as a word that starts with e_iᵀ, if the index is only at the words' ends."""
 
     def is_unit(letter: Letter) -> bool:
         size = sp.Mul(*letter.term.shape)

@@ -43,7 +43,7 @@ def _restarted(goal: Goal, statements: dict[Term, str]) -> Algebra:
 
 
 def _candidates(goal: Goal, operators: set[T.Operator]) -> Iterator[Term]:
-    """Matrices worth decomposing: those whose spectrum is named, then the symbols under a function."""
+    """Matrices worth decomposing: those whose spectrum is named, then symbols in functions."""
     found = [t for t in T.subterms(goal.statement) if t.op in operators]
     named = [t.args[0] for t in found if t.op in (T.SINGULAR_VALUE, T.EIGENVALUE)]
     inside = [s for s in T.free_symbols(*found) if s.op in (T.SYMBOL, T.RANDOM)]

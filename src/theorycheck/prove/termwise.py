@@ -115,7 +115,7 @@ def _briefly(method: Tactic, goal: Goal) -> Account | None:
 
 @tactic(25, share=0.4)
 def at_extreme_terms(goal: Goal) -> Account | None:
-    """A maximum is attained, and a sum lies between its count times its least and greatest terms."""
+    """A maximum is attained, and a mean of terms lies between the least and the greatest."""
     algebra = goal.algebra
     if not is_about_scalars(goal.statement) or goal.depth > 1:
         return None

@@ -32,7 +32,7 @@ def _tame_patterns(rng: np.random.Generator, shape: tuple[int, int, int]) -> lis
     def each(low: int, high: int) -> np.ndarray:
         return rng.integers(low, high + 1, (copies, 1, 1))
 
-    side = max(rows, cols)
+    side = min(max(rows, cols), 64)  # a tall array must not cost its height squared
     square = small(copies, side, side)
     signs = 2 * rng.integers(2, size=shape) - 1
     sparse = rng.random(shape) < rng.uniform(0.15, 0.7, (copies, 1, 1))
@@ -59,7 +59,7 @@ def _tame_patterns(rng: np.random.Generator, shape: tuple[int, int, int]) -> lis
         j < each(1, 2) if cols > 1 else 1 - 2 * (i % 2),
         (i == j) * rng.integers(0, 4, shape) if cols > 1 else np.where(i, 1, each(-3, 9)),
         small() * (j < each(1, max(min(rows, cols) - 1, 1))),
-        (square + square.mT)[:, :rows, :cols],
+        (square + square.mT)[:, i % side, j % side],
         np.where(i >= j, 1, each(-1, 0)),
         i == (j + each(0, 1) + 1) % rows,
         np.where(i == j, each(-3, 3), each(-1, 1)),

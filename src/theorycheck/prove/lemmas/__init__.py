@@ -1,3 +1,3 @@
-"""The library of lemmas, by subject. Each file states its lemmas, then how to look for instances."""
+"""The library of lemmas, by subject. Each file states some, then looks for their instances."""
 
 from theorycheck.prove.lemmas import determinants, minimisers, norms, quadratic, spectra, summation

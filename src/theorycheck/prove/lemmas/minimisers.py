@@ -33,8 +33,10 @@ def _summands(objective: Term) -> list[Term]:
 
 
 def _smooth_and_rest(algebra: Algebra, minimiser: Term) -> tuple[list[Term], list[Term]] | None:
-    """The objective's summands, by whether each is differentiable everywhere. None if the
-    objective is not defined everywhere, since a minimiser may then lie on the edge of its domain."""
+    """The objective's summands, by whether each is differentiable everywhere.
+
+    None if it is not defined everywhere, since a minimiser may then lie on the edge of its domain.
+    """
     variable, objective, _ = minimiser.args
     point, direction = (T.real_of_shape(algebra.names.fresh(), variable.shape) for _ in range(2))
     if not is_defined(algebra.fork(), _at(minimiser, objective, point)):
