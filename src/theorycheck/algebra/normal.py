@@ -79,6 +79,8 @@ class Algebra:
         self.spectra: list[tuple[Term, bool, Term]] = []
         """A matrix, whether it is symmetric, and a vector of its eigenvalues or singular values."""
         self.proved: set[Term] = set()
+        self.barred: frozenset[str] = frozenset()
+        """The lemmas that a proof may not use, by name."""
         self._signs = Signs()
         self.forget_forms()
 

@@ -23,22 +23,28 @@ from theorycheck.prove import (
     termwise,
     union,
 )
-from theorycheck.prove.goals import Goal, show
+from theorycheck.prove.goals import Goal, Tactic, show
 from theorycheck.prove.lemma import Cited
 from theorycheck.prove.rates import disprove
 from theorycheck.sympy_bridge import Untranslatable
 from theorycheck.terms.domains import conditions
 
 
-def prove(claim: Claim, budget: Budget) -> Proof | None:
-    """A proof of an unfolded claim. It may be vacuous: the caller must find a witness."""
+def prove(
+    claim: Claim, budget: Budget, method: Tactic = show, barred: frozenset[str] = frozenset()
+) -> Proof | None:
+    """A proof of an unfolded claim. It may be vacuous: the caller must find a witness.
+
+    `method` may be a single tactic, and `barred` names lemmas to do without.
+    """
     with suppress(OutOfBudget, Untranslatable):
         algebra = Algebra(budget)
+        algebra.barred = barred
         domain = [c for term in (*claim.hypotheses, claim.statement) for c in conditions(term)]
         named = {h: f"the hypothesis {h}" for h in claim.hypotheses}
         assume(algebra, dict.fromkeys(domain, "") | named)
         assume(algebra, functions.standing_facts(algebra, claim.statement))
-        account = show(Goal(algebra, claim.statement))
+        account = method(Goal(algebra, claim.statement))
         if account is not None:
             return Proof(
                 account=tuple(name for name in account if not isinstance(name, Cited)),

@@ -83,6 +83,8 @@ def opening(search: Source) -> Source:
 
 
 def applies(algebra: Algebra, instance: Instance) -> bool:
+    if instance.name in algebra.barred:
+        return False
     premises_hold = all(is_defined(algebra, p) and holds(algebra, p) for p in instance.premises)
     return premises_hold and is_defined(algebra, instance.conclusion)
 
