@@ -78,7 +78,7 @@ def enter(averager: Averager, *bodies: Term) -> list[Term]:
                 chance = tidy(
                     averager.probability(relation(algebra, condition), randoms(condition))
                 )
-            if chance == 0:
+            if chance.is_number and chance != 1:
                 raise Stuck
             need(T.EQ(algebra.term(chance), 1))
         assume(algebra, [condition], "")

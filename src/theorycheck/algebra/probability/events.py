@@ -125,7 +125,8 @@ class Solver:
         if isinstance(f, sp.sign):
             return self._stripped(sp.Piecewise((1, u > 0), (-1, u < 0), (0, True)), c, strict)
         if isinstance(f, sp.Piecewise):
-            total, left = {}, {EVERYTHING: 1}
+            total: Region = {}
+            left = {EVERYTHING: 1}
             for value, condition in f.args:
                 here = self._both(left, self.region(condition))
                 total = _combined((1, total), (1, self._both(here, self._below(value, c, strict))))

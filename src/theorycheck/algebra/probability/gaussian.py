@@ -50,6 +50,8 @@ def by_tilting(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | N
         return None
     s = sp.Add(*(tilt.args[0] for tilt in tilts))
     mean, rest = averager.mean(s, over), sp.Mul(*(f for f in factors if f not in tilts))
+    if any(averager.moves(other, over) for other in rest.atoms(sp.exp)):
+        return None  # shifting it would only give another tilt
     moved = {
         x: x + _covariance_with(averager, x, s - mean, over)
         for x in in_order(averager.symbols(rest) & over)
@@ -188,7 +190,9 @@ def wishart(setting: Setting, form: Combination) -> tuple[T.Dim, T.Dim, sp.Expr]
 
 def by_inverse_wishart(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
     """The first two moments of (XᵀX)⁻¹, and the mean of the projector on the columns of X."""
-    algebra, indices, rest, ends = averager.algebra, [], ONE, []
+    algebra, rest = averager.algebra, ONE
+    indices: list[Term] = []
+    ends: list[tuple[Term, Term]] = []
     inverses: set[Letter] = set()
     for _, atom in sums.factors(algebra, monomial):
         if len(over) != 1 or atom is None or atom.kind not in ("word", "trace"):

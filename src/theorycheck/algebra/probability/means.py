@@ -31,6 +31,7 @@ from theorycheck.algebra.probability.setting import (
     Stuck,
     entry_law,
     in_order,
+    randoms,
     split_exponentials,
 )
 from theorycheck.algebra.probability.univariate import mean_of, standardised
@@ -38,9 +39,12 @@ from theorycheck.algebra.words import ONE, tidy
 from theorycheck.terms import Term
 
 MOST_ITERATED = 3
+DEEPEST = 14
 
 
 class Averager(Setting):
+    _depth = 0
+
     def mean(self, e: sp.Expr, over: Over) -> sp.Expr:
         """Raises `Stuck` unless every part has a closed form, or exists and may be left."""
         if e.has(sp.oo, -sp.oo):
@@ -63,9 +67,13 @@ class Averager(Setting):
         if not over:
             return e
         self.algebra.budget.spend(1)
-        for method in methods:
-            if (value := self.attempt(method, self, e, over)) is not None:
-                return value
+        self._depth += 1
+        try:
+            for method in methods if self._depth <= DEEPEST else ():
+                if (value := self.attempt(method, self, e, over)) is not None:
+                    return value
+        finally:
+            self._depth -= 1
         raise Stuck
 
     def _with_logarithms_split(self, e: sp.Expr, over: Over) -> sp.Expr:
@@ -116,6 +124,14 @@ def by_statistic(averager: Averager, e: sp.Expr, over: Over) -> sp.Expr | None:
         if law is not None:
             return mean_of(averager, h.xreplace({recognition.STATISTIC: law.value}), law)
     return None
+
+
+def through_images(averager: Averager, body: Term) -> sp.Expr | None:
+    simpler = gaussian.with_images(averager, body)
+    if simpler is body:
+        return None
+    with averager.closed_forms_only():
+        return averager.mean(averager.algebra.scalar(simpler), randoms(simpler))
 
 
 def _of_product(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:

@@ -233,12 +233,12 @@ class Context:
         if not body.is_scalar:
             return entrywise(work, body, lambda e: work.mean(e, over)), needs
         e = algebra.scalar(body)
-        value = work.attempt(work.mean, e, over)
+        value = work.attempt(means.through_images, work, body)
+        if value is None:
+            value = work.attempt(work.mean, e, over)
         if value is None:
             value = work.attempt(means.by_statistic, work, e, over)
         if value is None:
-            if (simpler := gaussian.with_images(work, body)) is not body:
-                return self._average(work, T.MEAN(simpler))[0], needs
             return work.spellings.setdefault(("mean", tidy(e)), term), needs
         if work.unproved:
             return divergence.with_condition(work, body, value, needs)

@@ -139,7 +139,9 @@ def _is_worth_trying(h: sp.Expr, law: Law) -> bool:
     w = law.variable
     if law.family is T.BETA and law.parameters == (1, 1):
         return True
-    is_elementary = law.family in (T.NORMAL, T.LAPLACE) or all(p.is_Integer for p in law.parameters)
+    is_elementary = law.family in (T.NORMAL, T.LAPLACE) or all(
+        p in range(5) for p in law.parameters
+    )
     if law.is_discrete or not is_elementary:
         return law.is_discrete and not h.has(sp.Piecewise, sp.Abs, sp.Max, sp.Min, sp.sin, sp.cos)
     hard = [*h.atoms(sp.tanh, sp.atan, sp.log, sp.erf)]

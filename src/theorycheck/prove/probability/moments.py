@@ -293,7 +293,7 @@ def _from_second_moments(view: View, averages: list[Term]) -> Iterator[Instance]
             view.mean(e)  # which must exist
             return tidy(unspecified.conditional(averager, e, given))
 
-        moments = {}
+        moments: dict[sp.Expr, tuple[sp.Expr, sp.Expr]] = {}
         for e in _functions(view, averages):
             with suppress(Stuck):
                 if is_in_sight(second := mean(e**2)) and len(moments) < MOST_FUNCTIONS:
