@@ -67,10 +67,11 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
         metavar="T",
         help="the relative error that a statistical test must be able to notice (default: 0.02)",
     )
+    group.add_argument("--direct", action="store_true", help="simulate with no shortcut")
 
 
 def settings(options: argparse.Namespace) -> Settings:
     from theorycheck.claims import Settings
 
-    chosen = {name: getattr(options, name) for name in ("seed", "budget", "tolerance")}
+    chosen = {name: getattr(options, name) for name in ("seed", "budget", "tolerance", "direct")}
     return Settings(**{name: value for name, value in chosen.items() if value is not None})

@@ -82,7 +82,10 @@ def compare(
         reason = f"the mean is {mean[k]:.4g} ± {error[k]:.2g} and the formula is {value[k]:.4g}"
         reason += f" at {place}" * bool(place)
         draws = sample.first.reshape(len(sample.first), -1)[:, entry]
-        if _excludes(draws, known, value[k], allowed[k], _ERROR_RATE / len(mean)):
+        if allowed[k]:
+            reason = f"disagrees: {reason}; the formula is a limit, which one size cannot refute"
+            return Finding(claim, Verdict.UNDECIDED, reason, disagrees=True)
+        if _excludes(draws, known, value[k], _ERROR_RATE / len(mean)):
             return _refuted(claim, reason)
         reason = f"disagrees: {reason}; only a test that is asymptotic shows it"
         return Finding(claim, Verdict.UNDECIDED, reason, disagrees=True)
@@ -103,12 +106,12 @@ def compare(
     return Finding(claim, Verdict.SUPPORTED, reason, TOLERANCE)
 
 
-def _excludes(draws: np.ndarray, known: Known, value: float, drift: float, risk: float) -> bool:
+def _excludes(draws: np.ndarray, known: Known, value: float, risk: float) -> bool:
     count = len(draws) - intervals.pilot_size(len(draws))
     if count < 1:
         return False
     low, high, _ = intervals.from_draws(draws, count, known, risk)
-    return not low - drift <= value <= high + drift
+    return not low <= value <= high
 
 
 def _refuted(claim: str, reason: str) -> Finding:

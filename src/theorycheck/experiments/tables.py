@@ -44,10 +44,12 @@ _PLAIN = {
 class Examples:
     features: np.ndarray
     labels: np.ndarray
+    label_column: int = 0
+    """Counted from 1, if they were read from a table."""
 
 
 def read(path: str, label: str = "", ignore: Sequence[str] = (), decimal: str = "") -> Examples:
-    """Columns go by their header, or their number from 1. The label is by default the last."""
+    """Columns go by their header, or their number from 1."""
     try:
         if Path(path).stat().st_size > LARGEST_FILE:
             raise ExperimentError(f"{path} is larger than {LARGEST_FILE >> 20} MB")
@@ -65,15 +67,16 @@ def parse(
     try:
         separator, rows = _split(text)
         names, rows = _body(rows)
-        target = _column(label, names) if label else len(names) - 1
+        target = _column(label, names) if label else _likely_label(rows, names)
         unused = {target, *(_column(name, names) for name in ignore)}
         # R and pandas write the row numbers under an empty header.
         unused |= {0} if not names[0] and any(names) else set()
-        used = [k for k in range(len(names)) if k not in unused]
+        filled = (k for k, name in enumerate(names) if name or any(row[k] for _, row in rows))
+        used = [k for k in filled if k not in unused]
         if not used:
             raise ExperimentError("no column is left for the features")
         features = _features(rows, used, names, MARKS.get(decimal), separator)
-        return Examples(features, _labels(rows, target, names))
+        return Examples(features, _labels(rows, target, names), target + 1)
     except ExperimentError as error:
         raise ExperimentError(f"{source}: {error}") from None
 
@@ -118,7 +121,8 @@ def _body(rows: list[Row]) -> tuple[list[str], list[Row]]:
     for k, (_, cells) in enumerate(rows):
         numbers = [cell for cell in cells if _is_number(cell)]
         counts_up = len(numbers) > 2 and numbers == list(map(str, range(len(numbers))))
-        if 2 * len(numbers) >= width and not counts_up:
+        gaps = sum(cell.lower() in _MISSING for cell in cells[:width]) * (length(cells) == width)
+        if 2 * (len(numbers) + gaps) >= width and not counts_up:
             break
         if length(cells) >= width and all(cells[1:width]):
             width = length(cells)
@@ -146,6 +150,18 @@ def _column(name: str, names: list[str]) -> int:
         return int(name) - 1
     listed = f", or one of {', '.join(map(repr, names[:12]))}" * any(names)
     raise ExperimentError(f"there is no column {name!r}; give 1 to {len(names)}{listed}")
+
+
+def _likely_label(rows: list[Row], names: list[str]) -> int:
+    """The column with a telling header, or the only one of repeated words, or the last."""
+    named = [k for k, name in enumerate(names) if name.casefold() in ("class", "label", "target")]
+    columns = ({cells[k] for _, cells in rows} - {""} for k in range(len(names)))
+    wordy = [
+        k
+        for k, cells in enumerate(columns)
+        if 1 < len(cells) < len(rows) and not any(map(_is_number, cells))
+    ]
+    return next(found[0] for found in (named, wordy, [len(names) - 1]) if len(found) == 1)
 
 
 def _place(line: int, column: int, names: list[str]) -> str:
@@ -191,7 +207,8 @@ def _labels(rows: list[Row], column: int, names: list[str]) -> np.ndarray:
         re.sub(r"^\+?(-?\d+)([.,]0*)?$", r"\1", cells[column]).casefold() for _, cells in rows
     ]
     counts = Counter(labels)
-    for (line, cells), label in zip(rows, labels, strict=True):
+    pairs = sorted(zip(rows, labels, strict=True), key=lambda pair: pair[1] not in _MISSING)
+    for (line, cells), label in pairs:
         place = _place(line, column, names)
         if label in _MISSING:
             raise ExperimentError(f"{place} has no label; fill it in or remove the row")

@@ -49,14 +49,35 @@ def maximum(
     return -ndtri(least_tail / 2 if absolute else least_tail)
 
 
-def _tridiagonal(rng: Generator, count: int, n: int, p: int) -> tuple[np.ndarray, np.ndarray]:
-    """The diagonals of BᵀB, one draw in each row. B has the singular values of an n × p matrix."""
+def _bidiagonal(rng: Generator, count: int, n: int, p: int) -> tuple[np.ndarray, np.ndarray]:
+    """The squared diagonals of a matrix with the same singular values, one draw in each row."""
     steps = np.arange(min(n, p))
-    main = chi_squared(rng, max(n, p) - steps, count).T
-    upper = chi_squared(rng, min(n, p) - steps[1:], count).T
-    beside = np.sqrt(main[:, :-1] * upper, order="C")
-    main[:, 1:] += upper
-    return np.ascontiguousarray(main), beside
+    degrees = max(n, p) - steps, min(n, p) - steps[1:]
+    main, upper = (chi_squared(rng, each, count).T.copy() for each in degrees)
+    return main, upper
+
+
+def _kth(diagonal: np.ndarray, beside: np.ndarray, k: int, tolerance: float = 0) -> float:
+    """The k-th least eigenvalue of a tridiagonal matrix, by bisection."""
+    by_index = 2
+    return lapack.dstebz(diagonal, beside, by_index, 0, 0, k, k, tolerance, "E")[1][0]
+
+
+def bidiagonal_spectra(main: np.ndarray, upper: np.ndarray, ends_only: bool = False) -> np.ndarray:
+    """Singular values, largest first, from squared diagonals."""
+    size, diagonal = main.shape[1], main + np.pad(upper, ((0, 0), (1, 0)))
+    pairs = zip(diagonal, np.sqrt(main[:, :-1] * upper), strict=True)
+    # Bisection takes time in proportion to the size, and all eigenvalues to its square.
+    if ends_only and size >= 40:
+        squares = np.array([[_kth(*pair, size), _kth(*pair, 1)] for pair in pairs])
+    else:
+        squares = np.array([lapack.dsterf(*pair)[0][::-1] for pair in pairs]) if size > 1 else main
+    values = np.sqrt(np.maximum(squares, 0))
+    # BᵀB loses the digits of a tiny singular value. Golub and Kahan's form keeps them.
+    for k in np.flatnonzero(squares[:, -1] < 1e-8 * squares[:, 0]):
+        entries = np.sqrt(np.insert(main[k], np.arange(1, size), upper[k]))
+        values[k, -1] = _kth(np.zeros(2 * size), entries, size + 1, np.finfo(float).tiny)
+    return values[:, [0, -1]] if ends_only else values
 
 
 def singular_values(
@@ -65,23 +86,13 @@ def singular_values(
     """Of an n × p matrix, largest first: an array (count, min(n, p))."""
     if direct:
         return _directly(rng, count, (n, p), np.linalg.svdvals)
-    squares, beside = _tridiagonal(rng, count, n, p)
-    if min(n, p) > 1:
-        squares = np.array([lapack.dsterf(*pair)[0] for pair in zip(squares, beside, strict=True)])
-    return np.sqrt(np.maximum(squares[:, ::-1], 0))
+    return bidiagonal_spectra(*_bidiagonal(rng, count, n, p))
 
 
 def extreme_singular_values(
     rng: Generator, count: int, n: int, p: int, *, direct: bool = False
 ) -> np.ndarray:
     """The largest and the smallest of the same matrix: an array (count, 2)."""
-    size = min(n, p)
-    # Bisection takes time in proportion to the size, and all eigenvalues to its square.
-    if direct or size < 40:
-        return singular_values(rng, count, n, p, direct=direct)[:, [0, -1]]
-    by_index = 2
-    squares = [
-        [lapack.dstebz(main, beside, by_index, 0, 0, k, k, 0, "E")[1][0] for k in (size, 1)]
-        for main, beside in zip(*_tridiagonal(rng, count, n, p), strict=True)
-    ]
-    return np.sqrt(np.maximum(squares, 0))
+    if direct:
+        return _directly(rng, count, (n, p), lambda g: np.linalg.svdvals(g)[:, [0, -1]])
+    return bidiagonal_spectra(*_bidiagonal(rng, count, n, p), ends_only=True)

@@ -70,7 +70,7 @@ def solve_many(x: np.ndarray, y: np.ndarray, penalty: np.ndarray, gap: float = 1
 def in_ball(x: np.ndarray, y: np.ndarray, radius: float, gap: float = 1e-6) -> np.ndarray:
     """Least squares subject to ‖w‖₁ ≤ radius, to within `gap` times ‖y‖²."""
     columns = np.ascontiguousarray(x.T, dtype=float)
-    w = _homotopy(columns, y, 1e-9 * abs(columns @ y).max(), radius)
+    w = _homotopy(columns, y, 1e-12 * abs(columns @ y).max(), radius)
     correlation = columns @ (residual := y - x @ w)
     # The Frank-Wolfe gap; and no loss is below 0.
     excess = min(2 * (radius * abs(correlation).max() - w @ correlation), residual @ residual)
@@ -175,8 +175,12 @@ def _homotopy(
                 column = columns[event] if event < p else -columns[event - p]
                 weights = inverse[:used].dot(column)
                 new = column - weights.dot(active[:used])
-                square = new.dot(new)
-                if not free or square <= 1e-12 * column.dot(column):
+                square, whole = new.dot(new), column.dot(column)
+                if square < 1e-3 * whole:  # Much has cancelled, so project once more.
+                    weights += (rest := inverse[:used].dot(new))
+                    new -= rest.dot(active[:used])
+                    square = new.dot(new)
+                if not free or square <= 1e-12 * whole:
                     continue
                 slot, gain = free.pop(), rate.item(event) / square
                 if used:

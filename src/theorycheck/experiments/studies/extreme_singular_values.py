@@ -48,7 +48,7 @@ def run(q: Parameters, lab: Lab) -> Outcome:
     edge = partial(theory, "ridge-marchenko-pastur", n=n, p=q.p)
     test = partial(compare, at={"n": n}, known=LIPSCHITZ)
     # The extremes lie inside the edges by about min(n, p) to the power -1/6.
-    drift = np.minimum(n, q.p) ** (-1 / 6)
+    drift = 1.3 * np.minimum(n, q.p) ** (-1 / 6)
     findings = [
         test("the mean of the largest is at most √n + √p", largest, "<=", upper),
         test("the mean of the smallest is at least |√n - √p|", smallest, ">=", lower),

@@ -32,9 +32,15 @@ class Parameters:
     repetitions: int = repetitions(5000)
 
 
+def _norm(x: np.ndarray, power: float, axis: int) -> np.ndarray:
+    """Scaled, so that a large power does not overflow."""
+    largest = abs(x).max(axis=axis, keepdims=True)
+    return largest.squeeze(axis) * np.linalg.norm(x / largest, power, axis=axis)
+
+
 def _draw(q: Parameters, rng: Generator, count: int) -> Arrays:
     x, y = rng.standard_normal((2, count, 2))
-    lengths = [np.linalg.norm([x + y, x, y], power, axis=-1) for power in q.convex + q.concave]
+    lengths = [_norm(np.array([x + y, x, y]), power, -1) for power in q.convex + q.concave]
     sparse = (rng.standard_normal((count, k)) for k in q.sparsities)
     return {
         "triangle": np.transpose([both / (a + b) for both, a, b in lengths]),
@@ -67,7 +73,7 @@ def run(q: Parameters, lab: Lab) -> Outcome:
     ]
     angles, t = np.linspace(0, 2 * np.pi, 721), np.linspace(-1.5, 1.5, 601)
     circle, powers = np.array([np.cos(angles), np.sin(angles)]), sorted({*q.convex, *q.concave})
-    outlines = [circle / np.linalg.norm(circle, power, axis=0) for power in powers]
+    outlines = [circle / _norm(circle, power, 0) for power in powers]
     balls = [Series(_name(a), x, theory=y) for a, (x, y) in zip(powers, outlines, strict=True)]
     costs = [Series(_name(a), t, theory=abs(t) ** a) for a in powers if a <= 4]
     costs.append(Series(r"$q \to 0$", t, theory=t != 0, style="guide"))

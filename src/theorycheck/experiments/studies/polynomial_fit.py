@@ -75,7 +75,9 @@ def run(q: Parameters, lab: Lab) -> Outcome:
         findings.append(always(claim, abs(formula - fitted), 1e-5 * abs(fitted).max()))
         if n == q.points:
             through = found["residual"].first < 1e-3 * q.sigma
-            findings.append(mostly(f"the fit passes through {n} distinct points", through))
+            findings.append(
+                mostly(f"at λ = {q.penalty:g} the fit passes through {n} distinct points", through)
+            )
             variance = predicted_variance(design, q.sigma, q.penalty)
             claim = f"with {n} points, the variance of the weights is as predicted"
             findings.append(compare(claim, found["variance"], "=", variance, {}))

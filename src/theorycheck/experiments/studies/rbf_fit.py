@@ -47,17 +47,24 @@ def _draw(q: Parameters, x: np.ndarray, rng: Generator, count: int) -> Arrays:
     return {**stacked, "length": np.linalg.norm(stacked["weights"], axis=2)}
 
 
+def _rising(rows: np.ndarray) -> np.ndarray:
+    """Up to rounding at each step, and strictly from end to end."""
+    return (np.diff(rows) > -1e-9 * abs(rows[:, 1:])).all(axis=1) & (rows[:, -1] > rows[:, 0])
+
+
 def run(q: Parameters, lab: Lab) -> Outcome:
     x, grid, lam = np.linspace(-2, 2, q.n), np.linspace(-2, 2, 301), np.array(q.penalties)
     found = lab.simulate(partial(_draw, q, x), q.repetitions, 500)
     variance = [predicted_variance(_bumps(q, x), q.sigma, each) for each in lam]
     residual, length = found["residual"], found["length"]
-    rises, falls = np.diff(residual.first) > 0, np.diff(length.first) < 0
     findings = [
-        mostly("each rise in λ raises the residual", rises.all(axis=1) & (len(lam) > 1)),
-        mostly("each rise in λ shortens the weights", falls.all(axis=1) & (len(lam) > 1)),
-        compare("the variance is as predicted", found["variance"], "=", variance, {"λ": lam}),
+        compare("the variance is as predicted", found["variance"], "=", variance, {"λ": lam})
     ]
+    if len(lam) > 1:
+        findings += [
+            mostly("each rise in λ raises the residual", _rising(residual.first)),
+            mostly("each rise in λ shortens the weights", _rising(-length.first)),
+        ]
     fits = [Series("data", x, found["y"].first[0, 0], style="dots", colour=6)]
     for colour, k in enumerate(sorted({0, 3 * len(lam) // 4, len(lam) - 1})):
         curve = _bumps(q, grid) @ found["weights"].first[0, k]

@@ -35,7 +35,7 @@ class Parameters:
     dataset: str = parameter("wdbc", "a public data set", choices=list(datasets.SOURCES))
     folder: str = parameter("", "where its files are; by default they are downloaded to a cache")
     csv: str = parameter("", "a table of your own, in place of a public data set")
-    label: str = parameter("", "its column of classes, by name or number; by default the last")
+    label: str = parameter("", "its column of classes, by name or number; guessed if absent")
     ignore: str = parameter("", "its columns that are not features, separated by commas")
     decimal: str = parameter("auto", "its decimal mark", choices=["auto", *tables.MARKS])
     ratios: tuple[float, ...] = parameter(
@@ -79,7 +79,7 @@ def run(q: Parameters, lab: Lab) -> Outcome:
     if q.csv:
         ignored = [name.strip() for name in q.ignore.split(",") if name.strip()]
         pool, test = tables.read(q.csv, q.label, ignored, q.decimal), None
-        title, notes = "your table", []
+        title, notes = "your table", [f"the classes are from column {pool.label_column}"]
     elif q.label or q.ignore:
         raise ExperimentError("label= and ignore= describe a table of your own; name it in csv=")
     else:

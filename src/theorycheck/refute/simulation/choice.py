@@ -12,6 +12,7 @@ from theorycheck.refute.simulation.exact import method_for
 from theorycheck.refute.simulation.limits import limits_of_averages, simulate_limit
 from theorycheck.refute.simulation.looks import COMPARABLE, VACUOUS, vacuous
 from theorycheck.refute.simulation.relations import NO_INSTANCE, simulate_relation
+from theorycheck.refute.simulation.shortcuts import sampling
 from theorycheck.refute.simulation.structure import averages, integrand
 from theorycheck.refute.simulation.study import Study, attempt
 
@@ -87,8 +88,10 @@ def simulate(claim: Claim, settings: Settings, budget: Budget) -> Result:
     claim = _with_free_indices(claim)
     statement = claim.statement
     if statement.op is T.DISTRIBUTED:
-        return simulate_law(Study(claim, settings, budget))
-    if T.oriented(statement).op not in COMPARABLE:
+        method = simulate_law
+    elif T.oriented(statement).op in COMPARABLE:
+        method = simulate_limit if limits_of_averages(statement) else simulate_relation
+    else:
         return Result(Verdict.UNDECIDED, "a statement of this form cannot be simulated")
-    method = simulate_limit if limits_of_averages(statement) else simulate_relation
-    return method(Study(claim, settings, budget))
+    with sampling(settings.direct):
+        return method(Study(claim, settings, budget))

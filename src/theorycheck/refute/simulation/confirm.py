@@ -284,6 +284,7 @@ class Trial:
                 raise Unknown("the quantity is undefined for some draws")
             if jumps:
                 drawn = {symbol: inner.value(symbol) for symbol in T.free_symbols(body)}
+                drawn |= source.statistics
                 values = Floats(drawn, {**inner.solvers, **wary}, inner.budget).value(body)
             return values * source.likelihood_ratio()
 

@@ -26,7 +26,8 @@ from theorycheck.refute.simulation.draws import Source
 from theorycheck.refute.simulation.estimates import in_chunks
 from theorycheck.refute.simulation.intervals import cdf_band
 from theorycheck.refute.simulation.looks import CLEAR
-from theorycheck.refute.simulation.structure import entry_law, reduced
+from theorycheck.refute.simulation.shortcuts import for_sampling
+from theorycheck.refute.simulation.structure import entry_law
 from theorycheck.refute.simulation.study import Study, attempt, place
 
 SCREEN_DRAWS = 4000
@@ -88,7 +89,7 @@ def _examined(study: Study, instance: Instance, count: int, budget: Budget) -> R
     scope = Floats(in_floats(instance.values), study.sampler.tables[0], budget)
     for projection in _projections(study.claim.statement, scope, study.sampler.rng):
         x, law = projection.args
-        body = reduced(x)
+        body = for_sampling(x)
         draws = in_chunks(scope, body, Source(study.seed()), count, methodcaller("value", body))
         if not np.isfinite(draws).all():
             raise NoValue("the quantity is undefined for some draws")

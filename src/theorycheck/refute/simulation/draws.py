@@ -10,6 +10,7 @@ import numpy as np
 
 from theorycheck import terms as T
 from theorycheck.evaluate import Floats, NoValue
+from theorycheck.refute.simulation.shortcuts import EXTREMES
 from theorycheck.refute.simulation.structure import plain_law
 from theorycheck.terms import batches
 
@@ -44,15 +45,28 @@ class Source:
     def __init__(self, seed: Sequence[int], shifts: dict[T.Term, np.ndarray] | None = None) -> None:
         self._seed = list(seed)
         self._streams: dict[T.Term, np.random.Generator] = {}
-        self._shifts = shifts or {}
+        self.shifts = shifts or {}
         self.standard: dict[T.Term, np.ndarray] = {}
         """The standard coordinates behind the latest draws of each Gaussian symbol."""
+        self.statistics: dict[T.Term, np.ndarray] = {}
+        """The terms that the latest draws gave values to, in place of their symbols."""
 
-    def draw(self, scope: Floats, symbols: Sequence[T.Term], count: int) -> Floats:
-        """A scope in which the symbols take `count` values along a new first axis."""
+    def draw(
+        self, scope: Floats, symbols: Sequence[T.Term], count: int, skipped: Sequence[T.Term] = ()
+    ) -> Floats:
+        """A scope in which the symbols take `count` values along a new first axis.
+
+        Of a `skipped` Gaussian matrix, only the extreme singular values are drawn.
+        """
+        self.statistics = {}
         leading = (count, *[1] * len(scope.batch))
         with np.errstate(all="ignore"):
             for symbol in symbols:
+                if symbol in skipped:
+                    self.statistics |= (extremes := self._extremes(scope, symbol, leading))
+                    # Any other use of the matrix is undefined.
+                    scope = scope.given({symbol: np.full((1, 1), np.nan), **extremes})
+                    continue
                 values = self._values(scope, symbol, (*leading, *scope.size(symbol.shape)))
                 scope.budget.spend(0.05 + values.size / 60_000)
                 valid = has_law(scope, symbol)
@@ -63,19 +77,36 @@ class Source:
 
     def likelihood_ratio(self) -> np.ndarray:
         """Of the true law to the shifted one, at the latest draws."""
-        logs = (batches.total(s * (s / 2 - self.standard[x])) for x, s in self._shifts.items())
+        logs = (batches.total(s * (s / 2 - self.standard[x])) for x, s in self.shifts.items())
         return np.exp(sum(logs))
+
+    def _stream(self, symbol: T.Term) -> np.random.Generator:
+        if symbol not in self._streams:
+            label = zlib.crc32(T.name_of(symbol).encode())
+            self._streams[symbol] = np.random.default_rng([*self._seed, label])
+        return self._streams[symbol]
+
+    def _extremes(
+        self, scope: Floats, symbol: T.Term, leading: tuple[int, ...]
+    ) -> dict[T.Term, np.ndarray]:
+        from theorycheck.fast.gaussian import extreme_singular_values
+
+        size, count = scope.size(symbol.shape), leading[0]
+        scope.budget.spend(0.1 + count * (0.002 + 0.0006 * min(size)))
+        pairs = extreme_singular_values(self._stream(symbol), count, *size)
+        deviation = np.sqrt(scope.value(plain_law(symbol).args[1]))
+        scale = np.where(has_law(scope, symbol), deviation, np.nan)
+        return {
+            op(symbol): scale * pairs[:, k].reshape(*leading, 1, 1) for op, k in EXTREMES.items()
+        }
 
     def _values(self, scope: Floats, symbol: T.Term, size: tuple[int, ...]) -> np.ndarray:
         law = plain_law(symbol)
         if law.op not in T.FAMILIES:
             raise NoValue(f"{symbol} has no named law to draw from")
-        if symbol not in self._streams:
-            label = zlib.crc32(T.name_of(symbol).encode())
-            self._streams[symbol] = np.random.default_rng([*self._seed, label])
-        rng = self._streams[symbol]
+        rng = self._stream(symbol)
         if law.op is T.NORMAL:
-            self.standard[symbol] = rng.standard_normal(size) + self._shifts.get(symbol, 0)
+            self.standard[symbol] = rng.standard_normal(size) + self.shifts.get(symbol, 0)
             return from_standard(scope, symbol, self.standard[symbol])
         parameters = [scope.value(arg) for arg in law.args]
         usable = has_law(scope, symbol) & (sum(map(abs, parameters)) < LARGEST_COUNT)

@@ -19,7 +19,8 @@ from theorycheck.budget import Budget
 from theorycheck.evaluate import Floats, Solver, TooLarge
 from theorycheck.refute.simulation import intervals
 from theorycheck.refute.simulation.draws import Source
-from theorycheck.refute.simulation.structure import integrand, random_symbols, reduced
+from theorycheck.refute.simulation.shortcuts import for_sampling, seen_by_extremes
+from theorycheck.refute.simulation.structure import integrand, random_symbols
 from theorycheck.rigorous.numbers import Unknown
 
 GROUPS = 32
@@ -39,17 +40,20 @@ def in_chunks(
 ) -> np.ndarray:
     """`read(scope with draws)` for `count` draws of the symbols of `body`, a few at a time."""
     symbols = random_symbols(body)
+    skipped = [x for x in seen_by_extremes(scope, body) if x not in source.shifts]
     parts = [t for t in T.subterms(body) if T.is_random(t) and t.kind is T.Kind.VALUE]
+    parts = [t for t in parts if not any(x is t or x in t.args for x in skipped)]
     members = math.prod(scope.batch)
     if count * members * math.prod(scope.size(body.shape)) > MAX_KEPT_NUMBERS:
         raise TooLarge("there are too many draws to keep")
     widest = max((math.prod(scope.size(t.shape)) for t in parts), default=1)
+    widest = max([widest, *(2 * min(scope.size(x.shape)) for x in skipped)])
     step = max(CHUNK_NUMBERS // (widest * members), 1)
     factored = [(t.args[0], _WORK_AN_ENTRY[t.op]) for t in parts if t.op in _WORK_AN_ENTRY]
     chunks = []
     for start in range(0, count, step):
         size = min(step, count - start)
-        inner = source.draw(scope, symbols, size)
+        inner = source.draw(scope, symbols, size, skipped)
         values = read(inner)
         for matrix, work in factored:
             copies = size * (members if _varies(scope, matrix) else 1)
@@ -108,7 +112,7 @@ class Simulation:
 
     def _draws(self, scope: Floats, term: T.Term) -> np.ndarray:
         self.sampled = True
-        body = reduced(integrand(term))
+        body = for_sampling(integrand(term))
         return in_chunks(scope, body, Source(self._seed), self.count, lambda s: s.value(body))
 
     def _inner_average(self, scope: Floats, term: T.Term) -> np.ndarray:

@@ -24,7 +24,8 @@ from theorycheck.refute.draws import Point
 from theorycheck.refute.sampler import Batch, Instance
 from theorycheck.refute.simulation.confirm import in_floats
 from theorycheck.refute.simulation.looks import CLEAR, SUSPICIOUS, VACUOUS, Look, look
-from theorycheck.refute.simulation.structure import averages, integrand, random_symbols, reduced
+from theorycheck.refute.simulation.shortcuts import for_sampling, numbers_drawn
+from theorycheck.refute.simulation.structure import averages, integrand
 from theorycheck.refute.simulation.study import Study, attempt, place
 
 MEMBERS = 24
@@ -111,10 +112,10 @@ class _Search:
                     return
 
     def _look_at(self, batch: Batch, budget: Budget) -> None:
-        bodies = [reduced(integrand(average)) for average in averages(self.statement)]
+        bodies = [for_sampling(integrand(average)) for average in averages(self.statement)]
         scope = Floats(batch.sizes)
-        widths = (math.prod(scope.size(x.shape)) for x in random_symbols(*bodies))
-        width = max(sum(widths), 4)
+        widths = dict(pair for body in bodies for pair in numbers_drawn(scope, body).items())
+        width = max(sum(widths.values()), 4)
         most = int(np.clip(SCREEN_NUMBERS // (128 * width), 2, MEMBERS)) if batch.parameters else 1
         usable = batch.met & _within_floats(batch)
         members = np.flatnonzero(usable)[:most]
