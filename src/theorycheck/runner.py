@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from theorycheck import workers
+from theorycheck.caution import softened
 from theorycheck.checker import check_claim
 from theorycheck.claims import Result, Settings, Step, Unreadable, Verdict
 
@@ -31,11 +32,15 @@ def unreadable(step: Unreadable) -> Result:
     return Result(Verdict.ILL_FORMED if step.ill_formed else Verdict.UNREAD, step.reason)
 
 
+def check_step(step: Step, settings: Settings) -> Result:
+    return softened(check_claim(step.claim, settings), step.claim, step.inferred, settings)
+
+
 def check_steps(
     steps: Sequence[Step | Unreadable], settings: Settings, jobs: workers.Jobs = None
 ) -> Generator[Result, None, None]:
     """One result for each step, in order. Closing the generator stops the work."""
-    claims = [step.claim for step in steps if isinstance(step, Step)]
-    with closing(in_workers(check_claim, claims, settings, jobs)) as results:
+    read = [step for step in steps if isinstance(step, Step)]
+    with closing(in_workers(check_step, read, settings, jobs)) as results:
         for step in steps:
             yield unreadable(step) if isinstance(step, Unreadable) else next(results)

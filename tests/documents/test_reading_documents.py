@@ -140,7 +140,7 @@ def test_folders_are_searched_in_order_and_each_file_once(tmp_path, monkeypatch)
         ("a.tex", None, "cannot open"),
         ("a.tex", b"\n\xe9", "a.tex:2: this is not UTF-8"),
         ("a.tex", b" " * 5_000_001, "limit of 5 MB"),
-        ("a.pdf", b"", "not a .tex or .md"),
+        ("a.pdf", b"", "not a .tex, .md"),
     ],
     ids=range(4),
 )

@@ -67,9 +67,9 @@ def test_a_file_is_checked_once_though_its_folder_is_named_too(write, check, tmp
 
 
 def test_a_fault_in_the_reader_does_not_lose_the_other_files(write, check, monkeypatch):
-    read = documents.read
+    load = documents.load
     monkeypatch.setattr(
-        documents, "read", lambda path: 1 / 0 if "odd" in str(path)[-7:] else read(path)
+        documents, "load", lambda path, root: 1 / 0 if "odd" in str(path)[-7:] else load(path)
     )
     status, output = check(write(TRUE, name="odd.tex"), write(FALSE))
     assert (status, len(output["results"])) == (2, 1)

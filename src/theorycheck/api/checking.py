@@ -18,14 +18,16 @@ from theorycheck.api.leaning import Known, check_leaning
 from theorycheck.api.parts import Fact, Line
 from theorycheck.api.reports import Report, complaint, passes
 from theorycheck.api.simulation import Simulation
-from theorycheck.claims import Claim, Proof, Result, Settings, Step, Unreadable, Verdict
+from theorycheck.caution import softened
+from theorycheck.claims import Claim, Inferred, Proof, Result, Settings, Step, Unreadable, Verdict
 from theorycheck.workers import Jobs
 
-Task = tuple[Claim, tuple[Known, ...]]
+Task = tuple[Claim, tuple[Known, ...], Inferred | None]
 
 
 def _run(task: Task, settings: Settings) -> Result:
-    return check_leaning(*task, settings)
+    claim, known, inferred = task
+    return softened(check_leaning(claim, known, settings), claim, inferred, settings)
 
 
 def _in_order(lines: Iterable[Line], done: dict[Line, Result]) -> list[Line]:
@@ -50,7 +52,7 @@ def _is_cited(fact: Fact) -> bool:
 
 def _task(step: Step, facts: Iterable[Fact]) -> Task:
     known = (Known(f.statement, f.through, f.name, cited=_is_cited(f)) for f in facts)
-    return step.claim, tuple(known)
+    return step.claim, tuple(known), step.inferred
 
 
 class Session:

@@ -4,6 +4,7 @@ from theorycheck.claims.evidence import Counterexample, Evidence, Proof, Search,
 from theorycheck.claims.settings import Settings
 from theorycheck.claims.step import (
     Claim,
+    Display,
     Inferred,
     Place,
     Premise,

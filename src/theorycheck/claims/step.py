@@ -119,3 +119,12 @@ class Unreadable:
     """A line that would mend it, once it is completed and put in the document."""
     inferred: Inferred | None = None
     variants: tuple[Variant, ...] = ()
+
+
+@dataclass(frozen=True)
+class Display:
+    """A displayed formula. One that has a relation and no steps only adds to the context."""
+
+    place: Place
+    steps: tuple[Step | Unreadable, ...]
+    has_relation: bool = True

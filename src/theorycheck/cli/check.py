@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing
@@ -13,6 +14,7 @@ from theorycheck.cli.status import Status
 
 if TYPE_CHECKING:
     from theorycheck.api import Line
+    from theorycheck.claims import Display
 
 
 def add_parser(commands: Any) -> argparse.ArgumentParser:
@@ -28,10 +30,25 @@ def add_parser(commands: Any) -> argparse.ArgumentParser:
         "paths",
         nargs="+",
         metavar="PATH",
-        help="a .tex or .md file, a folder of them, or a .py derivation (which is run)",
+        help="a .tex, .md, .qmd, .Rmd or .ipynb file, a folder of them, or a .py derivation "
+        "(which is run)",
+    )
+    parser.add_argument(
+        "--root",
+        metavar="FOLDER",
+        help="follow includes anywhere in this folder (default: the named one, or the file's own)",
     )
     output = parser.add_argument_group("output")
-    output.add_argument("--json", action="store_true", help="print one JSON object")
+    form = output.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print one JSON object")
+    form.add_argument(
+        "--github", action="store_true", help="print annotations for GitHub Actions to show"
+    )
+    form.add_argument(
+        "--context",
+        action="store_true",
+        help="check nothing: print the context that was inferred, as directives to paste",
+    )
     output.add_argument("--explain", action="store_true", help="show what each verdict rests on")
     output.add_argument(
         "--reproduce",
@@ -47,39 +64,56 @@ def run(options: argparse.Namespace) -> Status:
     from theorycheck import report
     from theorycheck.api import Session
 
-    lines, errors = _read(options.paths)
+    lines, displays, errors = _read(options.paths, options.root)
     for error in errors:
         print(f"theorycheck: {report.printable(error)}", file=sys.stderr)
+    if options.context:
+        for text in report.as_directives(displays):
+            print(report.printable(text))
+        return Status.BAD_CALL if errors else Status.HOLDS
     settings = shared.settings(options)
     steps = [line.step for line in lines]
     with closing(Session(settings, options.jobs).results(lines)) as results:
         checked = zip(steps, results, strict=True)
         if options.json:
-            verdicts = report.print_json(checked, errors, settings, options.reproduce)
+            verdicts = report.print_json(checked, errors, settings, options.reproduce, displays)
+        elif options.github:
+            verdicts = report.print_annotations(checked, displays)
         else:
             detail = report.Detail(options.explain, options.quiet, options.reproduce)
-            verdicts = report.print_text(checked, len(steps), detail)
+            verdicts = report.print_text(checked, len(steps), detail, displays)
     return Status.BAD_CALL if errors else Status.of_lines(lines, verdicts)
 
 
-def _read(paths: Sequence[str]) -> tuple[list[Line], list[str]]:
-    """The steps of all the files that can be read, and a message for each one that cannot."""
+def _read(paths: Sequence[str], root: str | None) -> tuple[list[Line], list[Display], list[str]]:
+    """What is in all the files that can be read, and a message for each one that cannot."""
     from theorycheck import documents
+    from theorycheck.api.lemmas import lines_of
     from theorycheck.api.loading import lines_in
     from theorycheck.workers import Failure
 
-    files, errors = [], []
+    roots: dict[str, str | None] = {}
+    errors = []
     for path in paths:
         try:
-            files += documents.find([path])
+            folder = root or (path if os.path.isdir(path) else None)
+            roots = roots | {file: roots.get(file) or folder for file in documents.find([path])}
         except documents.DocumentError as error:
             errors.append(str(error))
     lines: list[Line] = []
-    for file in documents.find(files):  # each once, though two paths lead to it
+    displays: list[Display] = []
+    seen: set[str] = set()
+    for file in documents.outermost(roots):
         try:
-            lines += lines_in(file)
+            if file.endswith(".py"):
+                lines += lines_in(file)
+                continue
+            document = documents.load(file, root=roots[file]).without(seen)
+            seen |= document.files
+            lines += lines_of(document.steps)
+            displays += document.displays
         except documents.DocumentError as error:
             errors.append(str(error))
         except Exception as error:
             errors.append(f"{file}: {Failure.of(error).cause}")
-    return lines, errors
+    return lines, displays, errors

@@ -1,4 +1,5 @@
-"""Reading the steps of LaTeX and Markdown documents."""
+"""Reading the steps of LaTeX and Markdown documents, and of notebooks."""
 
-from theorycheck.documents.files import DocumentError, find, read
-from theorycheck.documents.reading import read_text
+from theorycheck.documents.files import files_of, find, load, outermost, read, read_text
+from theorycheck.documents.project import DocumentError
+from theorycheck.documents.reading import Document

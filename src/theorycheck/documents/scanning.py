@@ -1,4 +1,4 @@
-"""Finding the directives and displays of a document, past comments and code."""
+"""Finding the directives and formulas of a document, past comments and code."""
 
 from __future__ import annotations
 
@@ -9,16 +9,19 @@ from typing import Literal, NamedTuple
 
 
 class Span(NamedTuple):
-    kind: Literal["directive", "display", "unclosed"]
+    kind: Literal["directive", "display", "inline", "hidden", "unclosed"]
     start: int
     end: int
     margin: int = 0
     """How many levels of Markdown quotation it stands in."""
+    fences: tuple[int, int] = (0, 0)
+    """How many characters before and after it open and close it."""
 
 
 _DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath"
 _VERBATIM = "verbatim|Verbatim|lstlisting|minted|comment|alltt|filecontents"
 _ENVIRONMENT = rf"\\begin\s*\{{(?P<environment>(?:{_DISPLAYS})\*?)\}}"
+_ROUND = r"\\\((?P<round>(?:[^\\]|\\[^()]){1,1000})\\\)"
 _OPENERS = ("environment", "bracket", "dollars")
 _MARK = re.compile(r"[%\s]*tc\s*:", re.IGNORECASE)
 
@@ -30,16 +33,18 @@ _TEX = re.compile(
     r"|(?P<off>\\iffalse\b)"
     r"|(?P<last>\\end\s*\{document\})"
     r"|(?P<macro>\\(?:(?:re)?new(?:command|environment)|providecommand|def)\b)"
-    rf"|{_ENVIRONMENT}|(?P<bracket>\\\[)|\\.|(?P<dollars>\$\$)"
-    r"|\$(?:[^$\\%\n]|\\.|\n(?![ \t]*\n))+\$",
+    rf"|{_ENVIRONMENT}|(?P<bracket>\\\[)|{_ROUND}|\\.|(?P<dollars>\$\$)"
+    r"|\$(?P<inline>(?:[^$\\%\n]|\\.|\n(?![ \t]*\n))+)\$",
     re.DOTALL,
 )
 _MARKDOWN = re.compile(
     r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<language>[^\n]*)$"
     r"|(?P<ticks>`+)|(?P<comment><!--)|<(?P<tag>pre|code|script|style)\b"
-    rf"|{_ENVIRONMENT}|(?P<bracket>^[ \t]*\\\[)|\\.|(?P<dollars>\$\$)",
+    rf"|{_ENVIRONMENT}|(?P<bracket>^[ \t]*\\\[)|{_ROUND}|\\.|(?P<dollars>\$\$)"
+    r"|\$(?P<inline>(?:[^$\\`<\n]|<(?!!--)|\\.|\n(?![ \t]*\n)){1,1000})\$(?![\d$])",
     re.MULTILINE,
 )
+_RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|sim|in|prec|succ|lesssim|ne)")
 _MACRO_HEAD = re.compile(r"\*?\s*(?:\{[^{}]*\}|\\[A-Za-z@]+|\\.)[^{}\n]*")
 
 
@@ -63,7 +68,8 @@ def _display(text: str, opener: re.Match[str], comments: bool) -> tuple[list[Spa
             start, end = opener.end(), match.start()
             if (opener["environment"] or "").startswith("alignat"):
                 start, end = opener.start(), match.end()
-            return [*spans, Span("display", start, end)], match.end()
+            fences = start - opener.start(), match.end() - end
+            return [*spans, Span("display", start, end, 0, fences)], match.end()
         if match.lastgroup in ("stop", "again"):
             break
         if match.lastgroup == "comment":
@@ -75,8 +81,13 @@ def _directive(text: str, start: int, end: int) -> list[Span]:
     mark = _MARK.match(text, start, end)
     # A second % in front comments the directive out.
     if mark is None or re.search(r"%\s+%", mark[0]):
-        return []
-    return [Span("directive", mark.end(), end)]
+        return [Span("hidden", start, end)]
+    return [Span("directive", mark.end(), end, 0, (mark.end() - start, 0))]
+
+
+def _inline(match: re.Match[str]) -> Span:
+    start, end = match.span(match.lastgroup or 0)
+    return Span("inline", start, end, 0, (start - match.start(), match.end() - end))
 
 
 def _after(pattern: str, text: str, start: int) -> int:
@@ -99,40 +110,75 @@ def _after_macro(text: str, start: int) -> int:
 
 def in_tex(text: str) -> Iterator[Span]:
     position = 0
-    while (match := _TEX.search(text, position)) and not match["last"]:
+    while match := _TEX.search(text, position):
         position = match.end()
         if match["comment"]:
             yield from _directive(text, *match.span())
-        elif match["verbatim"]:
-            position = _after(re.escape(rf"\end{{{match['verbatim']}}}"), text, position)
-        elif match["off"]:
-            position = _after(r"\\(?:fi|else)\b", text, position)
         elif match["macro"]:
             position = _after_macro(text, position)
         elif match.lastgroup in _OPENERS:
             spans, position = _display(text, match, comments=True)
             yield from spans
+        elif match.lastgroup in ("inline", "round"):
+            yield _inline(match)
+        elif match.lastgroup:
+            if match["verbatim"]:
+                position = _after(re.escape(rf"\end{{{match['verbatim']}}}"), text, position)
+            elif match["off"]:
+                position = _after(r"\\(?:fi|else)\b", text, position)
+            elif match["last"]:
+                position = len(text)
+            yield Span("hidden", match.start(), position)
 
 
 def in_markdown(text: str) -> Iterator[Span]:
+    spans = list(_in_markdown(text))
+    crowded = [span for span in spans if span.kind == "display" and _shares_a_line(text, span)]
+    # Where no formula stands between single dollars, double ones in a line of text are inline.
+    doubled = not any(span.kind == "inline" for span in spans) and any(
+        not _RELATION.search(text, span.start, span.end) or _shares_a_line(text, span) == 2
+        for span in crowded
+    )
+    inline = set(crowded) if doubled else set()
+    return (span._replace(kind="inline") if span in inline else span for span in spans)
+
+
+def _shares_a_line(text: str, span: Span) -> int:
+    """On how many sides of a formula between double dollars there is more text."""
+    if not text.startswith("$$", span.end) or text.startswith("\n", span.start):
+        return 0
+    before = text[max(0, span.start - 200) : span.start - 2].rpartition("\n")[2]
+    after = text[span.end + 2 : span.end + 200].partition("\n")[0]
+    sides = (re.sub(r"<!--.*?-->|\{#.*?\}|\(.*?\)", "", side) for side in (before, after))
+    return sum(any(map(str.isalpha, side)) for side in sides)
+
+
+def _in_markdown(text: str) -> Iterator[Span]:
     position = 0
     while match := _MARKDOWN.search(text, position):
-        position = match.end()
+        position = start = match.end()
         if fence := match["fence"]:
-            start, position = position, _after(rf"^[ \t>]*{fence}+[ \t]*$", text, position)
-            if match["language"].strip() == "math":
-                yield Span("display", start, max(start, text.rfind("\n", start, position)))
+            position = _after(rf"^[ \t>]*{fence}+[ \t]*$", text, position)
+            if match["language"].strip() in ("math", "{math}"):
+                end = max(start, text.rfind("\n", start, position))
+                yield Span("display", start, end, 0, (len(match[0]), position - end))
+            else:
+                yield Span("hidden", match.start(), position)
         elif ticks := match["ticks"]:
-            end = re.compile(rf"(?<!`)({ticks})(?!`)|\n[ \t]*\n").search(text, position)
-            position = end.end() if end and end[1] else position
+            last = re.compile(rf"(?<!`)({ticks})(?!`)|\n[ \t]*\n").search(text, position)
+            position = last.end() if last and last[1] else position
+            yield Span("hidden", match.start(), position)
         elif match["tag"]:
             position = _after(rf"</{match['tag']}>|\Z", text, position)
+            yield Span("hidden", match.start(), position)
         elif match["comment"]:
-            start, position = position, _after("-->", text, position)
+            position = _after("-->", text, position)
             if not text.endswith("-->", start, position):
                 yield Span("unclosed", *match.span())
                 return
             yield from _comment(text, start, position - 3)
+        elif match.lastgroup in ("inline", "round"):
+            yield _inline(match)
         elif match.lastgroup in _OPENERS and not _is_indented_code(text, match.start()):
             spans, position = _display(text, match, comments=False)
             line = text[text.rfind("\n", 0, match.start()) + 1 : match.start()][:100]
@@ -147,6 +193,8 @@ def _comment(text: str, start: int, end: int) -> Iterator[Span]:
         cuts = [start, *(match.start() for match in later), end]
         for first, last in pairwise(cuts):
             yield from _directive(text, first, last)
+    else:
+        yield Span("hidden", start - 4, end + 3)
 
 
 def _is_indented_code(text: str, position: int) -> bool:
@@ -162,4 +210,8 @@ def _is_indented_code(text: str, position: int) -> bool:
     return True
 
 
-SCANNERS: dict[str, Callable[[str], Iterator[Span]]] = {".tex": in_tex, ".md": in_markdown}
+Scanner = Callable[[str], Iterator[Span]]
+SCANNERS: dict[str, Scanner] = {
+    ".tex": in_tex,
+    **dict.fromkeys((".md", ".qmd", ".rmd", ".ipynb"), in_markdown),
+}

@@ -181,7 +181,7 @@ def is_bracket(token: Token) -> bool:
 
 def _group(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     inside = token.inside
-    if token.text == "[" and is_bracket(token) and binders.has_two_ranges(cursor):
+    if token.text == "[" and is_bracket(token) and binders.has_ranges(cursor):
         return binders.table(reader, inside, cursor)
     if is_bracket(token):
         return reader.expression(inside)

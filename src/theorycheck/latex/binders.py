@@ -97,20 +97,23 @@ def _index_range(reader: Reader, found: Scripts, body: Tokens) -> tuple[list[str
     raise ReadError("this range is not understood: write it as _{i=1}^{n}", found.lower[0])
 
 
-def has_two_ranges(cursor: Cursor) -> bool:
+def has_ranges(cursor: Cursor) -> bool:
     ranges = split(Cursor(cursor.tokens, cursor.at).scripts().lower, ",")
-    return len(ranges) == 2 and all(has(part, (r"\le",)) for part in ranges)
+    return len(ranges) in (1, 2) and all(has(part, (r"\le",)) for part in ranges)
 
 
 def table(reader: Reader, entry: Tokens, cursor: Cursor) -> T.Term:
-    """`[x_i^j]_{i \\le n,\\ j \\le p}`: a matrix, by a formula for its entries."""
+    r"""`[x_i^j]_{i \le n,\ j \le p}`: a matrix by its entries; or with one range, a vector."""
     found = cursor.scripts()
     heads, _, ends = zip(*(cut(part, (r"\le",)) for part in split(found.lower, ",")), strict=True)
-    indices = {name: T.integer(name) for head in heads for name in variable_names(head)}
-    if len(indices) < 2:
-        raise ReadError("the rows and the columns need different indices", found.lower[0])
-    (i, j), (body,) = _within(reader, indices, lambda _: [reader.expression(entry)])
-    value = T.TABLE(i, j, *map(reader.size, ends), body)
+    variables = {name: T.integer(name) for head in heads for name in variable_names(head)}
+    if len(variables) != len(ends):
+        raise ReadError("each range needs one index of its own", found.lower[0])
+    indices, (body,) = _within(reader, variables, lambda _: [reader.expression(entry)])
+    size = [reader.size(end) for end in ends]
+    if len(indices) == 1:
+        indices, size = [*indices, T.fresh_index(body, *indices)], [*size, T.as_term(1)]
+    value = T.TABLE(*indices, *size, body)
     return scripts.apply(reader, value, replace(found, lower=()))
 
 

@@ -59,7 +59,8 @@ class Context:
 
     def lemmas_before(self, sign: Token) -> list[tuple[Tokens, bool]]:
         """Take those stated since the last relation, each with whether it is on trust."""
-        count = sum(tokens[0].start < sign.start for tokens, _ in self._lemmas)
+        firsts = (tokens[0] for tokens, _ in self._lemmas)
+        count = sum(first.source is not sign.source or first.start < sign.start for first in firsts)
         taken, self._lemmas = self._lemmas[:count], self._lemmas[count:]
         return taken
 

@@ -90,7 +90,12 @@ def built_in(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
         return reduce(T.MAX if word in ("max", "sup") else T.MIN, map(reader.expression, parts))
     if word == "lim":
         return binders.limit(reader, found, cursor)
-    if text == r"\Phi" and bracket and texts(found.upper) == ["-", "1"] and not (found.lower or found.primes):
+    if (
+        text == r"\Phi"
+        and bracket
+        and texts(found.upper) == ["-", "1"]
+        and not (found.lower or found.primes)
+    ):
         return T.NORMAL_QUANTILE(reader.expression(cursor.take().inside))
     if text in _LETTER_FUNCTIONS and bracket and not found:
         return _LETTER_FUNCTIONS[text](reader.expression(cursor.take().inside))

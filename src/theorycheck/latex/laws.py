@@ -30,6 +30,16 @@ _SPELLINGS = {
 _LAWS = {name: entry for names, entry in _SPELLINGS.items() for name in names.split()}
 
 
+def is_law(tokens: Tokens, parameters: int = 1) -> bool:
+    """Whether it starts with the name of a law; with `parameters`, only if those follow too."""
+    if not tokens or (tokens[0].word or tokens[0].text) not in _LAWS:
+        return False
+    if tokens[0].text == r"\chi" or not parameters:
+        return True
+    several = len(split(tokens[-1].inside, ",")) > 1 or bool(tokens[0].word)
+    return tokens[-1].text == "(" and several and tokens[0].text != "t"
+
+
 def law(reader: Reader, tokens: Tokens) -> T.Term:
     cursor = Cursor(tokens)
     token, found = cursor.take(), cursor.scripts()

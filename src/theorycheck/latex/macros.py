@@ -24,7 +24,7 @@ _NAME = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
 _DEFINED_NAME = re.compile(r"\\(?:[A-Za-z@]+|.)")
 _BLANK = re.compile(r"(?:[ \t]|%[^\n]*\n|\n(?![ \t]*\n))+")
 _ONE = re.compile(r"\\[A-Za-z]+|\\.|[^}$]", re.DOTALL)
-_IN_GROUP = re.compile(r"[^\\%{}\[\]()|]+|%[^\n]*|\\.|.", re.DOTALL)
+_IN_GROUP = re.compile(r"[^\\%{}\[\]()|]+|%[^\n]*|\\[A-Za-z]+|\\.|.", re.DOTALL)
 _PROGRAMMING = re.compile(r"\\(?:if(?!f\b)|csname|expandafter|futurelet|[a-z]*@|[egx]?def\b)")
 _STRUCTURE = re.compile(r"\\(?:begin|end|(?:sub)*section|chapter|paragraph|item|label|\W)$")
 _CLOSERS = {"{": "}", "[": "]", "(": ")", "|": "|"}
@@ -70,7 +70,9 @@ class Input:
         return self._at[-1] == len(self._stack[-1].text)
 
     def take(self, pattern: re.Pattern[str] | str) -> Piece | None:
-        if self.done or not (match := re.compile(pattern).match(self._stack[-1].text, self._at[-1])):
+        if self.done or not (
+            match := re.compile(pattern).match(self._stack[-1].text, self._at[-1])
+        ):
             return None
         self._at[-1] = match.end()
         self.last = self._stack[-1].part(*match.span())

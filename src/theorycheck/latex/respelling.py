@@ -26,9 +26,12 @@ def written(tokens: Tokens) -> str:
         elif token.kind in ("text", "error"):
             text = token.typed if token.kind == "error" else rf"\text{{ {token.words} }}"
             text = token.text if token.word else text
-        elif token.is_name and len(text) > 1 and k and before.text in ("^", "_"):
+        scripted = k > 0 and before.text in ("^", "_") and token.is_name and len(text) > 1
+        argument = r"\frac" in texts(tokens[max(0, k - 2) : k]) or (k and before.text == r"\sqrt")
+        if scripted or (argument and token.kind != "group"):
             text = f"{{{text}}}"
-        if k and not _is_tight(before, token):
+        negated = before.text == "-" and (k == 1 or tokens[k - 2].text in V.RELATIONS)
+        if k and not (argument or negated or _is_tight(before, token)):
             out.append(" ")
         out.append(text)
     return "".join(out)
@@ -47,7 +50,12 @@ def tokens_of(text: str) -> list[Token]:
 
 
 def at_every_level(tokens: Tokens, rule: Callable[[list[Token]], list[Token]]) -> list[Token]:
-    return rule([replace(t, inside=tuple(at_every_level(t.inside, rule))) if t.inside else t for t in tokens])
+    return rule(
+        [
+            replace(t, inside=tuple(at_every_level(t.inside, rule))) if t.inside else t
+            for t in tokens
+        ]
+    )
 
 
 def renamed(tokens: Tokens, names: dict[str, str]) -> list[Token]:

@@ -60,7 +60,7 @@ def closing_count(verdicts: Iterable[Verdict]) -> Line:
     counts = Counter(verdicts)
     if not counts:
         return [("no steps to check", COLOURS[Verdict.UNDECIDED])]
-    line = [(_counted(counts.total(), "step"), "bold")]
+    line = [(counted(counts.total(), "step"), "bold")]
     for verdict in Verdict:
         if verdict in counts:
             separator = ": " if len(line) == 1 else ", "
@@ -68,12 +68,21 @@ def closing_count(verdicts: Iterable[Verdict]) -> Line:
     return line
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _located(place: Place) -> str:
-    return f"{place.file}:{place.line}:{place.column}: "
+def located(place: Place) -> str:
+    cell = "" if place.cell is None else f"cell {place.cell}:"
+    return f"{place.file}:{cell}{place.line}:{place.column}: "
+
+
+def _premises(step: Step | Unreadable) -> Iterator[str]:
+    for premise in step.inferred.premises if step.inferred else ():
+        place = premise.place
+        elsewhere = place and step.place and place.file != step.place.file
+        origin = f"{place} of {place.file}" if place and elsewhere else place or "from its use"
+        yield f"{premise.directive}   ({origin})"
 
 
 def _field(label: str, texts: Iterable[str]) -> Iterator[Line]:
@@ -82,17 +91,17 @@ def _field(label: str, texts: Iterable[str]) -> Iterator[Line]:
         label = ""
 
 
-def _test_account(test: Test) -> Iterator[str]:
-    yield f"{test.method}: {_counted(test.draws, 'draw')}, {_counted(test.instances, 'instance')}"
+def test_account(test: Test) -> Iterator[str]:
+    yield f"{test.method}: {counted(test.draws, 'draw')}, {counted(test.instances, 'instance')}"
     risk = "asymptotic only" if test.error_rate is None else f"error rate {test.error_rate:.2g}"
     yield f"relative tolerance {test.tolerance:.2g}, {risk}"
     if test.detail:
         yield test.detail
 
 
-def _search_account(search: Search) -> Iterator[str]:
+def search_account(search: Search) -> Iterator[str]:
     sizes = f", with dimensions up to {search.largest_dimension}" * (search.largest_dimension > 0)
-    yield _counted(search.instances, "instance") + sizes
+    yield counted(search.instances, "instance") + sizes
     if search.rigorous:
         yield f"{search.rigorous:,} of them also in exact or ball arithmetic"
 
@@ -106,7 +115,7 @@ class _Layout:
 
     def lines(self, step: Step | Unreadable, result: Result) -> Iterator[Line]:
         colour = COLOURS[result.verdict]
-        where = _located(step.place) if step.place else ""
+        where = located(step.place) if step.place else ""
         yield [(where, "bold"), (result.verdict.value, colour), (f": {result.reason}", "")]
         if result.verdict.holds and not self.detail.explain:
             return
@@ -117,13 +126,14 @@ class _Layout:
                 yield from self._excerpt(step.place, colour)
             yield from _field("read as", [step.claim.statement.latex()])
             yield from self._evidence(step, result)
+        yield from _field("context", _premises(step))
         yield []
 
     def _trouble(self, step: Unreadable, colour: str) -> Iterator[Line]:
         fault = step.fault or step.place
         if (fault.file, fault.line) != (step.place.file, step.place.line):
             yield from self._excerpt(step.place, "dim")
-            yield [(_located(fault), "bold"), ("the trouble is here", "")]
+            yield [(located(fault), "bold"), ("the trouble is here", "")]
         yield from self._excerpt(fault, colour)
 
     def _excerpt(self, place: Place, colour: str) -> Iterator[Line]:
@@ -155,9 +165,9 @@ class _Layout:
                 if self.detail.reproduce:
                     yield from _program(step, evidence, self.detail.reproduce)
             case Search():
-                yield from _field("searched", _search_account(evidence))
+                yield from _field("searched", search_account(evidence))
             case Test():
-                yield from _field("test", _test_account(evidence))
+                yield from _field("test", test_account(evidence))
 
     def _counterexample(self, found: Counterexample) -> Iterator[Line]:
         if found.claim is not None:
@@ -168,7 +178,7 @@ class _Layout:
         yield from _field("right side", self._value(found.right))
         yield from _field("certified by", [found.certified_by])
         if found.test:
-            yield from _field("test", _test_account(found.test))
+            yield from _field("test", test_account(found.test))
         yield from _field("note", found.notes)
 
     def _assignments(self, values: dict[str, Shown]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from typing import Any
 from theorycheck import __version__
 from theorycheck.claims import (
     Counterexample,
+    Display,
     Evidence,
     Place,
     Proof,
@@ -23,11 +24,15 @@ from theorycheck.claims import (
     Verdict,
 )
 from theorycheck.report import reproduce
+from theorycheck.report.coverage import causes, coverage
 
 
 def record(step: Step | Unreadable, result: Result, library: str | None = None) -> dict[str, Any]:
     """One result. With a `library`, a counterexample comes with a program that reproduces it."""
     found = {**_place(step.place), "verdict": result.verdict.value, "reason": result.reason}
+    if step.inferred is not None:
+        premises = step.inferred.premises
+        found["context"] = [{"directive": p.directive, **_place(p.place)} for p in premises]
     if isinstance(step, Unreadable):
         return found | ({"fault": _place(step.fault)} if step.fault else {})
     found["claim"] = step.claim.statement.latex()
@@ -40,7 +45,10 @@ def record(step: Step | Unreadable, result: Result, library: str | None = None) 
 
 
 def _place(place: Place | None) -> dict[str, Any]:
-    return {"file": place.file, "line": place.line, "column": place.column} if place else {}
+    if place is None:
+        return {}
+    cell = {} if place.cell is None else {"cell": place.cell}
+    return {"file": place.file, **cell, "line": place.line, "column": place.column}
 
 
 def _evidence(evidence: Evidence | None) -> dict[str, Any]:
@@ -80,6 +88,7 @@ def print_json(
     errors: Sequence[str],
     settings: Settings,
     library: str | None = None,
+    displays: Sequence[Display] = (),
 ) -> list[Verdict]:
     """Print one object once every step is checked, so that it is whole or absent."""
     records = [record(step, result, library) for step, result in checked]
@@ -87,6 +96,11 @@ def print_json(
     whole = {
         "results": records,
         "counts": {verdict.value: verdicts.count(verdict) for verdict in Verdict},
+        "coverage": coverage(displays),
+        "unread": [
+            {"reason": c.reason, "remedy": c.remedy, "places": list(map(_place, c.places))}
+            for c in causes(displays)
+        ],
         "errors": [*errors],
         "settings": asdict(settings),
         "version": __version__,

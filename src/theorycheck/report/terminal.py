@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
-from theorycheck.claims import Result, Step, Unreadable, Verdict
+from theorycheck.claims import Display, Result, Step, Unreadable, Verdict
+from theorycheck.report.characters import fitted
+from theorycheck.report.coverage import summary
 from theorycheck.report.diagnostics import Detail, Line, closing_count, diagnostic
 
 if TYPE_CHECKING:
@@ -17,7 +19,10 @@ if TYPE_CHECKING:
 
 
 def print_text(
-    checked: Iterable[tuple[Step | Unreadable, Result]], total: int, detail: Detail
+    checked: Iterable[tuple[Step | Unreadable, Result]],
+    total: int,
+    detail: Detail,
+    displays: Sequence[Display] = (),
 ) -> list[Verdict]:
     verdicts = []
     encoding = sys.stdout.encoding or "utf-8"
@@ -28,7 +33,8 @@ def print_text(
             lines = diagnostic(step, result, detail, encoding)
             show([[], *lines] if after_one_liner and len(lines) > 1 else lines)
             after_one_liner = len(lines) == 1
-        show([closing_count(verdicts)])
+        closing = [[(fitted(t, encoding), style) for t, style in x] for x in summary(displays)]
+        show([[]] * (after_one_liner and bool(closing)) + [*closing, closing_count(verdicts)])
     return verdicts
 
 

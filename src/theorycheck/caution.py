@@ -1,0 +1,51 @@
+"""Checking a step whose context was inferred from prose.
+
+There a counterexample may only mean a hypothesis that we missed. So it stands only if the text
+about its symbols was understood, and if no hypothesis that the text mentions, or that authors
+usually leave unsaid, makes the step true.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from theorycheck.checker import check_claim
+from theorycheck.claims import Claim, Inferred, Proviso, Result, Settings, Verdict
+
+SHARE = 0.25
+"""Of a step's budget, for each proviso."""
+MAX_PROVISOS = 12
+
+
+def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: Settings) -> Result:
+    if inferred is None or result.verdict is not Verdict.REFUTED:
+        return result
+    settings = replace(settings, budget=SHARE * settings.budget)
+
+    def verdict_with(provisos: Sequence[Proviso]) -> Verdict:
+        more = tuple(h for proviso in provisos for h in proviso.hypotheses)
+        return check_claim(Claim(claim.statement, claim.hypotheses + more), settings).verdict
+
+    def undecided(reason: str) -> Result:
+        return Result(Verdict.UNDECIDED, reason, result.evidence)
+
+    doubts = list(inferred.doubts)
+    mentioned = [proviso for proviso in inferred.provisos if proviso.place is not None]
+    usual = [proviso for proviso in inferred.provisos if proviso.place is None]
+    provisos = mentioned[:MAX_PROVISOS] + usual
+    harmless = []
+    for proviso in provisos:
+        verdict = verdict_with([proviso])
+        where = f" (see {proviso.place})" if proviso.place else ""
+        if verdict.holds:
+            return undecided(f"holds if {proviso.words}{where}")
+        if verdict is Verdict.REFUTED:
+            harmless.append(proviso)
+        elif proviso.place is not None:
+            doubts.append(f"it may need {proviso.words}{where}")
+    if doubts:
+        return undecided(f"fails as it was read, but {doubts[0]}")
+    if len(harmless) > 1 and verdict_with(harmless).holds:
+        return undecided("holds if " + ", and ".join(proviso.words for proviso in harmless))
+    return result

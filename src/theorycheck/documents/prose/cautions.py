@@ -1,0 +1,87 @@
+"""Signs, in a claim itself, that its inferred context may lack something."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from theorycheck import terms as T
+from theorycheck.claims import Claim, Proviso
+
+_AVERAGES = (T.MEAN, T.VARIANCE, T.COVARIANCE, T.PROBABILITY, T.CONDITIONAL_MEAN)
+_FRACTIONS = {
+    "p",
+    "q",
+    r"\delta",
+    r"\theta",
+    r"\pi",
+    r"\alpha",
+    r"\gamma",
+    r"\rho",
+    r"\lambda",
+    "t",
+}
+
+
+def misreading(claim: Claim) -> str:
+    """An average of something fixed means that we missed what is random; it would pass too much."""
+    for term in T.subterms(claim.statement):
+        if term.op in _AVERAGES and not any(map(T.is_random, term.args)):
+            return f"nothing in {term} is known to be random"
+    return ""
+
+
+def _variables(term: T.Term) -> set[T.Term]:
+    return {
+        part
+        for part in T.subterms(term)
+        if part.op in (T.SYMBOL, T.RANDOM) and not T.is_whole(part)
+        if part in term.free or part.op is T.RANDOM
+    }
+
+
+def may_be_a_condition(claim: Claim) -> bool:
+    """Whether each side depends on a symbol that the other lacks, and no hypothesis ties."""
+    if claim.statement.op not in T.RELATIONS:
+        return False
+    left, right = map(_variables, claim.statement.args)
+    tied = [found for h in claim.hypotheses if len(found := _variables(h)) > 1]
+    loose = [side.difference(other, *tied) for side, other in ((left, right), (right, left))]
+    return all(any(not T.has_named_law(symbol) for symbol in side) for side in loose)
+
+
+def doubts(claim: Claim) -> Iterator[str]:
+    if may_be_a_condition(claim):
+        yield "it may be a condition, and not a claim"
+    for term in T.subterms(claim.statement):
+        if term.op in (T.DERIVATIVE, T.HESSIAN) and term.args[0] not in term.args[1].free:
+            yield f"nothing says how {term.args[1]} depends on {term.args[0]}"
+
+
+def usual(claim: Claim, unconstrained: set[str]) -> Iterator[Proviso]:
+    """Hypotheses that authors leave unsaid, apart from those on symbols that they call arbitrary."""
+    symbols = [s for s in T.free_symbols(claim.statement) if s.op is T.SYMBOL]
+    symbols = [s for s in symbols if T.name_of(s) not in unconstrained]
+    bound = {s for h in claim.hypotheses for s in h.free}
+    squares = [s for s in symbols if s.shape.rows == s.shape.cols != 1]
+    tall = [s for s in symbols if 1 not in s.shape and s not in squares and s not in bound]
+    scalars = [s for s in symbols if s.is_scalar and not T.is_whole(s) and s not in bound]
+    fractions = [s for s in scalars if T.name_of(s) in _FRACTIONS]
+    sizes = [s for s in symbols if T.is_whole(s) and T.name_of(s) not in "ijkt"]
+    random = [s for s in T.subterms(claim.statement) if s.op is T.RANDOM and not T.has_named_law(s)]
+    options: list[tuple[str, list[T.Term], list[T.Term]]] = [
+        ("symmetric", squares, [T.EQ(a, a.T) for a in squares]),
+        ("positive definite", squares, [T.SUCC(a, T.zeros(a.shape)) for a in squares]),
+        ("of full column rank", tall, [T.INVERTIBLE(a.T * a) for a in tall]),
+        ("positive", scalars, [s > 0 for s in scalars]),
+        ("between 0 and 1", fractions, [h for s in fractions for h in (s > 0, s < 1)]),
+        ("at least 2", sizes, [s >= 2 for s in sizes]),
+        ("independent", random, [T.INDEPENDENT(a, b) for a, b in combinations(random, 2)]),
+    ]
+    uncentred = [x for x in random if not any(x in T.subterms(h) for h in claim.hypotheses)]
+    means = [T.EQ(T.MEAN(x), T.zeros(x.shape)) for x in uncentred]
+    options.append(("of mean zero", uncentred, means))
+    for words, subjects, hypotheses in options:
+        if new := tuple(h for h in hypotheses if h not in claim.hypotheses):
+            verb = "is" if len(subjects) == 1 else "are"
+            yield Proviso(f"{' and '.join(map(str, subjects))} {verb} {words}", new)

@@ -1,0 +1,150 @@
+"""The English that the rules know: how a clause is meant, and which words carry mathematics."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum
+
+NAME = r"⟦[nr]\d+⟧"
+VALUE = r"⟦[nre]\d+⟧"
+DETERMINER = r"(?:an?|the|any|some|each|every|all|our|its|their|another|two|three|this|these)"
+
+
+def words(alternatives: str) -> re.Pattern[str]:
+    """Any of these patterns, as whole words. Line breaks between them do not count."""
+    return re.compile(r"(?<![a-z])(?:" + re.sub(r"\n\s*", "", alternatives) + r")(?![a-z])")
+
+
+class Mood(Enum):
+    PLAIN = "states"
+    LET = "introduces"
+    ANY = "quantifies"
+    ASSUME = "assumes"
+    IF = "holds for one argument"
+    SO = "concludes, or recalls"
+
+
+_CUES = {
+    Mood.ASSUME: r"assum(?:e|es|ed|ing|ptions?)|suppos(?:e|ing)|such that|satisfying|subject to"
+    r"|require|impose",
+    Mood.ANY: r"for (?:all|any|every|each|arbitrary)|given any",
+    Mood.IF: r"if|when|whenever|provided|as long as|in (?:the )?(?:special )?case|at(?= ⟦r)"
+    r"|for(?= ⟦[rt]| an? )|(?:sett|tak|choos|pick|plugg|substitut|putt|lett)ing|substitute",
+    Mood.SO: r"then|so|hence|thus|therefore|since|because|as(?= ⟦[nr]\d+⟧ (?:is|are|has)| ⟦t)|using"
+    r"|used?|gives?|yields?|implies|note|notice|observe|show|shows|prove|verify|check|get|obtain"
+    r"|we have|follows|find|which|whence|consequently|ie|eg|see|know|fact|claim|means|whether"
+    r"|conclude|becomes?|unless|otherwise|by(?! ⟦)",
+    Mood.LET: r"let|let's|defin(?:e|ed|ing)|denot(?:e|ing)|writ(?:e|ing)|put|set(?= ⟦)|choose|pick"
+    r"|call|fix|consider|take|given|introduce|throughout|here|where|with|for some|recall",
+}
+_CUE = words("|".join(f"(?P<{mood.name}>{cue})" for mood, cue in _CUES.items()))
+
+
+def mood_at(text: str, position: int) -> Mood:
+    """By the last cue before this point, outside any brackets that have closed."""
+    before = re.sub(r"\([^()]*\)", lambda match: " " * len(match[0]), text[:position])
+    mood = Mood.PLAIN
+    for cue in _CUE.finditer(before + text[position:]):
+        if cue.start() >= position:
+            break
+        inherits = cue[0] in ("with", "where", "such that", "satisfying") and mood is Mood.IF
+        inherits |= cue[0] in ("with", "by") and mood in (Mood.ASSUME, Mood.ANY, Mood.LET)
+        inherits |= cue[0] in ("throughout", "here", "given") and mood is Mood.ASSUME
+        inherits |= cue.lastgroup == "ANY" and mood is Mood.IF
+        mood = mood if inherits else Mood[cue.lastgroup or ""]
+    return mood
+
+
+CONTINUES = words(
+    """then|hence|thus|so|therefore|in (?:this|that) case|in particular|consequently|which|and
+    |it follows|this (?:gives|yields|implies|means|is)|solving|rearranging|that is|or|ie|equivalently
+    |dividing|multiplying|simplifying|we (?:get|obtain|find)|gives|yields|whose|where|here"""
+)
+TRAILS = words("where|with|for|if|when|whenever|provided|here|in which|as long as|assuming|and ⟦.*")
+NEW_CLAUSE = words(
+    r"so|then|hence|thus|therefore|which gives|and (?:if|for|when)|while|but|whereas"
+)
+FOR_NOW = words(
+    r"for now|for the moment|temporarily|(?:in|for) this (?:sub)?(?:section|part|problem|example)"
+)
+FOR_GOOD = words("throughout|from (?:now|here) on|henceforth|in what follows|always|the rest")
+AFRESH = words("now|instead|new|another|this time")
+UNCONSTRAINED = words("arbitrary|unconstrained|general|generic|not necessarily|need not|possibly")
+RELEASES = words(
+    r"no longer|drop(?:ping)? the|without (?:assuming|the assumption|requiring)|in general"
+    r"|not assume|relax(?:ing)?|not necessarily|need not|even (?:if|when)"
+)
+NEGATION = words(r"not|never|cannot|no longer|neither|nor|without|fails?|\w+n't|either|or|than")
+
+RESTRICTS = words(
+    r"""cent(?:e?red)|standardi[sz]ed|normali[sz]ed|whitened|scaled|subtracted|orthogonal|orthonormal
+    |unitary|isotropic|sorted|ordered|(?:non)?(?:in|de)creasing|monotone|sparse|bounded|stochastic
+    |triangular|diagonal|symmetric|(?:semi)?definite|singular|invertible|idempotent|projection
+    |projector|rank|unit|zero|mean zero|sums? to|adds? up|simplex|uncorrelated|correlated|convex
+    |concave|smooth|lipschitz|subgaussian|subexponential|gaussian|normal(?:ly)?|uniform(?:ly)?
+    |distributed|drawn|sampled|small|large|enough|sufficiently|close|near|at (?:most|least)|less
+    |greater|smaller|larger|exceeds?|between|equal|same size|distinct|nonzero|(?:non)?positive
+    |(?:non)?negative|integer|even|odd|binary|one hot|commut\w+|satisf\w+|solves?|chosen|separable
+    |unbiased|homoscedastic|intercept|ones|span\w*|range|null|perpendicular|parallel|proportional
+    |feasible|belongs?|lies?|contains?|supported|permutation|rotation|balanced|stationary
+    |exchangeable|copy|copies|conjugate|maximal|minimal|basis|constraints?|eigen\w+"""
+)
+ABOUT_THE_DATA = words(
+    r"cent(?:e?red)|standardi[sz]ed|normali[sz]ed|whitened|orthonormal|intercept|sorted|zero mean"
+    r"|mean zero|unit (?:norm|length|variance)|without loss of generality|wlog"
+)
+DETERMINED = words(
+    r"""(?:sample|empirical|posterior|conditional|marginal|updated|pooled) \w+|average|residuals?
+    |gradients?|hessian|jacobian|derivative|estimat(?:e|es|or|ors)|mle|solution|optim\w+|best
+    |m(?:in|ax)imi?\w+|inverse|root|fitted|predict\w+|loss|risk|objective|sum|total|norm|distance
+    |condition number|leverages?|score|logits?|softmax|iterates?|largest|smallest|top|leading
+    |rows?|columns?|entry|entries|components?|coordinates?|elements?|corresponding|associated
+    |resulting|ratio|difference|product|fraction|proportion|margin|angle|hat matrix|factor
+    |approximation|truncat\w+|indicator|remainder|error|bias|precision|centroid|limit|point"""
+)
+GIVEN = words("known|given|fixed|arbitrary|observed|true|any|unknown|initial|starting|prior")
+OPAQUE = words(
+    r"density|densities|pdf|pmf|cdf|measures?|distributions?(?! ⟦l)|kernel(?! matrix)|events?|sets?"
+    r"|subsets?|(?:sub)?spaces?|class|algorithm|graph|operator|likelihood|filtration|entropy"
+)
+HARMLESS = words(
+    r"""an?|the|and|that|is|are|be|has|have|of|with|in|its|our|we|it|also|both|all|each|every|for
+    |still|again|now|as|before|above|below|usual|throughout|here|some|any|real|valued|fixed|known
+    |unknown|given|deterministic|nonrandom|arbitrary|constants?|numbers?|scalars?|vectors?|matrix
+    |matrices|columns?|finite|(?:twice |continuously )?differentiable|continuous|functions?|to
+    |variables?|parameters?|mutually|strictly|unconstrained|ref|simplicity|moreover|further(?:more)?
+    |addition(?:ally)?|this|section|from|on|first|next|only|moments?|second|exists?|where|which
+    |observations?|samples?|data|points?|there|other|one|another|too|well|defined|integrable"""
+)
+HEDGES = words(
+    r"""with (?:high )?probability (?:at least|⟦|one|1)|high probability|approximat\w+|roughly
+    |asymptotic\w*|in the limit|(?:large|small) enough|sufficiently|for (?:large|small)|(?<!add )(?<!adds )up to
+    |(?:ignor|neglect|omitt)ing|(?:dropp|discard)ing (?:\w+ ){0,3}(?:terms?|constants?)|there (?:exists?|is an?|are)|tempt\w+|wrong\w*|false
+    |incorrect\w*|naive\w*|not (?:true|hold|the case)|we (?:want|need|would like|wish|seek|hope)
+    |at (?:the|an?|this|that) (?:\w+ )?(?:optimum|minimum|maximum|solution|minimizer|convergence)
+    |on (?:the|this|that) event|in (?:one|two) dimensions?|special case|equality|on average
+    |in expectation|suffices|must|should|conditional(?:ly)? on|conditioned|leading order
+    |under (?:the|this|these|that|assumption)|constant terms?|additive constant|unless|otherwise"""
+)
+DEFINES = words(
+    r"defin\w+|denot\w+|let|write(?! (?:this|it|the))|call\w*|put|introduc\w+|consider|take|model\w*"
+    r"|instead|replac\w+|choose|set|study|known as|updates?|iterat\w+|rule|recursion"
+)
+DERIVES = words(
+    r"""so|hence|thus|therefore|giv(?:es?|ing)|yield\w*|obtain\w*|get|gets|we have|find|follows
+    |becomes?|equals?|simplif\w+|reduces?|rewrit\w+|written|expand\w*|satisfies|show\w*|prove|then
+    |impl(?:y|ies)|leads?|substitut\w+|plugging|using|because|since|solving|rearrang\w+|also
+    |equivalent\w*|combining|see|namely|identity|closed form|comput\w+|calculat\w+|arrive"""
+)
+ZEROES = words(
+    r"(?:set|sett|equat|put|putt)\w* (?:[^.;]* )?(?:to|equal|with|=) (?:zero|0|⟦e\d+⟧)|first order"
+    r"(?: \w+)? conditions?|stationar\w+|critical points?|normal equations?|optimality conditions?"
+    r"|kkt|(?:gradient|derivative)s? (?:\w+ ){0,4}(?:vanish\w*|(?:is|be|equals?) zero)|foc"
+    r"|score equations?"
+)
+SUPPOSES = re.compile(
+    r"(?:\b(?:assum\w+|suppos\w+|requir\w+|impos\w+|such that|subject to|satisfying|constraints?"
+    r"|solutions? (?:of|to)|solves?|root of)\b(?P<rest>[^,⟦]{0,50})"
+    r"|\b(?:if|iff|whenever|when|provided|means|condition(?: is)?)(?: that)?"
+    r"(?:,? for [^,]*,?)?)[ :,]*$"
+)

@@ -1,0 +1,236 @@
+"""What the document has said so far about each name, and for how long that holds.
+
+A hypothesis is `sure` only while the text plainly puts it in force. After that it is still kept
+for a time, since a counterexample that breaks it shows no mistake.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from theorycheck.claims import Place
+from theorycheck.documents.prose.formulas import Name, names_in
+from theorycheck.latex.names import family_key
+from theorycheck.latex.respelling import tokens_of
+
+MAX_FACTS = 300
+"""The most recent ones are kept, and likewise of doubts."""
+
+Kind = Literal["", "scalar", "natural", "vector", "matrix", "square", "function"]
+
+
+class Scope(IntEnum):
+    """What is said lasts until this ends."""
+
+    ARGUMENT = 0
+    """A sentence, with those after it that draw its consequences."""
+    THEOREM = 1
+    SECTION = 2
+    DOCUMENT = 3
+
+
+class Said(NamedTuple):
+    text: str
+    place: Place
+    names: tuple[Name, ...]
+
+    @classmethod
+    def of(cls, text: str, place: Place) -> Said:
+        return cls(text, place, names_in(tokens_of(text)))
+
+
+@dataclass(eq=False)
+class Entry:
+    name: Name
+    section: int
+    theorem: int
+    place: Place
+    kind: Kind = ""
+    count: str = ""
+    space: Said | None = None
+    law: Said | None = None
+    random: str = ""
+    """The words of the directive, for a law that is not named."""
+    definition: Said | None = None
+    """The right side."""
+    head: Name | None = None
+    parameters: tuple[Name, ...] = ()
+    directives: list[Said] = field(default_factory=list)
+    opaque: Place | None = None
+    """Where it was given a meaning that we cannot state."""
+    described: Place | None = None
+    """Where words determine it, as "the residual" does."""
+    introduced: bool = False
+    unconstrained: bool = False
+    used: bool = False
+    block: int = 0
+
+    @property
+    def is_free(self) -> bool:
+        return self.definition is None and not self.directives
+
+    def said(self) -> Iterator[Said]:
+        yield from self.directives or filter(None, (self.space, self.law, self.definition))
+
+
+@dataclass(eq=False)
+class Fact:
+    said: Said
+    sure: bool
+    scope: Scope
+    owner: Entry | None = None
+    """The unknown that it determines, or the symbol whose value it gives."""
+    value: Said | None = None
+    """That value."""
+    solved: bool = False
+    """Whether it is an equation that the text goes on to solve."""
+    supposed: bool = True
+    """Whether the text put it forward as a hypothesis at all."""
+    by_directive: bool = False
+    block: int = 0
+
+
+@dataclass(eq=False)
+class Doubt:
+    """Text that may restrict these names; without names, any."""
+
+    names: tuple[Name, ...]
+    place: Place
+    scope: Scope
+    partners: tuple[Name, ...] = ()
+    """If there are any, the text only relates the names to these."""
+
+
+class Knowledge:
+    def __init__(self) -> None:
+        self.entries: dict[str, Entry] = {}
+        self.facts: list[Fact] = []
+        self.doubts: list[Doubt] = []
+        self.counts: dict[str, str] = {}
+        """For an index letter, the end of its range."""
+        self.norms: dict[str, str] = {}
+        self.section = 0
+        self.theorem = 0
+        """The number of the theorem that we are in, or in whose proof; else 0."""
+        self.aim = "min"
+        """Whether the text last spoke of minimising or of maximising."""
+
+    def find(self, name: Name) -> Entry | None:
+        """The entry of a name, or of the family, sequence or array that it is a member of."""
+        if (entry := self.own(name)) is not None:
+            return entry
+        if "'" in name.stem:
+            return self.find(Name(name.stem.replace("'", ""), name.lower))
+        return self.entries.get(name.stem) if name.lower else None
+
+    def own(self, name: Name) -> Entry | None:
+        keys = [name.key]
+        if name.lower and "\\math" not in name.lower and "\\text" not in name.lower:
+            keys += [family_key(name.stem)] * (name.lower[0] not in "(-*")
+        if name.lower[:2] in ("n+", "n-"):
+            keys.append(f"{name.stem}_n")
+        return next((self.entries[key] for key in keys if key in self.entries), None)
+
+    def entry(self, name: Name, place: Place) -> Entry:
+        if name.key not in self.entries:
+            self.entries[name.key] = Entry(name, self.section, self.theorem, place)
+        entry = self.entries[name.key]
+        entry.count = name.count or entry.count
+        return entry
+
+    def renew(self, name: Name, place: Place, cleanly: bool = False) -> Entry:
+        """Start afresh with a name. Unless `cleanly`, what was known of it may still be meant."""
+        old = self.entries.get(name.key)
+        if old is not None:
+            self.release(old, cleanly)
+            del self.entries[name.key]
+        return self.entry(name, place)
+
+    def release(self, entry: Entry, cleanly: bool) -> None:
+        def is_about(names: Iterable[Name]) -> bool:
+            return any(self.find(name) is entry for name in names)
+
+        about = [f for f in self.facts if is_about(f.said.names) and not f.by_directive]
+        for fact in about:
+            fact.sure, fact.scope = False, min(fact.scope, Scope.SECTION)
+        if cleanly:
+            self.facts = [fact for fact in self.facts if fact not in about]
+        if cleanly or entry.section != self.section:
+            for doubt in [doubt for doubt in self.doubts if is_about(doubt.names)]:
+                doubt.names = tuple(name for name in doubt.names if self.find(name) is not entry)
+                self.doubts = [d for d in self.doubts if d is not doubt or d.names]
+
+    def add(self, fact: Fact) -> Fact:
+        same = (f for f in self.facts if f.said.text == fact.said.text and f.sure >= fact.sure)
+        if any(f.scope >= fact.scope for f in same):
+            return fact
+        if len(self.facts) >= MAX_FACTS:
+            self.facts.remove(min(self.facts, key=lambda f: (f.by_directive, f.sure)))
+        self.facts.append(fact)
+        return fact
+
+    def doubt(
+        self, names: Iterable[Name], place: Place, scope: Scope, partners: Iterable[Name] = ()
+    ) -> None:
+        self.doubts.append(Doubt(tuple(names), place, scope, tuple(partners)))
+        del self.doubts[:-MAX_FACTS]
+
+    def end(self, scope: Scope) -> None:
+        if scope is Scope.SECTION:
+            self.facts = [f for f in self.facts if f.sure or f.scope is Scope.DOCUMENT]
+            self.section += 1
+        for fact in self.facts:
+            if fact.sure and fact.scope <= scope:
+                fact.sure, fact.scope = False, Scope.SECTION
+        self.doubts = [doubt for doubt in self.doubts if doubt.scope > scope]
+
+    def reach(self, names: Iterable[Name]) -> dict[Entry, None]:
+        """The entries of these names, and of all that they are declared or defined with."""
+        found: dict[Entry, None] = {}
+        queue = list(names)
+        for name in queue:
+            entry = self.find(name)
+            if entry is None or entry in found:
+                continue
+            found[entry] = None
+            value = self.value_of(entry)
+            queue += (name for said in entry.said() for name in said.names)
+            queue += [*entry.parameters, *(value.names if value else ())]
+            queue += names_in(tokens_of(entry.count)) if entry.count else ()
+            queue += [
+                Name(entry.name.stem),
+                Name(entry.name.stem, "0", "", entry.name.stem + "_0"),
+            ] * bool(entry.head and "+" in entry.head.lower)
+        return found
+
+    def value_of(self, entry: Entry) -> Said | None:
+        """The value that a free symbol has for now, as in "taking t = 1"."""
+        return next((f.value for f in reversed(self.facts) if f.sure and f.owner is entry), None)
+
+    def variables(self, names: Iterable[Name]) -> set[Entry]:
+        """What these names depend on, apart from sizes and indices."""
+        return {
+            entry
+            for entry in self.reach(names)
+            if entry.definition is None and entry.kind != "natural"
+        }
+
+    def setting(self, names: Iterable[Name]) -> tuple[dict[Entry, None], list[Fact]]:
+        """The entries and the sure hypotheses that bear on a formula."""
+        entries, facts = self.reach(names), list[Fact]()
+        waiting = {f: self.reach(f.said.names) for f in self.facts if f.sure and f.value is None}
+        while linked := [f for f, reached in waiting.items() if _bears(f, reached, entries)]:
+            for fact in linked:
+                entries |= waiting.pop(fact)
+            facts += linked
+        return entries, facts
+
+
+def _bears(fact: Fact, reached: dict[Entry, None], entries: dict[Entry, None]) -> bool:
+    if fact.owner is not None:
+        return fact.owner in entries
+    variables = [entry for entry in reached if entry.kind != "natural"]
+    return any(entry in entries for entry in variables or reached)

@@ -1,0 +1,180 @@
+"""What a sentence adds to the knowledge: through its formulas, and through its words."""
+
+from __future__ import annotations
+
+import re
+
+from theorycheck.documents.prose import english as E
+from theorycheck.documents.prose.descriptions import Description
+from theorycheck.documents.prose.english import Mood
+from theorycheck.documents.prose.formulas import Mention, names_in
+from theorycheck.documents.prose.knowledge import Knowledge, Scope
+from theorycheck.documents.prose.sentences import PLACEHOLDER, Sentence
+from theorycheck.documents.prose.telling import Telling
+
+_SUBJECT = rf"{E.NAME}(?: \(⟦s\d+⟧\))?"
+_SUBJECTS = re.compile(rf"{_SUBJECT}(?:(?:,|,? and) {_SUBJECT})*")
+_VERB = r"be|is|are|denotes?|represents?|stands? for|has|have|follows?|takes?|satisf\w+|contains?"
+_LINK = re.compile(
+    rf"(?: (?:now|still|also|again|both|all|each|to|will|must|here))* (?P<verb>{_VERB})\b"
+    r"|,? (?=(?:for |as )(?:an?|the) |that of |with [a-z]|of |whose |in ⟦v|iid |independent )| ?: "
+    r"|(?P<gapped> (?=(?:an?|the) ))|(?P<apposed>, (?=(?:an?|the) (?:[a-z]+ |⟦s\d+⟧ ){0,4}[a-z]+(?:,|$)))"
+    rf"| (?=\([a-z])|,? (?=(?:still )?{E.RESTRICTS.pattern}|(?:still )?(?:fixed|real|arbitrary)\b)"
+)
+_ATTRIBUTE = (
+    r"mean|variance|covariance|deviation|rank|parameters?|probability|rate|dimension|matrix"
+)
+_END = re.compile(
+    r";|\b(?:where|then|so|hence|thus|therefore|since|because|but|while|whereas|if|when|such that"
+    r"|satisfying|for (?:all|any|some)|let|define|denote|write|put|consider|assume|suppose|we|show"
+    r"|prove|call|take|fix|introduce|gives|yields|ie|that is|recall|note|which (?!is|are|has))\b"
+    rf"|(?:,| and) (?:{E.DETERMINER} (?:[a-z]+ |⟦s\d+⟧ ){{0,5}})?{E.NAME}(?! ?-)"
+    rf"|(?:,| and) (?:the|its|their|our) (?:[a-z]+ |{E.NAME} ){{1,5}}(?:is|are|has|have|can)\b"
+    r"|,(?= (?:the|it|this|there|one|no|same|[a-z]+ing)\b)|(?<!⟧)\)"
+)
+_OWNED = re.compile(
+    r"(?:the |all |each )*(?P<part>entries|entry|elements|components|coordinates|rows|columns"
+    r"|eigenvalues) of $"
+)
+_PREPOSITION = re.compile(r"\b(?:of|to|on|from|than|at|in|over|into|along|onto|between|about) $")
+_STOPS = E.words(
+    rf"{_VERB}|let|and|or|of|to|on|in|at|by|for|with|from|as|that|where|if|when|then|so|since|we"
+    r"|define|denote|write|take|fix|consider|given|call|assume|suppose|over|along|onto|into|than"
+    r"|this|section|throughout|choose|use|using|about|between|under|which|it|introduce|because|gives|yields|now"
+)
+
+
+def absorb(sentence: Sentence, knowledge: Knowledge) -> None:
+    text = sentence.words
+    if aims := re.findall(r"\b(min|max)im", text):
+        knowledge.aim = aims[-1]
+    _note_norms(sentence, knowledge)
+    if E.RELEASES.search(text):
+        _release(sentence, knowledge)
+    subjects = {found.start(): found for found in _SUBJECTS.finditer(text)}
+    rest = text
+    for mark in PLACEHOLDER.finditer(text):
+        mention = sentence.mentions[int(mark[1])]
+        if mention.signs or mention.code == "n":
+            Telling(knowledge, sentence, mark.start()).formula(mention)
+        for group in [g for g in subjects.values() if g.start() < mark.end() == _last(g)]:
+            for start, end in _describe(sentence, knowledge, group):
+                rest = rest[:start] + " " * (end - start) + rest[end:]
+    _doubt_the_rest(sentence, knowledge, rest)
+
+
+def _last(group: re.Match[str]) -> int:
+    return group.start() + [*re.finditer(E.NAME, group[0])][-1].end()
+
+
+def _before(text: str, position: int) -> int:
+    """Where the noun phrase that ends here starts."""
+    start = position
+    for word in reversed(text[:position].split(" ")[-8:-1]):
+        measure = re.fullmatch(r"⟦s\d+⟧|⟦\w+⟧-[a-z]+|⟦\w+⟧-by-⟦\w+⟧", word)
+        if not (word.isalpha() or measure) or _STOPS.fullmatch(word):
+            break
+        start -= len(word) + 1
+        if re.fullmatch(E.DETERMINER, word):
+            break
+    return start
+
+
+def _describe(
+    sentence: Sentence, knowledge: Knowledge, group: re.Match[str]
+) -> list[tuple[int, int]]:
+    """Apply the words before and after some names to them, and say which words those were."""
+    text = sentence.words
+    start = _before(text, group.start())
+    before, after, end = text[start : group.start()], "", group.end()
+    owned = _OWNED.search(text, 0, start)
+    link = _LINK.match(text, group.end())
+    attribute = re.search(rf"\b(?:with|and|has|have|of) (?:{_ATTRIBUTE}) $", text[: group.start()])
+    inside = _PREPOSITION.search(text, 0, start) and not owned and link and link["verb"]
+    if link and (link["gapped"] or link["apposed"]):
+        inside = E.mood_at(text, group.start()) in (Mood.IF, Mood.ANY, Mood.SO)
+        inside |= text[: group.start()].endswith("for ")
+    if link and not inside and not (attribute and "matrix" not in attribute[0]):
+        stop = _END.search(text, link.end())
+        end = stop.start() if stop else len(text)
+        after = text[link.start("verb") if link["verb"] else link.end() : end]
+    if owned and after:
+        start, after = owned.start(), f"has {owned['part']} that {after}"
+    if named := re.search(r"denote by $|write $", text[:start]):
+        start = named.start()
+    members = list(re.finditer(rf"({E.NAME})(?: \((⟦s\d+⟧)\))?", group[0]))
+    mentions = [sentence.mentioned(member[1])[0] for member in members]
+    plural = re.match(
+        r"are|have|denote\b|be (?!an? |the )(?:[a-z]+ )*(?:[a-z]+s\b|iid|indep)", after
+    )
+    alike = len({m.text.partition(r"\in")[2] if m.signs else "" for m in mentions}) == 1
+    shared = bool(plural) or (alike and bool(re.match(r"be (?!an? )", after)))
+    telling = Telling(knowledge, sentence, group.start())
+    together = [name for m in (mentions if shared else mentions[-1:]) for name in m.names]
+    for k, (member, mention) in enumerate(zip(members, mentions, strict=True)):
+        own_before = before if k == 0 or (before.endswith("s ") and (shared or not after)) else ""
+        own_after = after if shared or k == len(members) - 1 else ""
+        for found in mention.targets:
+            words = " ; ".join(filter(None, (own_before, member[2], own_after)))
+            Description(telling, found, mention, words, together).apply()
+    return [(start, group.start()), (group.end(), end)]
+
+
+def _doubt_the_rest(sentence: Sentence, knowledge: Knowledge, rest: str) -> None:
+    """Words that no rule took, where they may state a hypothesis."""
+    text = sentence.words
+    found = [
+        word
+        for word in re.finditer(r"(?<!⟦)\b[a-z]+\b", rest)
+        if _may_restrict(word, rest, E.mood_at(text, word.start()), bool(sentence.mentions))
+    ]
+    if not found:
+        return
+    telling = Telling(knowledge, sentence, found[0].start())
+    names = [name for mention in sentence.mentions for name in names_in(mention.tokens)]
+    names = [n for n in names if (entry := knowledge.find(n)) and entry.kind != "natural"]
+    if not names:
+        entries = knowledge.entries.values()
+        names = [e.name for e in entries if e.is_free and e.kind not in ("natural", "scalar")]
+    scope = telling.scope if names else min(telling.scope, Scope.SECTION)
+    knowledge.doubt(names, sentence.place, scope)
+
+
+def _may_restrict(word: re.Match[str], rest: str, mood: Mood, has_formulas: bool) -> bool:
+    if E.RELEASES.search(rest) or re.search(r"\bno assumptions?\b", rest):
+        return False
+    if E.ABOUT_THE_DATA.match(rest, word.start()):
+        return mood is not Mood.SO
+    if mood is Mood.ASSUME:
+        if re.search(r"\b(?:assume|suppose)\b[^⟦,;]*$", rest[: word.start()]) and not has_formulas:
+            return not E.HARMLESS.fullmatch(word[0])
+        return bool(E.RESTRICTS.match(rest, word.start()))
+    return (
+        mood in (Mood.IF, Mood.ANY)
+        and bool(E.RESTRICTS.match(rest, word.start()))
+        and not E.ZEROES.search(rest)
+    )
+
+
+def _release(sentence: Sentence, knowledge: Knowledge) -> None:
+    """After "we no longer assume ...", it is not known which hypotheses are left."""
+    names = [name for mention in sentence.mentions for name in names_in(mention.tokens)]
+    entries = [entry for name in names if (entry := knowledge.find(name))]
+    for entry in entries:
+        if entry.kind != "natural" and entry.is_free:
+            knowledge.release(entry, cleanly=False)
+    if not entries and re.search(r"assum|no longer|drop", sentence.words):
+        for fact in knowledge.facts:
+            arrays = (knowledge.find(name) for name in fact.said.names)
+            if not fact.by_directive and any(
+                e and e.kind not in ("natural", "scalar") for e in arrays
+            ):
+                fact.sure = False
+
+
+def _note_norms(sentence: Sentence, knowledge: Knowledge) -> None:
+    pattern = r"(⟦e\d+⟧) (?:[a-z]+ ){1,4}?(frobenius|spectral|operator) norm"
+    for mark, which in re.findall(pattern, sentence.words):
+        mention: Mention = sentence.mentioned(mark)[0]
+        if found := re.fullmatch(r"\\lVert .* \\rVert(?:_\{?(2)\}?)?", mention.text):
+            knowledge.norms[found[1] or ""] = "F" if which == "frobenius" else "op"

@@ -1,0 +1,96 @@
+"""The shapes that symbols seem to have, from how a section uses them and how they are printed."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from theorycheck.documents.prose.formulas import Name, names_in, plain_name, uses
+from theorycheck.documents.prose.knowledge import Kind
+from theorycheck.latex.groups import levels, split, texts
+from theorycheck.latex.names import Cursor, spelling
+from theorycheck.latex.respelling import written
+from theorycheck.latex.source import ReadError, Token, Tokens
+
+_TRANSPOSES = {r"\top", "T", r"\mathrm{T}", r"\mathsf{T}"}
+_OF_MATRICES = {"tr", "Tr", "trace", "det", "rank"}
+_AVERAGES = re.compile(r"(?:\\math\w+\{)?(?:E|P|V|Pr|[Vv]ar|[Cc]ov)\}?")
+_USUALLY_VECTORS = {*"uvwxyzb", *(r"\beta \theta \mu \epsilon \varepsilon \xi".split())}
+_USUALLY_WHOLE = {*"nmN"}
+
+
+class Usage:
+    def __init__(self, primes_transpose: bool) -> None:
+        self._primes = primes_transpose
+        self._seen: dict[str, set[str]] = defaultdict(set)
+        self.counts: dict[str, str] = {}
+        """For a family or an index letter, the upper limit of the sums over it."""
+
+    def forget(self) -> None:
+        self._seen.clear()
+
+    def seen(self, name: Name, how: str) -> bool:
+        return how in self._seen[name.key]
+
+    def note(self, tokens: Tokens) -> None:
+        for use in uses(tokens):
+            name, upper = use.name, spelling(use.scripts.upper)
+            if self._primes and use.scripts.primes:
+                name = Name(
+                    name.stem.replace("'", ""), name.lower, "", name.marked.replace("'", "")
+                )
+            seen = self._seen[name.key]
+            if upper in _TRANSPOSES or name is not use.name:
+                seen.add("array")
+            if name.is_capital and (
+                upper == "-1" or any(t.word in _OF_MATRICES for t in use.before[-1:])
+            ):
+                seen.add("array")
+            if texts(use.after[:1]) == ["("] and plain_name(use.after[0].inside):
+                seen.add("called")
+            if name.letter in ("I", "1") and name.lower:
+                self._mark(use.scripts.lower, "size")
+        for level in levels(tokens):
+            for k, token in enumerate(level):
+                self._note_operator(token, level, k)
+
+    def _mark(self, tokens: Tokens, how: str) -> None:
+        for name in names_in(tokens):
+            self._seen[name.key].add(how)
+
+    def _note_operator(self, token: Token, level: Tokens, k: int) -> None:
+        if token.text in (r"\|", r"\langle"):
+            for term in split(token.inside, ",", "+", "-"):
+                if name := plain_name(term):
+                    self._seen[name.key].add("array")
+        elif token.text in (r"\sum", r"\prod") or _AVERAGES.fullmatch(token.text):
+            cursor = Cursor(level, k + 1)
+            try:
+                scripts = cursor.scripts()
+            except ReadError:
+                return
+            if token.is_name:
+                self._mark(cursor.rest()[:1], "averaged")
+            elif scripts.upper and texts(scripts.lower[1:]) == ["=", "1"]:
+                index, count = scripts.lower[0].text, written(scripts.upper)
+                self._mark(scripts.upper, "size")
+                self.counts[index] = count
+                members = (n for n in names_in(split(cursor.rest(), "=")[0]) if n.lower == index)
+                self.counts |= {name.stem + "_#": count for name in members}
+        elif token.text == "!":
+            self._mark(level[max(0, k - 1) : k], "size")
+        elif token.text == r"\binom":
+            self._mark(level[k + 1 : k + 3], "size")
+
+    def is_size(self, name: Name) -> bool:
+        return self.seen(name, "size") or name.text in _USUALLY_WHOLE
+
+    def kinds(self, name: Name, among_arrays: bool) -> list[Kind]:
+        """The likelier kind first. Where both fit, an array is the wider claim."""
+        array: Kind = "matrix" if name.is_capital else "vector"
+        if self.seen(name, "array") or name.is_bold:
+            return [array, "vector"] if name.is_capital and not name.is_bold else [array]
+        usual = name.letter in _USUALLY_VECTORS or (name.is_capital and name.letter not in "LT")
+        if not among_arrays:
+            return ["scalar"]
+        return [array, "scalar"] if usual and not name.is_member else ["scalar", array]
