@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """Textbook claims about averages. `@` gives a context, `T` a true claim and `F` a false one.
 
 Further assumptions for one claim follow `||`.
@@ -193,6 +194,11 @@ T Var(y) = \frac{a}{b} + \frac{a}{b^2}
 F Var(y) = \frac{a}{b}
 T E[y \mid r] = r
 F Cov(y, r) = 0
+@ n, p \in NN; X \in RR^{n \times p}; w, v \in RR^p; \lambda, t > 0; \xi ~ N(0, I_n); u := \operatorname*{argmin}_{w \in RR^p} \|X v + \xi - X w\|_2^2 + \lambda \|w\|_2^2
+T E[u] = (X' X + \lambda I_p)^{-1} X' X v
+F E[u] = v
+T E[\exp(-t \|X' \xi\|_2^2)] = \det(I_n + 2 t X X')^{-1/2}
+F E[\exp(-t \|X' \xi\|_2^2)] = \det(I_n + t X X')^{-1/2}
 """
 
 LIMITS = r"""
@@ -259,6 +265,10 @@ T Pr(\max_j z_j \ge \sqrt{2 \log p} + t) \le \exp(-t^2 / 2)
 T Pr(\|z\|_\infty \le \sqrt{2 \log(2 p / d)}) \ge 1 - d
 T Pr(\|z\|_2^2 \ge (1 + t) p) \le ((1 + t) e^{-t})^{p / 2}
 T Pr(|\frac{1}{n} \|X w\|_2^2 - 1| \ge d) \le 2 \exp(-n d^2 / 8) || \|w\|_2 = 1
+T Pr(z' S z \ge tr(S) + 2 \|S\|_F \sqrt{t} + 2 \|S\|_2 t) \le e^{-t} || \|S\|_F > 0
+F Pr(z' S z \ge tr(S) + 2 \|S\|_F \sqrt{t}) \le e^{-t} || \|S\|_F > 0
+T Pr(\|x - w\|_2 \ge t) \le \frac{tr(S) + \|w\|_2^2}{t^2}
+F Pr(\|x - w\|_2 \ge t) \le \frac{tr(S)}{t^2}
 T Pr(w' z > t \|w\|_2) \le \exp(-t^2 / 2)
 T E[\max_j z_j] \le \sqrt{2 \log p}
 F E[\|z\|_\infty] \le \sqrt{2 \log p}
@@ -298,6 +308,7 @@ T Pr(|Y| \ge a) \le \frac{E[Y^4]}{a^4}
 T Pr(|Y - E[Y]| \ge a) \le \frac{Var(Y)}{a^2}
 T Pr(|Y - \mu| \ge a s) \le \frac{1}{a^2} || E[Y] = \mu; Var(Y) \le s^2
 T Pr(Y \ge c) \le \exp(-s c) E[\exp(s Y)]
+T Pr(Y \ge a) \le \exp(-\frac{a^2}{2 s^2}) || E[\exp(a Y / s^2)] \le \exp(\frac{a^2}{2 s^2})
 T Pr(Y > \theta E[Y]) \ge (1 - \theta)^2 \frac{E[Y]^2}{E[Y^2]} || Y \ge 0
 T Pr(Y > 0) \ge \frac{E[Y]^2}{E[Y^2]} || Y \ge 0
 T Var(Y) \le \frac{(c - b)^2}{4} || b \le Y \le c

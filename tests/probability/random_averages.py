@@ -1,10 +1,11 @@
-"""Seeded random means and probabilities, with values that include degenerate laws and both signs."""
+"""Seeded random means and probabilities, at values that include degenerate laws."""
 
 import numpy as np
 
 CONTEXT = r"""
 n, p \in NN; a, b, t \in RR; s \ge 0; r > 0; q \in [0, 1]; c \in RR^n; w \in RR^p;
-A, S \in RR^{n \times n}; z ~ N(0, 1); y ~ N(a, s); u ~ Uniform(a, a + r); d ~ Exp(r); k ~ Poisson(r);
+A, S \in RR^{n \times n}; z ~ N(0, 1); y ~ N(a, s); u ~ Uniform(a, a + r); d ~ Exp(r);
+k ~ Poisson(r);
 B ~ Binomial(n, q); l ~ Laplace(a, r); G ~ Gamma(r, 2); H ~ Beta(r, 2); V ~ t_{12}; J ~ N(d, r);
 x ~ N(c, S); g ~ N(0, s I_n); h ~ N(c, r I_n); \epsilon, \beta, \delta, \theta \in RR^n;
 \epsilon_i ~ Rademacher; \beta_i ~ Bernoulli(q); \delta_i ~ Exp(r); \theta_i ~ Uniform(a, a + r);

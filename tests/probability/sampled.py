@@ -36,7 +36,7 @@ def _draw(symbol, scope, rng):
 
 
 def closed_and_sampled(average, context, numbers):
-    """The closed form's value, the sample mean and its standard error; None without a closed form."""
+    """The closed form's value, the sample mean and its standard error, if there is the first."""
     claim = read(f"{average} = {average}", context)
     term = claim.statement.args[0]
     found = without_averages(term, claim.hypotheses, Budget(3000))

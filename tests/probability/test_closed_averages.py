@@ -11,7 +11,9 @@ from theorycheck.algebra.probability import has_averages, without_averages
 from theorycheck.budget import Budget
 from theorycheck.evaluate.floats import Floats
 
-CONTEXT = random_averages.CONTEXT.replace("s \\ge 0", "s > 0") + "; n > p + 3"
+CONTEXT = (
+    random_averages.CONTEXT.replace("s \\ge 0", "s > 0").replace("[0, 1]", "(0, 1)") + "; n > p + 3"
+)
 ROOT = np.random.default_rng(1).normal(size=(14, 14)) / 4
 NUMBERS = {
     "n": 14,
@@ -36,6 +38,7 @@ E[|V|]; E[\sqrt{G}]; E[\log G]; E[\log H]; E[\log(1 - H)]; E[H^3]; E[\log |z|]; 
 E[\cos(y)]; E[y \sin(y)]; E[\exp(z^2 / 9 + z / 3)]; E[\max(y, t)]; E[\min(d, b)]; Var(J); E[J d]
 E[\|g\|_2]; E[1 / \|g\|_2^2]; E[g g' / \|g\|_2^2]; E[g sign(g_1 - g_2)]; E[\|X w\|_2]
 E[(X' X)^{-1}]; E[(X' X)^{-1} w w' (X' X)^{-1}]; E[X X^{+}]; E[\|X^{+} g\|_2^2]
+E[1 / (B + 1)]; E[\exp(-(c' h)^2 + h_1 / 3)]
 E[\det(X' X)]; E[\log \det(X' X / n)]; E[\max_i \theta_i]; E[\min_i \delta_i]
 Pr(c' x > t); Pr(|y| < b); Pr(SUM \beta_i \ge 4); Pr(k = 2); Pr(SUM \epsilon_i < 0); Pr(l > t)
 Pr(\|g\|_2^2 > 20); Pr(\|g\|_\infty > 2); Pr(\max_i \delta_i \le 1); Pr(V^2 > t); Pr(H < t)

@@ -11,6 +11,7 @@ from theorycheck.algebra.probability.setting import Stuck, entry_law, in_order, 
 from theorycheck.algebra.statements import assume, holds, relation
 from theorycheck.algebra.words import tidy
 from theorycheck.terms import Term
+from theorycheck.terms.convexity import degree
 from theorycheck.terms.domains import conditions
 
 _NEED_FULL_RANK = {T.INVERSE, T.PSEUDO_INVERSE, T.DETERMINANT, T.RANK, T.MATRIX_POWER}
@@ -93,3 +94,24 @@ def _assume_full_rank(averager: Averager, symbols: list[Term]) -> None:
             if averager.algebra.is_nonnegative(tall.shape.rows - tall.shape.cols):
                 gram = tall.T * tall
                 assume(averager.algebra, [T.INVERTIBLE(gram), T.DETERMINANT(gram) > 0], "")
+
+
+def with_quadratics_solved(averager: Averager, term: Term) -> Term:
+    """With a formula for each random minimiser of a strictly convex quadratic, as in ridge."""
+    if not T.is_random(term) or term.op is T.RANDOM:
+        return term
+    if not term.op.bound:
+        return term.with_args(with_quadratics_solved(averager, arg) for arg in term.args)
+    if term.op is not T.ARGMIN or term.args[2] is not T.TRUE:
+        return term
+    algebra, (w, objective, _) = averager.algebra, term.args
+    if not w.is_vector or degree(objective, w) != 2:
+        return term
+    origin = T.zeros(w.shape)
+    curvature, slope = (
+        algebra.canonical(op(w, objective, origin)) for op in (T.HESSIAN, T.DERIVATIVE)
+    )
+    if not holds(algebra, T.SUCC(curvature, T.zeros(curvature.shape))):
+        return term
+    averager.used("the minimiser of a strictly convex quadratic")
+    return -(curvature**-1) * slope

@@ -20,6 +20,7 @@ from theorycheck.algebra.probability.setting import (
     randoms,
     split_exponentials,
 )
+from theorycheck.algebra.statements import holds
 from theorycheck.algebra.words import ONE, Combination, Letter, tidy
 from theorycheck.terms import Term
 
@@ -104,6 +105,31 @@ def by_regression(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr 
                 weight * h.xreplace({recognition.STATISTIC: value}), frozenset([z])
             )
     return None
+
+
+def by_completing_the_square(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """The exponential of a quadratic in a vector of independent Gaussians."""
+    algebra, (x, *others) = averager.algebra, in_order(over)
+    if (
+        others
+        or x.is_scalar
+        or not (x.is_vector and is_gaussian(x) and isinstance(monomial, sp.exp))
+    ):
+        return None
+    mean, covariance = statistics.gaussian_moments(x)
+    if any(algebra.matrix(covariance).terms):
+        return None
+    z = averager.working(T.NORMAL(T.zeros(x.shape), T.identity_like(x)))
+    deviation = T.SQRT(algebra.term(algebra.matrix(covariance).coefficient()))
+    exponent = averager.substituted(monomial.args[0], {x: mean + deviation * z})
+    constant, linear, square = statistics.quadratic_form(averager, exponent, z)
+    b = algebra.term(linear)
+    precision = algebra.term(Combination.identity(x.shape.rows) - square.scaled(2 * ONE))
+    if not holds(algebra, T.SUCC(precision, T.zeros(precision.shape))):
+        return None
+    averager.used("completing the square")
+    shift = constant + algebra.scalar(b.T * T.INVERSE(precision) * b) / 2
+    return sp.exp(shift) / sp.sqrt(algebra.scalar(T.DETERMINANT(precision)))
 
 
 def by_direction(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:

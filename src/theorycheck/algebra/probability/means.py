@@ -256,6 +256,7 @@ _FOR_MEANS = (
     gaussian.by_stein,
     by_statistic,
     _of_product,
+    gaussian.by_completing_the_square,
     gaussian.by_inverse_wishart,
     gaussian.by_bartlett,
     _by_symmetry,

@@ -25,7 +25,7 @@ from theorycheck.algebra.probability import (
     means,
     unspecified,
 )
-from theorycheck.algebra.probability.domains import enter, is_event
+from theorycheck.algebra.probability.domains import enter, is_event, with_quadratics_solved
 from theorycheck.algebra.probability.means import Averager
 from theorycheck.algebra.probability.setting import Stuck, is_average, randoms
 from theorycheck.algebra.probability.univariate import written
@@ -218,6 +218,7 @@ class Context:
         if op in (T.VARIANCE, T.COVARIANCE):
             return self._covariance(work, *(term.args * 2)[:2])
         needs = enter(work, *term.args)
+        term = term.with_args([with_quadratics_solved(work, term.args[0]), *term.args[1:]])
         if op is T.DISTRIBUTED:
             return distributed.rewritten(work, term), needs
         body = term.args[0]

@@ -205,6 +205,9 @@ def _from_table(setting: Setting, monomial: sp.Expr, law: Law) -> sp.Expr | None
         return (sp.polygamma(0, HALF) + sp.log(2)) / (1 if monomial == sp.log(w**2) else 2)
     if law.family is T.POISSON and monomial == 1 / (w + 1):
         return (1 - sp.exp(-law.parameters[0])) / law.parameters[0]
+    if law.family is T.BINOMIAL_LAW and monomial == 1 / (w + 1):
+        n, q = law.parameters
+        return (1 - (1 - q) ** (n + 1)) / ((n + 1) * q) if setting.algebra.is_positive(q) else None
     power = size = exponent = ZERO
     for factor in sp.Mul.make_args(monomial):
         base, k = factor.as_base_exp()

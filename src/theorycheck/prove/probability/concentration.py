@@ -235,6 +235,18 @@ def _sub_gamma_by_range(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, 
     )
 
 
+def _sub_gamma_by_spectrum(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, sp.Expr]]:
+    """A quadratic form in independent centred Gaussians is a weighted sum of chi-squares."""
+    algebra, (x, *others) = view.algebra, view.averager.symbols(e)
+    if others or x.is_scalar or not x.is_vector:
+        return
+    variance = isotropic_variance(view, x)
+    _, linear, square = statistics.quadratic_form(view.averager, e, x)
+    if not linear and not algebra.matrix(statistics.gaussian_moments(x)[0]):
+        largest = algebra.scalar(T.SPECTRAL(algebra.term(square)))
+        yield "the Laurent-Massart bounds", view.variance(e), 2 * variance * largest
+
+
 def _exceeds(tail: Tail, t: sp.Expr) -> Any:
     return t >= 0 if tail.strict else t > 0
 
@@ -251,7 +263,7 @@ def _by_sub_gaussian(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Conditi
 
 def _by_sub_gamma(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
     t, level = tidy(tail.threshold - view.mean(tail.statistic)), level_of(view, delta)
-    for search in (_sub_gamma_by_law, _sub_gamma_by_range):
+    for search in (_sub_gamma_by_law, _sub_gamma_by_range, _sub_gamma_by_spectrum):
         with suppress(Stuck):
             for name, v, c in search(view, tail.statistic):
                 spare = tidy(t - c * level)
@@ -294,23 +306,32 @@ def _by_markov(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
     algebra, statistic, x = view.algebra, tail.statistic, tail.threshold
     if holds(algebra, algebra.term(statistic) >= 0):
         yield "Markov's inequality", sp.And(x > 0, delta * x >= view.mean(statistic))
-    low = range_of(view, statistic)[0]
-    yield "Markov's inequality", sp.And(x > low, delta * (x - low) >= view.mean(statistic) - low)
+    for low in _lower_ends(view, statistic):
+        excess = tidy(view.mean(statistic) - low)
+        yield "Markov's inequality", sp.And(x > low, tidy(delta * (x - low) - excess) >= 0)
+
+
+def _lower_ends(view: View, e: sp.Expr) -> Iterator[sp.Expr]:
+    for known in [fact.relation for fact in view.algebra.facts]:
+        if isinstance(known, sp.Ge) and view.averager.symbols(known):
+            low = tidy(e - known.lhs + known.rhs)
+            yield from [] if view.averager.symbols(low) else [low]
+    yield range_of(view, e)[0]
 
 
 def _by_given_exponent(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
-    """Chernoff's bound, at a parameter that occurs in the bound."""
-    own = view.algebra.names.atoms_in(tail.statistic, tail.threshold)
-    for atom in view.algebra.names.atoms_in(delta):
-        if (
-            atom not in own
-            and atom.term.op is T.SYMBOL
-            and view.algebra.is_nonnegative(atom.symbol)
-        ):
+    """Chernoff's bound, at a parameter that occurs in the bound or in an assumed mean."""
+    algebra = view.algebra
+    own = algebra.names.atoms_in(tail.statistic, tail.threshold)
+    exponents = [a.symbol for a in algebra.names.atoms_in(delta) if a not in own]
+    for atom in algebra.names.atoms_in(*(fact.relation for fact in algebra.facts)):
+        if atom.term.op is T.MEAN and atom.term.args[0].op is T.EXP:
+            exponents.append(tidy(algebra.scalar(atom.term.args[0].args[0]) / tail.statistic))
+    for s in exponents:
+        if not view.averager.symbols(s) and algebra.is_nonnegative(s):
             with suppress(Stuck):
-                s = atom.symbol
                 generating = view.mean(sp.exp(s * tail.statistic))
-                yield "Chernoff's bound", generating * sp.exp(-s * tail.threshold) <= delta
+                yield "Chernoff's bound", generating <= delta * sp.exp(s * tail.threshold)
 
 
 def level_of(view: View, delta: sp.Expr) -> sp.Expr:

@@ -193,7 +193,7 @@ def _unlikely(view: View, weighted: Weighted, allowance: sp.Expr) -> Account | N
     if not tails:
         return view.quickly(allowance >= 0)
     total = sp.Add(*(weight for weight, _ in tails))
-    if not view.algebra.is_positive(total) or view.quickly(allowance >= 0) is None:
+    if not view.algebra.is_positive(total) or not _is_nonnegative(view, allowance):
         return None
     delta = sp.factor(tidy(allowance / total))
     if len(tails) == 2 and tails[0][0] == tails[1][0]:
@@ -206,6 +206,12 @@ def _unlikely(view: View, weighted: Weighted, allowance: sp.Expr) -> Account | N
                 return account
     method = "the union bound" if len(tails) > 1 else ""
     return joined(method, (_small(view.fork(), tail, delta) for _, tail in tails))
+
+
+def _is_nonnegative(view: View, e: sp.Expr) -> bool:
+    if view.quickly(e >= 0) is not None:
+        return True
+    return view.share(0.2).fully(view.algebra.term(e) >= 0) is not None
 
 
 def _small(view: View, tail: Tail, delta: sp.Expr) -> Account | None:
