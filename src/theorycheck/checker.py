@@ -6,8 +6,10 @@ hypotheses can be met. Then the prover, and then, if it fails, the full search.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from math import inf
 
 from theorycheck import prove, refute
 from theorycheck import terms as T
@@ -22,11 +24,22 @@ CLOSED_FORMS, GLANCE, PROOF, DISPROOF, WITNESS, SEARCH = 0.25, 0.02, 0.5, 0.2, 0
 AS_WRITTEN = 0.2
 
 
-def check_claim(claim: Claim, settings: Settings, lemmas: tuple[T.Term, ...] = ()) -> Result:
-    """`lemmas` are known to hold wherever the claim is defined. Only the prover sees them."""
+def check_claim(
+    claim: Claim,
+    settings: Settings,
+    lemmas: tuple[T.Term, ...] = (),
+    *,
+    proving: float = inf,
+    searching: bool = True,
+) -> Result:
+    """`lemmas` are known to hold wherever the claim is defined. Only the prover sees them.
+
+    For a quicker answer, `proving` caps the work of each attempt at a proof, and without
+    `searching` a claim that is neither proved nor refuted at a glance is undecided.
+    """
     claim, lemmas = claim.unfolded(), tuple(map(T.unfold, lemmas))
     linked, unrelated = Claim(T.AND(claim.statement, *lemmas), claim.hypotheses).split()
-    result = _judge(Claim(claim.statement, linked.hypotheses), settings, lemmas)
+    result = _judge(Claim(claim.statement, linked.hypotheses), settings, lemmas, proving, searching)
     if result.verdict is not Verdict.UNDECIDED and (unmet := _unmet(unrelated, settings)):
         names = ", ".join(map(str, T.free_symbols(*unmet))) or "constants"
         return Result(Verdict.UNDECIDED, f"found no values that meet the hypotheses on {names}")
@@ -47,9 +60,14 @@ def _can_be_met(hypotheses: tuple[T.Term, ...], settings: Settings) -> bool:
     return refute.witness([], hypotheses, settings, Budget(WITNESS * settings.budget))
 
 
-def _judge(original: Claim, settings: Settings, lemmas: tuple[T.Term, ...]) -> Result:
+def _judge(
+    original: Claim, settings: Settings, lemmas: tuple[T.Term, ...], proving: float, searching: bool
+) -> Result:
     def budget(share: float) -> Budget:
         return Budget(share * settings.budget)
+
+    def for_proof(share: float) -> Budget:
+        return Budget(min(share * settings.budget, proving))
 
     if (tie := tied_to_a_limit(original, budget(GLANCE))) is not None:
         reason = f"the hypothesis {tie} ties other symbols to the variable of the limit: define them with :="
@@ -59,6 +77,26 @@ def _judge(original: Claim, settings: Settings, lemmas: tuple[T.Term, ...]) -> R
     first = refute.glance(claim, settings, budget(GLANCE))
     if first.verdict is Verdict.REFUTED:
         return _by_way_of(closed, first)
+    proof = _proof(original, claim, lemmas, for_proof)
+    if proof is not None:
+        if first.verdict is Verdict.SUPPORTED or refute.witness(
+            [claim.statement], claim.hypotheses, settings, budget(WITNESS)
+        ):
+            return _proved(original, closed, proof)
+        reason = "found no values that meet the hypotheses and make both sides defined"
+        return Result(Verdict.UNDECIDED, reason)
+    if not searching:
+        return Result(Verdict.UNDECIDED, "not proved, and not searched")
+    denial = prove.disprove(claim, for_proof(DISPROOF))
+    if denial is not None:
+        return Result(Verdict.REFUTED, denial.account[0], denial)
+    return _by_way_of(closed, refute.test(claim, settings, budget(SEARCH)))
+
+
+def _proof(
+    original: Claim, claim: Claim, lemmas: tuple[T.Term, ...], budget: Callable[[float], Budget]
+) -> Proof | None:
+    """Of the original, for which `claim` has the closed forms."""
     proof = _from_chances(original, lemmas, budget(GLANCE))
     if proof is None:
         proof = prove.prove(Claim(claim.statement, claim.hypotheses + lemmas), budget(PROOF))
@@ -72,17 +110,14 @@ def _judge(original: Claim, settings: Settings, lemmas: tuple[T.Term, ...]) -> R
         proof = prove.prove(
             Claim(original.statement, claim.hypotheses + lemmas), budget(AS_WRITTEN)
         )
-    if proof is not None:
-        if first.verdict is Verdict.SUPPORTED or refute.witness(
-            [claim.statement], claim.hypotheses, settings, budget(WITNESS)
-        ):
-            return _proved(original, closed, proof)
-        reason = "found no values that meet the hypotheses and make both sides defined"
-        return Result(Verdict.UNDECIDED, reason)
-    denial = prove.disprove(claim, budget(DISPROOF))
-    if denial is not None:
-        return Result(Verdict.REFUTED, denial.account[0], denial)
-    return _by_way_of(closed, refute.test(claim, settings, budget(SEARCH)))
+    return proof
+
+
+def proof_alone(claim: Claim, budget: Budget) -> Proof | None:
+    """The prover's part of a check. It is no verdict, since the hypotheses may never be met."""
+    original = claim.unfolded().split()[0]
+    closed = closed_forms(original, budget.share(budget.left / 2))
+    return _proof(original, closed.claim, (), lambda _: budget)
 
 
 def _from_chances(claim: Claim, lemmas: tuple[T.Term, ...], budget: Budget) -> Proof | None:

@@ -19,13 +19,25 @@ def hang_limit(settings: Settings) -> float:
 
 
 def in_workers(
-    check: Callable[..., Result], inputs: Sequence[Any], settings: Settings, jobs: workers.Jobs
+    check: Callable[..., Result],
+    inputs: Sequence[Any],
+    settings: Settings,
+    jobs: workers.Jobs,
+    retry: Settings | None = None,
 ) -> Generator[Result, None, None]:
-    """`check(input, settings=settings)` for each input. A crash or a hang is undecided."""
+    """`check(input, settings=settings)` for each input.
+
+    A crash or a hang is undecided, unless a second attempt with the settings `retry` succeeds.
+    """
     task = partial(check, settings=settings)
     with closing(workers.run(task, inputs, jobs=jobs, seconds=hang_limit(settings))) as outputs:
-        for output in outputs:
-            yield output if isinstance(output, Result) else Result(Verdict.UNDECIDED, output.cause)
+        for given, output in zip(inputs, outputs, strict=True):
+            if isinstance(output, Result):
+                yield output
+            elif retry is not None and retry != settings:
+                yield from in_workers(check, [given], retry, jobs)
+            else:
+                yield Result(Verdict.UNDECIDED, output.cause)
 
 
 def unreadable(step: Unreadable) -> Result:

@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from typing import NamedTuple
 
-from theorycheck import runner
+from theorycheck import repairs, runner
 from theorycheck import terms as T
 from theorycheck.api.conversion import Value, read
 from theorycheck.api.derivation import Chain, Derivation, caller
@@ -19,15 +20,29 @@ from theorycheck.api.parts import Fact, Line
 from theorycheck.api.reports import Report, complaint, passes
 from theorycheck.api.simulation import Simulation
 from theorycheck.caution import softened
-from theorycheck.claims import Claim, Inferred, Proof, Result, Settings, Step, Unreadable, Verdict
+from theorycheck.claims import Claim, Proof, Result, Settings, Step, Unreadable, Verdict
 from theorycheck.workers import Jobs
 
-Task = tuple[Claim, tuple[Known, ...], Inferred | None]
+
+class Task(NamedTuple):
+    step: Step | Unreadable
+    known: tuple[Known, ...]
+    is_pitfall: bool
+    """A deliberate mistake comes with its own lesson, and needs no repair."""
 
 
 def _run(task: Task, settings: Settings) -> Result:
-    claim, known, inferred = task
-    return softened(check_leaning(claim, known, settings), claim, inferred, settings)
+    step = task.step
+    if isinstance(step, Unreadable):
+        result = runner.unreadable(step)
+    else:
+        result = check_leaning(step.claim, task.known, settings)
+        result = softened(result, step.claim, step.inferred, settings)
+    return result if task.is_pitfall else repairs.annotated(step, result, settings)
+
+
+def _needs_work(line: Line) -> bool:
+    return not line.simulation and (isinstance(line.step, Step) or bool(line.step.variants))
 
 
 def _in_order(lines: Iterable[Line], done: dict[Line, Result]) -> list[Line]:
@@ -50,9 +65,9 @@ def _is_cited(fact: Fact) -> bool:
     return bool(fact.given) or any(used.given for line in seen for used in line.using)
 
 
-def _task(step: Step, facts: Iterable[Fact]) -> Task:
+def _task(line: Line, facts: Iterable[Fact]) -> Task:
     known = (Known(f.statement, f.through, f.name, cited=_is_cited(f)) for f in facts)
-    return step.claim, tuple(known), step.inferred
+    return Task(line.step, tuple(known), line.expected == "fails")
 
 
 class Session:
@@ -69,9 +84,7 @@ class Session:
     def results(self, lines: Sequence[Line]) -> Generator[Result, None, None]:
         """One for each line, in order. Closing the generator stops the work."""
         waiting = _in_order(lines, self._results)
-        hopeful = [
-            _task(x.step, x.using) for x in waiting if isinstance(x.step, Step) and not x.simulation
-        ]
+        hopeful = [_task(line, line.using) for line in waiting if _needs_work(line)]
         with closing(self._outputs(hopeful)) as outputs:
             queue = iter(waiting)
             for line in lines:
@@ -83,18 +96,20 @@ class Session:
     def _outputs(self, tasks: list[Task]) -> Generator[Result, None, None]:
         if self.jobs == 0:
             return (_run(task, self.settings) for task in tasks)
-        return runner.in_workers(_run, tasks, self.settings, self.jobs)
+        # If a worker dies while it looks for repairs, the verdict must not die with it.
+        bare = replace(self.settings, repairs=False, best_constant=False, unused_hypotheses=False)
+        return runner.in_workers(_run, tasks, self.settings, self.jobs, retry=bare)
 
     def _settled(self, line: Line, outputs: Iterator[Result]) -> Result:
         step = line.step
         if isinstance(step, Unreadable):
-            return runner.unreadable(step)
+            return next(outputs) if _needs_work(line) else runner.unreadable(step)
         if line.simulation:
             return line.simulation.run(self.settings)
         result = next(outputs)
         sound = [fact for fact in line.using if self._is_proved(fact)]
         if len(sound) < len(line.using):
-            (result,) = self._outputs([_task(step, sound)])
+            (result,) = self._outputs([_task(line, sound)])
             if result.verdict in (Verdict.SUPPORTED, Verdict.UNDECIDED):
                 result = replace(result, reason=f"{result.reason}; it leans on an unproved step")
         return self._with_citations(result, sound)
@@ -111,7 +126,7 @@ class Session:
         if not (new := [name for name in dict.fromkeys(names) if name not in proof.given]):
             return result
         reason = f"{result.reason}; given {', '.join(new)}"
-        return Result(result.verdict, reason, replace(proof, given=(*proof.given, *new)))
+        return replace(result, reason=reason, evidence=replace(proof, given=(*proof.given, *new)))
 
 
 def _lines(claim: Value, assume: Iterable[Value]) -> Sequence[Line]:
@@ -141,8 +156,9 @@ def check(
 ) -> Report:
     """Check a relation (ours or SymPy's), a chain, a `Derivation` or a `Simulation`.
 
-    `assume` lists the hypotheses of a relation. The settings are `seed`, `budget`, `tolerance`
-    and `error_rate`. `jobs` is a number of worker processes, `None` for one on each core, or a
+    `assume` lists the hypotheses of a relation. The settings are `seed`, `budget`, `tolerance`,
+    `error_rate`, and the switches `repairs`, `best_constant` and `unused_hypotheses`.
+    `jobs` is a number of worker processes, `None` for one on each core, or a
     `Cluster`.
     """
     lines = _lines(claim, assume)

@@ -12,12 +12,13 @@ from theorycheck.api.parts import Line
 from theorycheck.claims import Counterexample, Result, Step
 from theorycheck.claims.evidence import Shown
 from theorycheck.terms import Term
+from theorycheck.terms.declaring import declaration
 
 if TYPE_CHECKING:
     from theorycheck.api.derivation import Derivation, Part
 
 
-def _text(prose: str) -> str:
+def escaped(prose: str) -> str:
     """Outside its mathematics, prose is neither Markdown nor HTML."""
     pieces = prose.split("$")
     pieces[::2] = [re.sub(r"([\\`*_\[\]<>#|])", r"\\\1", piece) for piece in pieces[::2]]
@@ -29,15 +30,7 @@ def _listed(terms: Sequence[Term]) -> str:
 
 
 def _declared(symbol: Term) -> str:
-    size = r" \times ".join(str(T.dim_term(d)) for d in symbol.shape[: 2 - symbol.is_vector])
-    space = r"\mathbb{R}" if symbol.is_scalar else rf"\mathbb{{R}}^{{{size}}}"
-    if symbol.op is T.FUNCTION:
-        return rf"${symbol} : {space} \to \mathbb{{R}}$"
-    if symbol.op is T.RANDOM:
-        law = rf"\sim {symbol.args[0]}" if T.has_named_law(symbol) else r"\text{ random}"
-        return rf"${symbol} \in {space} {law}$"
-    whole = {"natural": r"\mathbb{N}", "integer": r"\mathbb{Z}"}
-    return rf"${symbol} \in {whole.get(symbol.data.sort, space)}$"
+    return ", ".join(f"${name} {said}$" for name, said in declaration(symbol))
 
 
 def aligned(lines: Sequence[Line], results: Mapping[Line, Result] | None = None) -> str:
@@ -68,36 +61,37 @@ def steps(lines: Sequence[Line], results: Mapping[Line, Result] | None) -> Itera
         yield f"$${aligned(readable, results)}$$"
     for result in (results[line] for line in lines) if results else ():
         if not result.verdict.holds:
-            yield f"**{result.verdict}**: {_text(result.reason)}"
+            yield f"**{result.verdict}**: {escaped(result.reason)}"
         if isinstance(found := result.evidence, Counterexample):
             values = ", ".join(f"${name} = {_value(v)}$" for name, v in found.values.items())
             sides = f"the sides are ${_value(found.left)}$ and ${_value(found.right)}$."
             yield f"At {values}, {sides}" if values else sides.capitalize()
+        yield from (f"It holds {s.edit} ({s.verdict})." for s in result.suggestions)
 
 
 def _paragraphs(part: Part, results: Mapping[Line, Result] | None) -> Iterator[str]:
     match part:
         case parts.Text(text):
-            yield _text(text)
+            yield escaped(text)
         case parts.Declaration(symbols, conditions):
             yield f"Let {', '.join([*map(_declared, symbols), *(f'${c}$' for c in conditions)])}."
         case parts.Definition(name, meaning):
             yield f"Let ${name} := {meaning}$."
         case parts.Assumption(statements, given, scope):
             verb = "No longer assume" if scope == "closes" else "Assume"
-            yield f"{verb} {_listed(statements)}{f', by {_text(given)}' * bool(given)}."
+            yield f"{verb} {_listed(statements)}{f', by {escaped(given)}' * bool(given)}."
         case parts.Citation(name, statement):
-            yield f"*Taken on trust* ({_text(name)}): ${statement}$."
+            yield f"*Taken on trust* ({escaped(name)}): ${statement}$."
         case parts.Use(result, _, statement):
-            yield f"By {_text(result.name) or 'an earlier step'}, ${statement}$."
+            yield f"By {escaped(result.name) or 'an earlier step'}, ${statement}$."
         case parts.Theorem(fact):
-            yield f"**Result** ({_text(fact.name)}): ${fact.statement}$."
+            yield f"**Result** ({escaped(fact.name)}): ${fact.statement}$."
         case parts.Pitfall(latex, lesson):
-            yield f"**Pitfall**: ${latex}$. {_text(lesson)}"
+            yield f"**Pitfall**: ${latex}$. {escaped(lesson)}"
     if results or not isinstance(part, parts.Citation | parts.Pitfall):
         yield from steps(getattr(part, "lines", ()), results)
 
 
 def markdown(derivation: Derivation, results: Mapping[Line, Result] | None = None) -> str:
     body = (paragraph for part in derivation.body for paragraph in _paragraphs(part, results))
-    return "\n\n".join([f"### {_text(derivation.title)}", _text(derivation.summary), *body])
+    return "\n\n".join([f"### {escaped(derivation.title)}", escaped(derivation.summary), *body])

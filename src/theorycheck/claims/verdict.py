@@ -47,7 +47,7 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class BestConstant:
-    """The extreme ratio of an inequality's sides that a search met, in floats. It proves nothing."""
+    """The extreme ratio of an inequality's sides that a search in floats met. It is no proof."""
 
     statement: T.Term
     """The inequality, with the symbol `name` for its constant."""

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from theorycheck.cli import options as shared
@@ -56,6 +57,13 @@ def add_parser(commands: Any) -> argparse.ArgumentParser:
         help="print each counterexample as a program that needs only this library",
     )
     output.add_argument("--quiet", "-q", action="store_true", help="leave out steps that pass")
+    beyond = parser.add_argument_group("beyond the verdict")
+    for flag, purpose in (
+        ("--no-repairs", "do not look for repairs of wrong steps"),
+        ("--best-constant", "report the best constant found for each inequality"),
+        ("--unused-hypotheses", "report the hypotheses that each proof can do without"),
+    ):
+        beyond.add_argument(flag, action="store_true", help=purpose)
     shared.add_settings(parser)
     return parser
 
@@ -71,7 +79,12 @@ def run(options: argparse.Namespace) -> Status:
         for text in report.as_directives(displays):
             print(report.printable(text))
         return Status.BAD_CALL if errors else Status.HOLDS
-    settings = shared.settings(options)
+    settings = replace(
+        shared.settings(options),
+        repairs=not options.no_repairs,
+        best_constant=options.best_constant,
+        unused_hypotheses=options.unused_hypotheses,
+    )
     steps = [line.step for line in lines]
     with closing(Session(settings, options.jobs).results(lines)) as results:
         checked = zip(steps, results, strict=True)

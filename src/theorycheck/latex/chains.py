@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 
 from theorycheck import terms as T
-from theorycheck.claims import Step, Unreadable
+from theorycheck.claims import Claim, Step, Unreadable
 from theorycheck.latex import sets, statements
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.context import Context
@@ -16,6 +17,7 @@ from theorycheck.latex.groups import cut, has, pieces, spanning, split, texts
 from theorycheck.latex.names import whole_name
 from theorycheck.latex.reader import Reader
 from theorycheck.latex.source import ReadError, Token, Tokens
+from theorycheck.latex.variants import variants
 
 MAX_TOKENS = 5000
 
@@ -256,8 +258,14 @@ class Relation:
             lemmas = tuple((lemma(tokens, context), trusted) for tokens, trusted in stated)
             claim = context.claim(statement, T.conjuncts(T.AND(*conditions)))
         except ReadError as error:
-            return self.unread(error)
+            sides, reread = (self.left, self.right), partial(self._between, context)
+            return replace(self.unread(error), variants=variants(sides, error, reread))
         return Step(claim, self.sign.place, self.why, lemmas=lemmas)
+
+    def _between(self, context: Context, left: Tokens, right: Tokens) -> Claim:
+        other = replace(self, left=left, right=right)
+        statement, *conditions = context.read(self.sign, other.terms)
+        return context.claim(statement, T.conjuncts(T.AND(*conditions)))
 
     def unread(self, error: ReadError) -> Unreadable:
         remedy = error.missing and rf"tc: let {error.missing} \in ..."

@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import combinations, islice, pairwise
 
 from theorycheck.claims import Claim, Variant
-from theorycheck.latex.source import ReadError, Source, Token, Tokens
+from theorycheck.latex.source import DirectiveError, ReadError, Source, Token, Tokens
 from theorycheck.latex.tokens import tokenize
 
 MAX_READINGS = 150
@@ -117,6 +117,8 @@ def variants(
     sides: Sides, error: ReadError, read: Callable[[Tokens, Tokens], Claim]
 ) -> tuple[Variant, ...]:
     """After one edit; or after two, where the first has moved the fault and mended nothing yet."""
+    if not error.ill_formed or isinstance(error, DirectiveError):
+        return ()
     if sum(map(_length, sides)) > MAX_TOKENS:
         return ()
     sizes = sorted({s.name for pair in error.needs or () for d in pair for s in d.free_symbols})
@@ -135,6 +137,8 @@ def variants(
         except ReadError as fault:
             moved = fault.ill_formed and fault.place != error.place
             queue += [(after, changes)] * (moved and len(changes) == 1)
+        except Exception:  # nobody wrote these tokens, and they must not cost the verdict
+            continue
         else:
             found.setdefault(claim, Variant(claim, changes))
     return tuple(found.values())[:MAX_VARIANTS]

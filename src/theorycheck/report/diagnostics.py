@@ -106,6 +106,19 @@ def search_account(search: Search) -> Iterator[str]:
         yield f"{search.rigorous:,} of them also in exact or ball arithmetic"
 
 
+def _additions(result: Result) -> Iterator[Line]:
+    for found in result.suggestions:
+        edit = found.edit.replace("$", "")
+        yield from _field("repair", [f"holds {edit} ({found.verdict})", found.statement.latex()])
+    if (best := result.best_constant) is not None:
+        sizes = ", ".join(f"{with_greek(name)} = {size}" for name, size in best.sizes.items())
+        bound = f"needs {best.name} {'≥' if best.at_least else '≤'} {best.value:.5g}"
+        lines = [best.statement.latex(), f"{bound} (found in floats{f' at {sizes}' * bool(sizes)})"]
+        lines += ["it drifts with size or scale, so there may be none"] * best.drifting
+        yield from _field("best constant", lines)
+    yield from _field("holds without", (hypothesis.latex() for hypothesis in result.unused or ()))
+
+
 @dataclass(frozen=True)
 class _Layout:
     """Alignment depends on what the terminal's encoding makes of each character."""
@@ -118,6 +131,7 @@ class _Layout:
         where = located(step.place) if step.place else ""
         yield [(where, "bold"), (result.verdict.value, colour), (f": {result.reason}", "")]
         if result.verdict.holds and not self.detail.explain:
+            yield from _additions(result)
             return
         if isinstance(step, Unreadable):
             yield from self._trouble(step, colour)
@@ -126,6 +140,7 @@ class _Layout:
                 yield from self._excerpt(step.place, colour)
             yield from _field("read as", [step.claim.statement.latex()])
             yield from self._evidence(step, result)
+        yield from _additions(result)
         yield from _field("context", _premises(step))
         yield []
 

@@ -30,6 +30,7 @@ from theorycheck.report.coverage import causes, coverage
 def record(step: Step | Unreadable, result: Result, library: str | None = None) -> dict[str, Any]:
     """One result. With a `library`, a counterexample comes with a program that reproduces it."""
     found = {**_place(step.place), "verdict": result.verdict.value, "reason": result.reason}
+    found |= _additions(result)
     if step.inferred is not None:
         premises = step.inferred.premises
         found["context"] = [{"directive": p.directive, **_place(p.place)} for p in premises]
@@ -42,6 +43,31 @@ def record(step: Step | Unreadable, result: Result, library: str | None = None) 
         except reproduce.NoProgram as error:
             found |= {"reproduce": None, "not_reproduced": str(error)}
     return found | _evidence(result.evidence)
+
+
+def _additions(result: Result) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if result.suggestions:
+        found["suggestions"] = [
+            {
+                "claim": suggestion.statement.latex(),
+                "assume": [hypothesis.latex() for hypothesis in suggestion.assume],
+                "edit": suggestion.edit,
+                "verdict": suggestion.verdict.value,
+            }
+            for suggestion in result.suggestions
+        ]
+    if (best := result.best_constant) is not None:
+        found["best_constant"] = {
+            "claim": best.statement.latex(),
+            "name": best.name,
+            "at_least" if best.at_least else "at_most": best.value,
+            "dimensions": best.sizes,
+            "drifting": best.drifting,
+        }
+    if result.unused is not None:
+        found["unused"] = [hypothesis.latex() for hypothesis in result.unused]
+    return found
 
 
 def _place(place: Place | None) -> dict[str, Any]:

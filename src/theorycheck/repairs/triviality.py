@@ -1,0 +1,142 @@
+"""Repairs that are true and teach nothing.
+
+Some show in the form of a statement, and the others in its values on a bench.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import permutations
+
+import numpy as np
+
+from theorycheck import terms as T
+from theorycheck.refute import forms
+from theorycheck.repairs.bench import Bench
+from theorycheck.repairs.sites import is_name, relation_of, tidied
+from theorycheck.terms import Term
+
+_TIE = 1e-9
+
+
+def _operands(term: Term, op: T.Operator) -> Iterator[Term]:
+    for part in term.args if term.op is op else ():
+        yield from _operands(part, op)
+    if term.op is not op:
+        yield term
+
+
+def _form(term: Term) -> Hashable:
+    """The same for terms that differ only in brackets, and in the order of what commutes."""
+    term = tidied(term)
+    if (value := T.literal(term)) is not None:
+        return value
+    if term.op not in (T.ADD, T.MUL, T.INNER, T.HADAMARD, T.MAX, T.MIN):
+        return term.op, term.data, *map(_form, term.args)
+    parts = list(_operands(term, term.op))
+    ordered = [p for p in parts if term.op is T.MUL and not p.is_scalar]
+    loose = [_form(p) for p in parts if p not in ordered]
+    return term.op, frozenset((form, loose.count(form)) for form in loose), *map(_form, ordered)
+
+
+def _sides(statement: Term) -> tuple[Term, ...]:
+    return T.oriented(relation_of(statement)).args[-2:]
+
+
+def _cancellations(statement: Term) -> int:
+    pairs = (t.args for t in T.subterms(statement) if t.op in (T.SUB, T.DIV))
+    return sum(first is second for first, second in pairs)
+
+
+def _holds_by_sign(statement: Term) -> bool:
+    relation = T.oriented(relation_of(statement))
+    if relation.op not in (T.LE, T.LT):
+        return False
+    small, large = relation.args
+    return (forms.is_zero(small) or forms.sign(small, {}) < 0) and forms.sign(large, {}) > 0
+
+
+def in_form(statement: Term, assume: Sequence[Term], written: Term) -> bool:
+    """One side is the other, a part cancels itself, signs alone decide, or it is assumed."""
+    left, right = _sides(statement)
+    if _form(left) == _form(right) or _cancellations(statement) > _cancellations(written):
+        return True
+    for hypothesis in assume:
+        # `x ≤ 1000` if `x ≤ 1`.
+        bounded = [side for side in _sides(hypothesis) if side.free]
+        if [side for side in (left, right) if side.free] == bounded[:1] and is_name(bounded[0]):
+            return True
+        if {*map(_form, _sides(hypothesis))} == {_form(left), _form(right)}:
+            return True
+        for old, new in permutations(hypothesis.args) if hypothesis.op is T.EQ else ():
+            if old.op is T.MUL and _form(_with(left, old, new)) == _form(right):
+                return True
+    return _holds_by_sign(statement)
+
+
+def _with(term: Term, old: Term, new: Term) -> Term:
+    return T.rewrite(term, lambda part: new if part is old else part)
+
+
+def _everywhere(bench: Bench, term: Term) -> np.ndarray:
+    values = np.concatenate([s.values(bench.formulas(term)).ravel() for s in bench.drawn()])
+    return values[np.isfinite(values)]
+
+
+def _is_zero(bench: Bench, term: Term) -> bool:
+    return not (abs(_everywhere(bench, term)) > _TIE).any()
+
+
+def _is_constant(bench: Bench, term: Term) -> bool:
+    values = _everywhere(bench, term)
+    return not len(values) or np.ptp(values) <= _TIE * abs(values).max()
+
+
+def _signs_decide(bench: Bench, statement: Term) -> bool:
+    small, large = (_everywhere(bench, side) for side in _sides(statement))
+    return bool(small.any() and large.any() and (small <= _TIE).all() and (large >= -_TIE).all())
+
+
+def in_values(statement: Term, bench: Bench, written: Term, before: Bench) -> bool:
+    """A side or a symbol has stopped varying, most of the domain is lost, or nothing is compared.
+
+    `bench` has the hypotheses of the repair, and `before` those of the step as it is written.
+    """
+    margins = [s.margins(bench.formulas(statement))[1][0, s.met] for s in bench.drawn()]
+    as_written = [s.margins(bench.formulas(written))[1][0, s.met] for s in bench.drawn()]
+    defined, was_defined = (np.isfinite(np.concatenate(m)) for m in (margins, as_written))
+    if not defined.any() or defined.sum() < 0.6 * was_defined.sum():
+        return True
+    is_inequality = relation_of(statement).op is not T.EQ
+    if is_inequality and not (abs(np.concatenate(margins)) > _TIE).any():
+        return True
+    if bench is not before:
+        symbols = [s for s in before.sampler.symbols if s.op is T.SYMBOL]
+        if any(_is_constant(bench, s) and not _is_constant(before, s) for s in symbols):
+            return True
+    if statement.op is T.FOR_ALL:
+        return False
+    pairs = list(zip(statement.args, written.args, strict=True))
+    if any(_is_zero(bench, new) and not _is_zero(before, old) for new, old in pairs):
+        return True
+    if all(_is_constant(bench, new) for new, _ in pairs):
+        return not all(_is_constant(before, old) for _, old in pairs)
+    return is_inequality and pairs[0][0].is_scalar and _signs_decide(bench, statement)
+
+
+def adds_nothing(statement: Term, offered: Term, bench: Bench) -> bool:
+    """Whether it is a multiple of an equation already offered, or weaker than an inequality."""
+    is_equation = [relation_of(s).op is T.EQ for s in (statement, offered)]
+    if is_equation[1] and not is_equation[0]:
+        return True
+    sample, new, old = bench.typical, bench.formulas(statement), bench.formulas(offered)
+    if not any(is_equation):
+        margin, offered_margin = sample.margins(new)[1], sample.margins(old)[1]
+        return (
+            relation_of(new).op is relation_of(old).op
+            and not (margin > offered_margin + _TIE).any()
+        )
+    if new.op is not T.EQ or old.op is not T.EQ or new.args[0].shape != old.args[0].shape:
+        return False
+    a, b = (np.nan_to_num(sample.values(s.args[0])).ravel() for s in (new, old))
+    return bool(abs(a @ b) >= (1 - _TIE) * np.linalg.norm(a) * np.linalg.norm(b))
