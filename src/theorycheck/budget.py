@@ -56,7 +56,8 @@ def processor_limit(seconds: float) -> Iterator[None]:
 
     started = time.process_time()
     outer_handler = signal.signal(signal.SIGVTALRM, interrupt)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    # It repeats, since Python drops an exception that is raised inside a finaliser.
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.1)
     try:
         yield
     except _Interrupt:
