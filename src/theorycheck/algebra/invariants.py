@@ -40,7 +40,8 @@ def _either_way(algebra: Algebra, form: Combination) -> tuple[sp.Expr, Combinati
 def euclidean(algebra: Algebra, form: Combination) -> sp.Expr:
     scale, unit = monic(algebra, form)
     square = products.inner(algebra, unit, unit)
-    algebra.note(square >= 0, "a square is not negative")
+    if not (square.is_Atom and square.is_nonnegative):
+        algebra.note(sp.Ge(square, 0, evaluate=False), "a square is not negative")
     return algebra.magnitude(scale) * sp.sqrt(square)
 
 

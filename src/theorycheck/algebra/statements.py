@@ -20,15 +20,18 @@ from theorycheck.terms.domains import conditions
 LOEWNER = {T.PRECEQ: T.LE, T.PREC: T.LT}
 
 
-def relation(algebra: Algebra, statement: Term) -> Any:
-    """A statement as a SymPy relation. One that is not about scalars is an unknown truth value."""
+def relation(algebra: Algebra, statement: Term, evaluate: bool = True) -> Any:
+    """A statement as a SymPy relation. One that is not about scalars is an unknown truth value.
+
+    SymPy's attempt to `evaluate` a comparison costs more than the normal forms of its sides.
+    """
     statement = T.oriented(statement)
     op, args = statement.op, statement.args
     if op in CONNECTIVES:
         return CONNECTIVES[op](*(relation(algebra, part) for part in args))
     if op in T.RELATIONS and args[0].is_scalar:
         left, right = map(algebra.scalar, args)
-        return RELATIONS[LOEWNER.get(op, op)](left, right)
+        return RELATIONS[LOEWNER.get(op, op)](left, right, evaluate=evaluate)
     if op in (T.EQ, T.NE):
         return RELATIONS[op](algebra.scalar(T.FROBENIUS(args[0] - args[1]) ** 2), 0)
     if op is T.IS_INTEGER and algebra.scalar(args[0]).is_integer:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, holds, is_defined, relation
@@ -95,10 +95,15 @@ def admit(algebra: Algebra, instance: Instance) -> list[Fact]:
     try:
         if not applies(algebra, instance):
             return []
-        relations = [relation(algebra, part) for part in T.conjuncts(instance.conclusion)]
+        parts = T.conjuncts(instance.conclusion)
+        relations = [relation(algebra, part, evaluate=False) for part in parts]
     except Untranslatable:
         return []
-    return [Fact(found, instance.name) for found in relations if found.free_symbols]
+    return [Fact(found, instance.name) for found in relations if _says_something(found)]
+
+
+def _says_something(fact: Any) -> bool:
+    return bool((fact.lhs - fact.rhs if fact.is_Relational else fact).free_symbols)
 
 
 def within(x: Term, bound: Term) -> Term:
