@@ -195,3 +195,10 @@ def test_properties_in_words():
         T.HAS_PROPERTY(f, data="convex"),
         T.HAS_PROPERTY(f, a, data="smooth"),
     )
+
+
+def test_an_integral_does_not_guess_whether_a_definition_varies_with_it():
+    declared = r"let q \in (0, 1)", r"let c := q^2", r"let f(q) := q^2"
+    with pytest.raises(latex.ReadError, match="may or may not vary"):
+        claim(r"\int_0^1 c \, dq = 1/3", *declared)
+    assert not claim(r"\int_0^1 f(q) \, dq = 1/3", *declared).statement.free

@@ -117,6 +117,13 @@ def table(reader: Reader, entry: Tokens, cursor: Cursor) -> T.Term:
     return scripts.apply(reader, value, replace(found, lower=()))
 
 
+def tabulated(reader: Reader, name: str, tokens: Tokens) -> T.Term:
+    """The vector of an expression's values, over the range that the shapes give its index."""
+    (index,), (body,) = _within(reader, {name: T.integer(name)}, lambda _: [reader.expression(tokens)])
+    _, size = scripts.range_from_shapes(index, body)
+    return T.TABLE(index, T.fresh_index(body, index), size, 1, body)
+
+
 def over_indices(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.Term:
     if not found.lower and len(letters := _open_subscripts(reader, cursor.rest())) == 1:
         found = replace(found, lower=list(letters.values()))
@@ -283,6 +290,11 @@ def integral(reader: Reader, cursor: Cursor) -> T.Term:
     (variable,), (value,) = _within(
         reader, {name: T.real(name)}, lambda _: [reader.expression(body) if body else T.as_term(1)]
     )
+    if any(s is not variable and T.name_of(s) == name for s in value.free):
+        raise ReadError(
+            f"a definition or a law here depends on the declared {name}, which may or may not vary "
+            f"with d{name}: write it as a function of {name}, or integrate over another letter"
+        )
     return T.INTEGRAL(variable, low, high, value)
 
 
