@@ -16,15 +16,26 @@ if TYPE_CHECKING:
         check,
         to_sympy,
     )
+    from theorycheck.rendering import render
 
 __version__ = "0.1.0"
-__all__ = ["Derivation", "Report", "Simulation", "Verdict", "assert_holds", "check", "to_sympy"]
+__all__ = [
+    "Derivation",
+    "Report",
+    "Simulation",
+    "Verdict",
+    "assert_holds",
+    "check",
+    "render",
+    "to_sympy",
+]
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'theorycheck' has no attribute {name!r}")
-    return getattr(import_module("theorycheck.api"), name)
+    home = "rendering" if name == "render" else "api"
+    return getattr(import_module(f"theorycheck.{home}"), name)
 
 
 def __dir__() -> list[str]:

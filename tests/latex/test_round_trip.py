@@ -8,6 +8,9 @@ from support import context
 
 from theorycheck import latex
 from theorycheck import terms as T
+from theorycheck.rendering import formulas
+from theorycheck.rendering.directives import canonical
+from theorycheck.rendering.prose import harmless
 
 CONTEXT = context(
     r"let n, p, k \in \mathbb{N}",
@@ -74,6 +77,10 @@ RULES = [
     lambda s, t: T.LIMIT(u, 0, u * s, data="+"),
     lambda s, t: T.APPLY(f, s, data=1),
     lambda s, t: T.APPLY(g, s, data=2),
+    lambda s, t: T.NORMAL_QUANTILE(s),
+    lambda s, t: T.TABLE(i, T.integer("j"), n, p + 1, s * x[i] + T.integer("j")),
+    lambda s, t: x.T * x * s,
+    lambda s, t: T.TABLE(i, T.fresh_index(i, s * x[i]), n, 1, s * x[i]),
 ]
 
 
@@ -111,6 +118,22 @@ def test_printed_terms_read_back():
     assert not refused, "\n".join(refused)
 
 
+def test_terms_as_rendered_read_back_at_any_width():
+    rng = random.Random(1)
+    for _ in range(300):
+        term = random_term(rng, rng.choice([2, 3]))
+        assert harmless(formulas.written(term))
+        lines = formulas.broken(formulas.written(term), rng.choice([5, 15, 40]))
+        assert all(map(harmless, lines))
+        (step,) = latex.steps(tokens(r" \\ &\qquad ".join(lines) + " = " + term.latex()), CONTEXT)
+        left, right = canonical(*step.claim.statement.args)
+        assert left is right, lines
+
+
+def tokens(text):
+    return latex.tokenize(latex.Source(text, "test"))
+
+
 @pytest.mark.parametrize(
     "statement",
     [
@@ -126,6 +149,7 @@ def test_printed_terms_read_back():
         T.RATE(a, 0, a**2, a, data=T.Rate("o", "+")),
         T.RATE(n, T.INFINITY, 1 / n, a / n, data=T.Rate("Theta")),
         T.DISTRIBUTED(z, T.RADEMACHER()),
+        T.DISTRIBUTED(z * X, T.IID(T.NORMAL(0, 1), n, p)),
         *(T.DISTRIBUTED(z, law(a)) for law in operators("BERNOULLI EXPONENTIAL POISSON")),
         *(T.DISTRIBUTED(z, law(a + 1)) for law in operators("CHI_SQUARED STUDENT")),
         *(
@@ -158,6 +182,7 @@ def test_a_printed_minimiser_reads_back_apart_from_its_label():
         r"\left(1 + \frac{a}{n}\right)^n",
         r"\mathbb{E}[\|z x\|_2^2]",
         r"a - (-b)",
+        r"(x^\top x) x",
         r"2 \cdot 3^n",
     ],
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import linecache
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Literal, TypeAlias
@@ -60,6 +60,27 @@ def _several(using: Using) -> Iterable[Known]:
     return using if isinstance(using, Iterable) else [using]
 
 
+def joined(lines: Sequence[Line]) -> Fact:
+    """What the links of a chain establish together."""
+    links = [line.step.claim for line in lines if isinstance(line.step, Step)]
+    statements = tuple(link.statement for link in links)
+    hypotheses = tuple(dict.fromkeys(h for link in links for h in link.hypotheses))
+    whole = statements[0] if len(statements) == 1 else between_the_ends(statements)
+    return Fact(whole, hypotheses, tuple(lines), statements)
+
+
+def between_the_ends(links: Sequence[Term]) -> Term:
+    if not links:
+        raise ValueError("a chain without a step does not relate its ends")
+    signs, start, end = {link.op for link in links}, links[0].args[0], links[-1].args[-1]
+    if signs == {T.EQ}:
+        return T.EQ(start, end)
+    for weak, strict in _ORDERS:
+        if signs <= {T.EQ, weak, strict}:
+            return (strict if strict in signs else weak)(start, end)
+    raise ValueError(f"the chain from {start} to {end} does not relate its ends")
+
+
 class Chain:
     """Relations, each from the expression before it. Every method adds a step, and returns self.
 
@@ -70,7 +91,6 @@ class Chain:
         self.start = self.end = start
         self.lines: list[Line] = []
         self._derivation = derivation
-        self._links: list[Claim] = []
 
     def eq(self, value: Value, why: str = "", using: Using = ()) -> Chain:
         return self._then(T.EQ, value, why, using)
@@ -97,7 +117,6 @@ class Chain:
     def _add(self, line: Line) -> Chain:
         assert isinstance(line.step, Step)
         self.lines.append(line)
-        self._links.append(line.step.claim)
         self.end = (
             line.step.claim.statement.args[-1] if line.step.claim.statement.args else self.end
         )
@@ -106,19 +125,7 @@ class Chain:
     @property
     def fact(self) -> Fact:
         """The relation between the two ends."""
-        statements = tuple(link.statement for link in self._links)
-        hypotheses = tuple(dict.fromkeys(h for link in self._links for h in link.hypotheses))
-        whole = statements[0] if len(statements) == 1 else self._relation()(self.start, self.end)
-        return Fact(whole, hypotheses, tuple(self.lines), statements)
-
-    def _relation(self) -> T.Operator:
-        signs = {link.statement.op for link in self._links}
-        if signs == {T.EQ}:
-            return T.EQ
-        for weak, strict in _ORDERS:
-            if signs and signs <= {T.EQ, weak, strict}:
-                return strict if strict in signs else weak
-        raise ValueError(f"the chain from {self.start} to {self.end} does not relate its ends")
+        return joined(self.lines)
 
     def _repr_latex_(self) -> str:
         return f"${display.aligned(self.lines)}$"

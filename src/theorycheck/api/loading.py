@@ -12,6 +12,7 @@ from typing import Any
 
 from theorycheck import documents
 from theorycheck.api.derivation import Derivation
+from theorycheck.api.lemmas import lines_of
 from theorycheck.api.parts import Line
 
 
@@ -56,4 +57,4 @@ def lines_in(file: str) -> list[Line]:
     """Of a `.py`, `.tex` or `.md` file."""
     if Path(file).suffix == ".py":
         return [line for derivation in derivations_in(file) for line in derivation.lines]
-    return [Line(step) for step in documents.read(file)]
+    return lines_of(documents.read(file))

@@ -12,11 +12,11 @@ import sys
 from collections.abc import Sequence
 
 from theorycheck import __version__
-from theorycheck.cli import catalogue, check, experiment
+from theorycheck.cli import catalogue, check, exercise, experiment, render
 from theorycheck.cli.status import Status
 from theorycheck.workers import ClusterError, use_one_thread
 
-SUBCOMMANDS = [check, catalogue, experiment]
+SUBCOMMANDS = [check, catalogue, experiment, render, exercise]
 
 
 def parser() -> argparse.ArgumentParser:

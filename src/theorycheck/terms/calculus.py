@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from theorycheck.terms import shapes
+from theorycheck.terms.declaring import space
 from theorycheck.terms.leaves import SYMBOL
 from theorycheck.terms.node import Binds, Kind, Operator, Shape, ShapeError, Term, TermError
 
@@ -153,10 +154,8 @@ def _argmin_shape(x: Term, objective: Term, constraint: Term, data: str) -> Shap
 
 
 def _argmin_latex(x: Term, objective: Term, constraint: Term, data: str) -> str:
-    size = r" \times ".join(shapes.dim_term(d).latex() for d in x.shape[: 1 if x.is_vector else 2])
-    space = r"\mathbb{R}" if x.is_scalar else rf"\mathbb{{R}}^{{{size}}}"
     subject_to = r",\ #2" if constraint.args else ""
-    return rf"\operatorname*{{argmin}}_{{#0 \in {space}{subject_to}}} #1"
+    return rf"\operatorname*{{argmin}}_{{#0 \in {space(x.shape)}{subject_to}}} #1"
 
 
 ARGMIN = Operator(

@@ -204,6 +204,11 @@ def _table_shape(i: Term, j: Term, rows: Term, cols: Term, body: Term) -> Shape:
     return shapes.sized(rows, cols)
 
 
+def _table_latex(i: Term, j: Term, rows: Term, cols: Term, body: Term) -> str:
+    is_vector = literal(cols) == 1 and j not in body.free
+    return r"[#4]_{#0 \le #2}" if is_vector else r"[#4]_{#0 \le #2,\ #1 \le #3}"
+
+
 def _table_floats(scope: Any, term: Term) -> np.ndarray:
     i, j, rows, cols, body = term.args
     one = np.ones((1, 1))
@@ -224,7 +229,7 @@ def _table_exact(scope: Any, term: Term) -> matrices.Matrix:
 TABLE = Operator(
     "table",
     _table_shape,
-    r"[#4]_{#0 \le #2,\ #1 \le #3}",
+    _table_latex,
     domain=lambda i, j, rows, cols, body: sizes_are_natural(rows, cols),
     floats=_table_floats,
     exact=_table_exact,

@@ -42,6 +42,9 @@ def _printed(term: Term) -> tuple[str, Binds]:
     if term.op.name == "multiply":
         if parts[1][1] == Binds.REACHING:
             binds = needs[1] = Binds.REACHING
+        left, right = term.args
+        if _is_inner_product(left) and (_is_inner_product(right) or not right.is_scalar):
+            needs[0] = Binds.POWER
         if _needs_dot(parts[0][0], *parts[1]):
             template = r"#0 \cdot #1"
     texts = {
@@ -60,6 +63,11 @@ def _printed(term: Term) -> tuple[str, Binds]:
         return texts[k]
 
     return _PART.sub(fill, _BRACKETED.sub(lambda match: _sized(match, texts), template)), binds
+
+
+def _is_inner_product(term: Term) -> bool:
+    """Without brackets, its last factor would seem to multiply the array that follows."""
+    return term.op.name == "multiply" and term.is_scalar and not term.args[1].is_scalar
 
 
 def _needs_dot(left: str, right: str, binds: Binds) -> bool:
