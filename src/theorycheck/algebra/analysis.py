@@ -68,9 +68,9 @@ def _integral(algebra: Algebra, term: Term, x: Term, low: Term, high: Term, body
     e = inner.scalar(T.substitute(body, {x: variable}))
     if not _only_explicitly(inner, e, variable):
         return None
-    ends = map(algebra.scalar, (low, high))
+    start, stop = algebra.scalar(low), algebra.scalar(high)
     budget = algebra.budget.share(2000)
-    return scalars.closed_integral(e, inner.scalar(variable), *ends, algebra.facts, budget)
+    return scalars.closed_integral(e, inner.scalar(variable), start, stop, algebra.facts, budget)
 
 
 class Approach:

@@ -8,8 +8,9 @@ orthonormal columns in U and V, needs no letter: the function acts on its diagon
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import sympy as sp
 
@@ -23,7 +24,8 @@ from theorycheck.sympy_bridge import Untranslatable
 from theorycheck.terms import Term
 
 
-class Diagonalised(NamedTuple):
+@dataclass(frozen=True)
+class Diagonalised:
     """left · diag(value) · rightᵀ + shift · I, where left is right unless the shift is 0."""
 
     left: Combination

@@ -125,7 +125,11 @@ def _determinants(scene: Scene) -> Iterator[Instance]:
         weight = mixed.coefficient(a.leading()[0])
         if mixed.shape == a.shape == b.shape and mixed == a.scaled(weight) + b.scaled(1 - weight):
             yield log_det_chord(term(a), term(b), term(weight))
-    for whole in scene.written(T.BLOCKS) if forms else ():
+
+
+@source
+def _of_blocks(scene: Scene) -> Iterator[Instance]:
+    for whole in scene.written(T.BLOCKS) if scene.written(det) else ():
         if whole.data == 2 and len(whole.args) == 4:
             s, a, c, p = whole.args
             if s.shape.rows == s.shape.cols and p.shape.rows == p.shape.cols:

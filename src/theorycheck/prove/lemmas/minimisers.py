@@ -41,7 +41,8 @@ def _smooth_and_rest(algebra: Algebra, minimiser: Term) -> tuple[list[Term], lis
     point, direction = (T.real_of_shape(algebra.names.fresh(), variable.shape) for _ in range(2))
     if not is_defined(algebra.fork(), _at(minimiser, objective, point)):
         return None
-    smooth, rest = [], []
+    smooth: list[Term] = []
+    rest: list[Term] = []
     for part in _summands(objective):
         try:
             slope = differential(_at(minimiser, part, point), point, direction)
@@ -51,8 +52,9 @@ def _smooth_and_rest(algebra: Algebra, minimiser: Term) -> tuple[list[Term], lis
         stated = (s for s in algebra.assumed if s.op is T.HAS_PROPERTY)
         known = [s.args[0] for s in stated if s.data == "smooth"]
         calls = (t for t in T.subterms(part) if t.op is T.APPLY and variable in t.free)
-        has_one = slope is not None and all(t.data == 0 and t.args[0] in known for t in calls)
-        (smooth if has_one and is_defined(algebra.fork(), slope) else rest).append(part)  # type: ignore[arg-type]
+        has_one = all(t.data == 0 and t.args[0] in known for t in calls)
+        is_smooth = has_one and slope is not None and is_defined(algebra.fork(), slope)
+        (smooth if is_smooth else rest).append(part)
     return smooth, rest
 
 

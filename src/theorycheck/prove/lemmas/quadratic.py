@@ -185,7 +185,8 @@ def _middles(scene: Scene) -> list[Combination]:
 
 def semidefinite_forms(scene: Scene) -> dict[Term, str]:
     """Semidefinite matrices, each with the reason, which is recorded as proved."""
-    algebra, found = scene.algebra, {}
+    algebra = scene.algebra
+    found: dict[Term, str] = {}
 
     def keep(instance: Instance) -> None:
         if len(found) < MOST_FORMS and applies(algebra, instance):
@@ -277,11 +278,10 @@ def _completed_squares(scene: Scene, middle: Combination | None) -> list[Combina
     gap = distributed(scene.goal.gts - scene.goal.lts)
 
     def atom_of(u: Combination, v: Combination) -> sp.Expr | None:
-        fits = u.shape == v.shape and (middle is None or middle.shape.cols == v.shape.rows)
-        value = fits and products.inner(
-            algebra, u, v if middle is None else algebra.times(middle, v)
-        )
-        return value if fits and value.is_Symbol and gap.has(value) else None
+        if u.shape != v.shape or (middle is not None and middle.shape.cols != v.shape.rows):
+            return None
+        value = products.inner(algebra, u, v if middle is None else algebra.times(middle, v))
+        return value if value.is_Symbol and gap.has(value) else None
 
     basis = [v for v in scene.vectors if len(v) == 1 and atom_of(v, v) is not None][:5]
     matrix = sp.zeros(len(basis))

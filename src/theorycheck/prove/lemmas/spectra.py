@@ -113,7 +113,7 @@ def eckart_young_frobenius(A: Term, B: Term, k: Term) -> Provided:
 def ky_fan(S: Term, A: Term) -> Provided:
     n, r, value = rows(A), cols(A), T.TRACE(A.T * S * A)
     most, least = (
-        _sum(*ends, lambda i: EIGENVALUE(S, i), S, A) for ends in ((1, r), (n - r + 1, n))
+        _sum(low, high, lambda i: EIGENVALUE(S, i), S, A) for low, high in ((1, r), (n - r + 1, n))
     )
     return provided(T.AND(least <= value, value <= most), T.EQ(A.T * A, T.IDENTITY(r)), r <= n)
 
@@ -137,15 +137,15 @@ def von_neumann_symmetric(S: Term, R: Term) -> Term:
 
 @lemma("the trace is the sum of the eigenvalues")
 def eigenvalue_sums(S: Term) -> Term:
-    first, second = (_sum(1, rows(S), lambda i, q=q: EIGENVALUE(S, i) ** q, S) for q in (1, 2))  # type: ignore[misc]
+    first = _sum(1, rows(S), lambda i: EIGENVALUE(S, i), S)
+    second = _sum(1, rows(S), lambda i: EIGENVALUE(S, i) ** 2, S)
     return T.AND(T.EQ(T.TRACE(S), first), T.EQ(T.TRACE(S * S), second))
 
 
 @lemma("norms as sums of singular values")
 def singular_value_sums(A: Term) -> Term:
-    first, second = (
-        _sum(1, _count(A), lambda i, q=q: SINGULAR_VALUE(A, i) ** q, A) for q in (1, 2)
-    )  # type: ignore[misc]
+    first = _sum(1, _count(A), lambda i: SINGULAR_VALUE(A, i), A)
+    second = _sum(1, _count(A), lambda i: SINGULAR_VALUE(A, i) ** 2, A)
     return T.AND(T.EQ(T.NUCLEAR(A), first), T.EQ(T.FROBENIUS(A) ** 2, second))
 
 

@@ -182,7 +182,8 @@ def _convexity(scene: Scene) -> Iterator[Instance]:
 @source
 def _sums_as_inner_products(scene: Scene) -> Iterator[Instance]:
     """Cauchy-Schwarz for Σ f g, with each way to split the summand in two, and for Σ f · Σ g."""
-    term, roots = scene.term, []
+    term = scene.term
+    roots: list[Term] = []
     for atom, body in _summands(scene):
         if not scene.depth and not isinstance(body, sp.Abs):
             for factor in unique([sp.S.One, *sp.Mul.make_args(body)[:3]]):
