@@ -1,7 +1,9 @@
 import numpy as np
 
-from theorycheck import Derivation, Simulation
+from theorycheck import Derivation, Simulation, to_sympy
 from theorycheck.notation import Min, arccos, cases, frac, gamma, limit, oo, pi, sqrt
+
+from . import opper_kinzel
 
 d = Derivation(
     "The Opper-Kinzel learning curve",
@@ -17,11 +19,12 @@ mu = d.define(r"\mu", sqrt(2) * gamma((p + 1) / 2) / gamma(p / 2))
 d.chain(limit(mu / sqrt(p), p, oo)).eq(1, r"the teacher's length is about $\sqrt{p}$")
 
 
-def exact_means(N, m):
-    """Of the overlap over the root of p, and of the squared length."""
-    return a * n / (N - 1) * mu / sqrt(p), a**2 * n / (N - 2) + (1 - a**2) * m / (N - m - 1)
+def with_ratio(name):
+    """An exact mean from the derivation at finite sizes, with alpha times p samples."""
+    return opper_kinzel.d.formulas[name].subs(to_sympy(opper_kinzel.n), to_sympy(n))
 
 
+overlap, length = with_ratio("overlap") / sqrt(p), with_ratio("squared norm")
 below = alpha * (1 - a**2 * alpha) / (1 - alpha)
 above = (a**2 * (alpha - 1) + 1 - a**2) / (alpha - 1)
 R = d.define("R", d.formula("overlap", a * Min(alpha, 1)))
@@ -29,14 +32,12 @@ Q = d.define("Q", d.formula("squared norm", cases(alpha < 1, below, above)))
 error = d.define(r"\varepsilon", d.formula("error", arccos(R / sqrt(Q)) / pi))
 
 with d.assuming(alpha < 1):
-    overlap, length = exact_means(p, n)
     few = d.chain(limit(overlap, p, oo)).eq(a * alpha, "divide through by $p$").eq(R)
     d.result("the overlap below the peak", few)
     few = d.chain(limit(length, p, oo))
     few.eq(a**2 * alpha + (1 - a**2) * alpha / (1 - alpha), "term by term").eq(Q, "one fraction")
     d.result("the length below the peak", few)
 with d.assuming(alpha > 1):
-    overlap, length = exact_means(n, p)
     many = d.chain(limit(overlap, p, oo)).eq(a, "divide through by $p$").eq(R)
     d.result("the overlap above the peak", many)
     many = d.chain(limit(length, p, oo))

@@ -12,18 +12,20 @@ from theorycheck.notation import (
     gamma,
     iid,
     norm,
+    oo,
     pi,
     pinv,
     sign,
     sqrt,
+    tr,
 )
 
 from . import labels
 
 d = Derivation(
     "Least squares on labels, at finite sizes",
-    r"""Fit the labels $y = \operatorname{sign}(X w^*)$ by least squares with a vanishing penalty, on
-    a Gaussian design. The test error depends on two numbers: the overlap of $\hat{w}$ with the
+    r"""Fit the labels $y = \operatorname{sign}(X w^*)$ by least squares with a vanishing penalty,
+    on a Gaussian design. The test error depends on two numbers: the overlap of $\hat{w}$ with the
     teacher, and its length. Both have exact means. The idea is to split the labels into a part
     along the teacher's scores, which is learnt, and a remainder, which acts as noise.""",
 )
@@ -79,10 +81,10 @@ with d.assuming(n > p + 1):
     s = d.chain(signal).eq(E(1 / norm(g)), "$X^+ X = I$").eq(mu / (n - 1), using=inverse)
     t = d.chain(learnt).eq(E(1 / norm(g) ** 2), "likewise").eq(1 / (n - 2), using=inverse_square)
     f = d.chain(total).eq(p / (n - p - 1), "the mean of an inverse Wishart matrix")
-    tall = d.chain(E(u.T @ w_hat)).eq(mean_overlap, "substitute $S$", using=[overlap, s])
-    d.result("the overlap with many samples", tall)
-    tall = d.chain(E(norm(w_hat) ** 2)).eq(mean_square, "substitute", using=[squared_norm, t, f])
-    d.result("the length with many samples", tall)
+    many = (
+        d.chain(E(u.T @ w_hat)).eq(mean_overlap, "substitute $S$", using=[overlap, s]),
+        d.chain(E(norm(w_hat) ** 2)).eq(mean_square, "and $T$ and $F$", using=[squared_norm, t, f]),
+    )
 
 d.text(
     """With fewer, $X^+ g$ is the projection of $u$ on a random subspace. Its squared length $B$ has
@@ -100,10 +102,10 @@ with d.assuming(p > n + 1):
     s.eq(mu / (p - 1), "a beta moment and a chi moment")
     t = d.chain(learnt).eq(E(1 / C), "$B$ cancels", using=subspace).eq(1 / (p - 2), "a chi moment")
     f = d.chain(total).eq(n / (p - n - 1), "the mean of an inverse Wishart matrix")
-    wide = d.chain(E(u.T @ w_hat)).eq(mean_overlap, "substitute $S$", using=[overlap, s])
-    d.result("the overlap with few samples", wide)
-    wide = d.chain(E(norm(w_hat) ** 2)).eq(mean_square, "substitute", using=[squared_norm, t, f])
-    d.result("the length with few samples", wide)
+    few = (
+        d.chain(E(u.T @ w_hat)).eq(mean_overlap, "substitute $S$", using=[overlap, s]),
+        d.chain(E(norm(w_hat) ** 2)).eq(mean_square, "and $T$ and $F$", using=[squared_norm, t, f]),
+    )
 
 d.text(
     r"""A standard Gaussian teacher is $w^* = \sqrt{C} u$, with a length that is independent of its
@@ -112,5 +114,30 @@ d.text(
 w_star = d.random("w^*", Normal(0, eye(p)))
 d.result("the length of the teacher", d.chain(E(norm(w_star) ** 2)).eq(p, "$p$ unit variances"))
 mean_length = sqrt(2) * gamma((p + 1) / 2) / gamma(p / 2)
-d.chain(E(norm(w_star))).eq(E(sqrt(C)), "the same law").eq(mean_length, "a chi moment")
-d.formula("overlap", mean_overlap * mean_length)
+with d.assuming(abs(n - p) > 1):
+    d.result("the mean squared length", d.either(many[1], few[1]))
+    direction = d.result("the mean overlap with the direction", d.either(many[0], few[0]))
+    teacher = (
+        d.chain(E(sqrt(C)) * E(u.T @ w_hat))
+        .eq(mean_length * E(u.T @ w_hat), "a chi moment")
+        .eq(d.formula("overlap", mean_length * mean_overlap), "both cases", using=direction)
+    )
+    d.result("the mean overlap", teacher)
+
+d.text(
+    """When $n$ is within one of $p$, the noise passes through a nearly singular matrix. The mean
+    squared length is at least a fixed share of $F$, and $F$ is infinite."""
+)
+nonnegative = d.chain(learnt).ge(0, "the mean of a square")
+share = (
+    d.chain(E(norm(w_hat) ** 2))
+    .eq(n * a**2 * learnt + (1 - a**2) * total, "as above", using=squared_norm)
+    .ge((1 - a**2) * total, "drop the part that is learnt", using=nonnegative)
+)
+d.result("the noise alone", share)
+with d.assuming(p <= n, n <= p + 1):
+    peak = d.chain(E(tr((X.T @ X) ** -1))).eq(oo, "this is $F$, and it has no finite value")
+    d.result("the length blows up", peak)
+with d.assuming(Eq(p, n + 1)):
+    H = d.random("H", iid(Normal(0, 1), p, n))
+    d.chain(E(tr((H.T @ H) ** -1))).eq(oo, r"the same, with $H = X^\top$")

@@ -24,8 +24,8 @@ d.assume(norm(w_star, 0) <= k, lam >= 2 * z)
 with d.assuming(norm(X @ Delta) / sqrt(n) >= c * norm(Delta)):
     d.pitfall(
         norm(Delta) <= 6 * sqrt(k) * lam / c,
-        r"""A lower bound $\kappa$ on $\|X \Delta\|_2 / (\sqrt{n} \|\Delta\|_2)$ is not the curvature.
-        The curvature is $c = \kappa^2 / 2$, and one letter must not serve for both.""",
+        r"""A lower bound $\kappa$ on $\|X \Delta\|_2 / (\sqrt{n} \|\Delta\|_2)$ is not the
+        curvature. That is $c = \kappa^2 / 2$, and one letter must not serve for both.""",
     )
 
 d.assume(c * norm(Delta) ** 2 <= F)

@@ -3,9 +3,9 @@ from theorycheck.notation import E, Normal, Phi, Pr, column, exp, for_all, iid, 
 
 d = Derivation(
     "The largest of many Gaussians",
-    r"""The largest of $p$ Gaussians is only about $\sqrt{2 \log p}$ standard deviations out, whether
-    or not they are independent. This is where the $\log p$ in the lasso's sample size comes from.
-    The tail bound says nothing for $p \le 2$.""",
+    r"""The largest of $p$ Gaussians is only about $\sqrt{2 \log p}$ standard deviations out,
+    whether or not they are independent. This is where the $\log p$ in the lasso's sample size comes
+    from. The tail bound says nothing for $p \le 2$.""",
 )
 n, p = d.sizes("n p")
 B = d.reals("B", n, p)

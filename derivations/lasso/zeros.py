@@ -30,8 +30,8 @@ with d.assuming(lam >= threshold):
     d.result("a large penalty gives zero", d.chain(w_hat).eq(0, "a norm", using=size))
 
 d.text(
-    r"""Conversely, let feature $j$ have a correlation above $\lambda$, and call it $c$. A small step
-    along that feature alone gains more than it costs, so zero is not a minimiser."""
+    r"""Conversely, let feature $j$ have a correlation above $\lambda$, and call it $c$. A small
+    step along that feature alone gains more than it costs, so zero is not a minimiser."""
 )
 j = d.sizes("j")
 d.assume(j <= p)

@@ -3,6 +3,7 @@ from theorycheck.notation import (
     Cov,
     E,
     Eq,
+    Normal,
     Sum,
     Var,
     diag,
@@ -49,10 +50,12 @@ several = (
     .le(kept, "no frame holds more than the top eigenvalues")
 )
 d.result("no frame keeps more variance", several)
-d.pitfall(E(norm(V.T @ X) ** 2) <= kept, "A mean adds to the squared length.", without=[centred])
+mu = d.reals(r"\mu", p)
+Y = d.random("Y", Normal(mu, Sigma))
+d.pitfall(E(norm(V.T @ Y) ** 2) <= kept, "Data that are not centred add their mean to the length.")
 with d.assuming(Eq(r, 1)):
     d.pitfall(
-        E(norm(V.T @ X) ** 2) <= kept,
+        tr(V.T @ Sigma @ V) <= kept,
         "Orthogonal columns are not enough. They must have length one.",
         without=[orthonormal],
     )

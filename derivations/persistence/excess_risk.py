@@ -5,9 +5,9 @@ from . import holder_step
 
 d = Derivation(
     "The excess risk",
-    r"""Minimise the empirical risk over the ball. The result is within $2 \Delta (B + 1)^2$ of every
-    rule $b^*$ in the ball, and so of the best one. The estimation error is paid twice: once to
-    pass to the empirical risk, and once to come back.""",
+    r"""Minimise the empirical risk over the ball. The result is within $2 \Delta (B + 1)^2$ of
+    every rule $b^*$ in the ball, and so of the best one. The estimation error is paid twice: once
+    to pass to the empirical risk, and once to come back.""",
 )
 n, m = d.sizes("n m")
 M = d.reals("M", m, m)

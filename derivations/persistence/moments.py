@@ -1,5 +1,5 @@
 from theorycheck import Derivation
-from theorycheck.notation import E, Normal, Pr, Sum, exp, for_all, log, norm, sqrt
+from theorycheck.notation import E, Normal, Pr, Student, Sum, exp, for_all, log, norm, sqrt
 
 d = Derivation(
     "Estimating all the second moments",
@@ -43,4 +43,9 @@ d.pitfall(
     Pr(g**2 > 1 + 11 * sqrt(s)) <= 2 * exp(-s),
     """With too few samples the root alone is too small. Even for one Gaussian, the square has only
     an exponential tail.""",
+)
+h = d.random("h", Student(3))
+d.pitfall(
+    Pr(h**2 > 3 + 12 * (sqrt(8 * s) + s)) <= 2 * exp(-s),
+    "A finite variance is not enough. With heavy tails, large errors are not exponentially rare.",
 )

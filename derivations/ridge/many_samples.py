@@ -38,7 +38,7 @@ with d.assuming(n > p + 1):
     d.result("the variance with more samples than features", tall)
     d.pitfall(
         Eq(sigma**2 * E(tr((G.T @ G) ** -1)), sigma**2 * p / n),
-        r"$G^\top G$ has the mean $n I$, but the mean of an inverse is not the inverse of the mean.",
+        r"$G^\top G$ has the mean $n I$, but inverting and averaging cannot be exchanged.",
     )
 with d.assuming(p <= n, n <= p + 1):
     peak = d.chain(E(tr((G.T @ G) ** -1))).eq(oo, "the smallest singular value is too often tiny")
@@ -46,6 +46,11 @@ with d.assuming(p <= n, n <= p + 1):
 d.text("The peak is infinite only without a penalty. With one, every design is under a ceiling.")
 ceiling = d.use(variance.d["the ceiling on the variance"], {"X": G}, how="on average")
 d.result("the ceiling on the peak", ceiling)
+s = d.reals("s")
+d.pitfall(
+    Eq(limit(s**2 / (s**2 + lam) ** 2, s, 0), oo),
+    "With a penalty, a singular value that tends to zero adds no variance at all.",
+)
 
 d.text(r"With fewer samples than features the same holds for the transpose, $H = G^\top$.")
 H = d.random("H", iid(Normal(0, 1), p, n))
