@@ -45,7 +45,11 @@ def test_the_whole_catalogue_compiles_cleanly(tmp_path):
 
 
 @needs_tex
-def test_a_pdf_has_verdicts_references_and_counterexamples(tmp_path):
+@pytest.mark.parametrize("engine", ["latexmk", "pdflatex"])
+def test_a_pdf_has_verdicts_references_and_counterexamples(tmp_path, monkeypatch, engine):
+    if not shutil.which(engine):
+        pytest.skip(f"needs {engine}")
+    monkeypatch.setattr(shutil, "which", lambda name: name == engine)
     theorycheck.render(small(), tmp_path / "my notes.pdf")
     words = text_of(tmp_path / "my notes.pdf")
     for wanted in ("rearrange (Proposition 1)", "proved", "Counterexample: a =", "ill-formed"):

@@ -76,3 +76,10 @@ def test_words_stay_words_in_html(opened):
     assert page.title() == page.locator("h1").inner_text() == AWKWARD[0]
     assert page.locator("main :is(b, i, u, [href])").count() == 0
     assert "<b>bold</b>" in page.locator("main").inner_text()
+
+
+def test_an_unread_step_points_to_the_directive_at_fault(opened, tmp_path):
+    (paper := tmp_path / "a.tex").write_text("% tc: let x := <b>\n\\[ x = x \\]\n")
+    step = opened(paper).locator("[data-verdict=unread]")
+    assert "The trouble is at a.tex, line 1" in step.inner_text()
+    assert step.locator("pre").all_inner_texts() == [r"\[ x = x \]", "% tc: let x := <b>"]

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from theorycheck.api import Line
 from theorycheck.claims import (
     Counterexample,
+    Premise,
     Proof,
     Result,
     Search,
@@ -162,12 +163,17 @@ def evidence(result: Result) -> list[Field]:
     return [*head, *fields, *repairs]
 
 
+def _premise(premise: Premise) -> Prose:
+    verb, _, formula = premise.directive.partition(" ")
+    return [f"{verb} ", Maths(formula), f" ({premise.place or 'guessed'})"]
+
+
 def context(line: Line) -> Iterator[Field]:
     """What a step was checked under, and for a document, where that came from."""
     step = line.step
     if isinstance(step, Step) and (bearing := step.claim.split()[0].hypotheses):
         yield "hypotheses", formulas([*map(written, bearing)])
     if step.inferred and step.inferred.premises:
-        yield "inferred", _joined(([p.directive] for p in step.inferred.premises), "; ")
+        yield "inferred", _joined(map(_premise, step.inferred.premises), "; ")
     if not isinstance(step, Step) and step.remedy:
         yield "to mend it", [step.remedy]

@@ -104,6 +104,8 @@ def needed(terms: Iterable[Term], functions: Sequence[Term]) -> list[Term]:
             for shown in term.args[1:]:
                 visit(shown, bound)
             return
+        if _is_definition(term):
+            bound = frozenset()
         # These variables keep their declarations, which may say from which side they come.
         own = () if term.op in (T.LIMIT, T.RATE) else term.op.bound
         for k, arg in enumerate(term.args):

@@ -69,6 +69,12 @@ def _source(place: Place) -> str:
     return f"<pre>{_text(before)}{marked}{_text(after)}</pre>" if place.source else ""
 
 
+def _trouble(place: Place, fault: Place) -> str:
+    if where(fault) == where(place):
+        return _source(fault)
+    return f"{_source(place)}<p>The trouble is at {_text(where(fault))}:</p>{_source(fault)}"
+
+
 class _Writer:
     def __init__(self, page: Page) -> None:
         self.page = page
@@ -139,15 +145,8 @@ class _Writer:
                 if isinstance(step, Step):
                     formula = _maths(formulas.written(step.claim.statement), display=True)
                 else:
-                    formula = f'<span class="why">{_text(step.reason)}</span>'
-                    if step.fault and (step.fault.file, step.fault.line) != (
-                        step.place.file,
-                        step.place.line,
-                    ):
-                        source += f"<p>The trouble is at {_text(where(step.fault))}:</p>"
-                        source += _source(step.fault)
-                    elif step.fault:
-                        source = _source(step.fault)
+                    formula = "The shapes do not fit" if step.ill_formed else "This was not read"
+                    source = _trouble(step.place, step.fault or step.place)
                 yield '<div class="card">'
                 yield self.step(line, formula, place, source, is_open=not verdict.holds)
                 yield "</div>"
