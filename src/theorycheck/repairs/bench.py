@@ -20,8 +20,9 @@ from theorycheck.claims.evidence import Shown
 from theorycheck.evaluate import Floats, NoValue, TooLarge
 from theorycheck.refute import forms, laws
 from theorycheck.refute.draws import Sizes, batch_scope
-from theorycheck.refute.margins import excess
+from theorycheck.refute.margins import Jittered, excess
 from theorycheck.refute.sampler import Sampler
+from theorycheck.refute.scores import scored
 from theorycheck.repairs.dials import HOLE
 from theorycheck.repairs.sites import OPAQUE, relation_of
 from theorycheck.rigorous.numbers import Unknown
@@ -67,7 +68,8 @@ class Sample:
     scope: Floats
     met: np.ndarray
     tolerance: float
-    is_counterexample: bool = False
+    jittered: Floats | None = None
+    """The same with coarser rounding. A counterexample has none: it is known to be real."""
     _stacks: dict[tuple[Term, ...], np.ndarray] = field(default_factory=dict)
 
     def each(self, scalars: np.ndarray, rows: int = 1) -> np.ndarray:
@@ -82,16 +84,19 @@ class Sample:
 
     def margins(self, statement: Term, fillers: tuple[Term, ...] = ()) -> tuple[np.ndarray, ...]:
         """Where it fails, and its relative excess: NaN where it is undefined or does not apply."""
-        scope = self.scope.given({HOLE: self._stack(fillers)}) if fillers else self.scope
-        rows = len(fillers) or 1
-        gap, relative = (self.each(x, rows) for x in excess(scope, statement))
+        hole, rows = {HOLE: self._stack(fillers)} if fillers else {}, len(fillers) or 1
+
+        def measured(scope: Floats, by_parts: bool = False) -> list[np.ndarray]:
+            inner = scope.given(hole) if hole else scope
+            return [self.each(x, rows) for x in excess(inner, statement, by_parts)]
+
+        gap, relative = measured(self.scope, by_parts=self.jittered is None)
         fails = self.met & (relative > self.tolerance)
-        if self.is_counterexample or 0 < fails.mean(axis=1).min() < 0.25 or fillers:
-            # Where the sides cancel to nothing, their own size is no measure of rounding.
-            by_parts = self.each(excess(scope, statement, by_parts=True).relative, rows)
-            fails &= (by_parts > self.tolerance) & (self.is_counterexample | (gap > 1e-7))
-        if self.is_counterexample:
-            fails |= np.isnan(gap) | ((gap == 0) & (relation_of(statement).op in _STRICT))
+        if self.jittered is None:
+            fails |= (gap == 0) & (relation_of(statement).op in _STRICT)
+        elif (fails.any(axis=1) & (fails.mean(axis=1) < 0.5)).any() or (relative == 1).any():
+            # A rare failure, or one against a side that is 0, may be no more than rounding.
+            fails &= (abs(measured(self.jittered)[0] / gap - 1) < 0.05) & (gap > 1e-9)
         return fails, np.where(self.met, relative, np.nan)
 
     def _stack(self, fillers: tuple[Term, ...]) -> np.ndarray:
@@ -118,7 +123,6 @@ class Bench:
             raise NoValue("no instance meets the hypotheses")
         self.typical = typical
         """Instances of ordinary scale, with dimensions that are small, unequal and above 1."""
-        excess(typical.scope, self._statement)
 
     def _schedule(self) -> list[tuple[Sizes, int, bool]]:
         schedule = self.sampler.sizes(4 if self._costly else 12)
@@ -140,8 +144,12 @@ class Bench:
             with suppress(TooLarge):
                 count = count if len(self.sampler.symbols) > len(sizes) else 1
                 batch = self.sampler.draw(sizes, count, self._budget, tame)
-                if (met := batch.met & batch.ordinary(300)).any():
-                    yield Sample(batch.scope, met, 1e-4 if self._costly else 1e-7)
+                met = batch.met & batch.ordinary(300)
+                defined = met & ~np.isnan(batch.each(excess(batch.scope, self._statement).gap))
+                # An inverse that cannot exist at these sizes is now and then found by rounding.
+                if defined.sum() > 0.15 * met.sum():
+                    tolerance = 1e-4 if self._costly else 1e-7
+                    yield Sample(batch.scope, met, tolerance, Jittered(batch.values, batch.scope))
 
     def _all(self) -> Iterator[Sample]:
         yield from list(self._samples)
@@ -150,7 +158,7 @@ class Bench:
             yield sample
 
     def drawn(self) -> list[Sample]:
-        return [sample for sample in self._all() if not sample.is_counterexample]
+        return [sample for sample in self._all() if sample.jittered is not None]
 
     def learn(self, found: Counterexample, refuted: Term) -> None:
         """Screen on a counterexample from now on, if floats can see that it is one."""
@@ -162,7 +170,7 @@ class Bench:
             size = excess(scope, statement, by_parts=True).relative.item()
             rounded = self._costly or "≈" in str(shown.values())
             tolerance = 1e-4 if rounded else max(min(1e-9, size / 2), 1e-14)
-            sample = Sample(scope, np.ones(1, dtype=bool), tolerance, is_counterexample=True)
+            sample = Sample(scope, np.ones(1, dtype=bool), tolerance)
             if not np.isnan(size) and sample.margins(statement)[0].all():
                 self._samples.append(sample)
 
@@ -177,12 +185,29 @@ class Bench:
             closest = np.maximum(closest, np.fmax.reduce(relative, axis=1, initial=-1))
             closest[fails.any(axis=1)] = np.nan
             if sample is self.typical:
-                usual = np.nansum(relative, axis=1) / np.isfinite(relative).sum(axis=1).clip(1)
+                usual = np.nansum(relative, axis=1) / np.isfinite(relative).sum(axis=1)
+                closest[np.isnan(usual)] = np.nan
             if np.isnan(closest).all():
                 # What ruled out this edit is likely to rule out the next.
-                self._samples.sort(key=lambda other: other is not sample)  # noqa: B023
+                self._samples.sort(key=lambda other: other is not sample)
                 return closest
         return -np.minimum(closest, 0) - np.minimum(usual, 0)
+
+    def fails_at_extremes(self, statement: Term) -> bool:
+        """With the scales of a draw raised to high powers.
+
+        A larger constant can put the failure of an unbounded ratio beyond the checker's search.
+        """
+        for sizes in () if self._costly else self.sampler.sizes(2):
+            drawn = self.sampler.draw(sizes, 100, self._budget).parameters
+            for power in (4, 12, 36):
+                raised = {key: np.sign(x) * abs(x) ** power for key, x in drawn.items()}
+                with suppress(Unknown):
+                    batch = self.sampler.build(sizes, raised, self._budget)
+                    scores = scored(self.formulas(statement), batch)
+                    if (scores.steady & (scores.relative > 0.01) & batch.ordinary(1e60)).sum() > 1:
+                        return True
+        return False
 
     def implies(self, statements: Sequence[Term]) -> bool:
         """Whether the hypotheses of this bench seem to imply some others."""

@@ -57,6 +57,9 @@ def dials(places: Sequence[Site], known: Sequence[Term]) -> Iterator[Dial]:
             options = _constants(T.literal(term) or Fraction(0))
             if not is_exponent:
                 options += [(cost + 0.1, value) for cost, value in symbolic]
+            # A numerator of 1 is seldom the slip: its denominator is.
+            if site.within is T.DIV and site.path[-1] == 0 and T.literal(term) == 1:
+                options = [(cost + 0.3, value) for cost, value in options]
             yield Dial(site, False, _ranked(options))
         is_part = site.within in _SCALED_WITHIN or is_exponent
         is_partial_sum = term.op in (T.ADD, T.SUB) and site.within in (T.ADD, T.SUB)

@@ -23,6 +23,7 @@ from theorycheck.repairs.sites import (
     number,
     product,
     relation_of,
+    replaced,
     tidied,
 )
 from theorycheck.terms import Term
@@ -38,7 +39,6 @@ _CONFUSED = (
     (T.LAMBDA_MAX, T.LAMBDA_MIN, T.SIGMA_MAX),
     (T.SIGMA_MAX, T.SIGMA_MIN),
     (T.INVERSE, T.PSEUDO_INVERSE),
-    (T.TRACE, T.DETERMINANT),
     (T.MAX, T.MIN),
     (T.MAX_OVER, T.MIN_OVER, T.SUM),
     (T.SUM, T.PRODUCT),
@@ -59,6 +59,10 @@ _RELATIONS: dict[T.Operator, list[tuple[float, T.Operator]]] = {
     T.SUCC: [(0.5, T.SUCCEQ), (1.2, T.PREC)],
     T.EQ: [(2.8, T.LE), (2.8, T.GE), (2.9, T.PRECEQ), (2.9, T.SUCCEQ)],
 }
+_EXTREMES = {
+    T.EIGENVALUE: (T.LAMBDA_MAX, T.LAMBDA_MIN),
+    T.SINGULAR_VALUE: (T.SIGMA_MAX, T.SIGMA_MIN),
+}
 _WRAPPERS = {T.TRANSPOSE, T.INVERSE, T.SQRT, T.ABS, T.NEG}
 _LONG = 40
 """A change of more characters than this is not quoted in its description."""
@@ -73,23 +77,32 @@ class Edit:
         return {site.path: new for site, new in self.parts}
 
     def phrases(self) -> list[str]:
-        return list(dict.fromkeys(phrase(site, new) for site, new in self.parts))
+        said = list(dict.fromkeys(_phrase(site, new) for site, new in self.parts))
+        sides = {_side(site) for site, _ in self.parts}
+        return [*said[:-1], said[-1] + (sides.pop() if len(sides) == 1 else "")]
 
 
-def phrase(site: Site, new: Term) -> str:
-    """The smallest part that differs, before and after."""
-    old = site.term
+def _side(site: Site) -> str:
+    outer = [s for s in (site, *site.ancestors()) if s.within in T.RELATIONS]
+    return (" on the left", " on the right")[outer[-1].path[-1]] if outer else ""
+
+
+def _phrase(site: Site, new: Term) -> str:
+    """A part before and after, small enough to take in and large enough to find."""
+    old, parent = site.term, site.parent
     if new.args == old.args and old.op in (*T.RELATIONS, T.ADD, T.SUB):
         before, after = (term.template().split()[1] for term in (old, new))
-        if old.op in T.RELATIONS:
-            return f"${after}$ in place of ${before}$"
-        return f"${after}$ in place of ${before}$ before ${old.args[1]}$"
+        where = "" if old.op in T.RELATIONS else f" before ${old.args[1]}$"
+        return f"${after}$ in place of ${before}${where}"
+    in_a_value = parent is not None and parent.term.kind is T.Kind.VALUE
+    if parent and in_a_value and is_number(old) and len(parent.term.latex()) <= _LONG:
+        old, new = parent.term, replaced(parent.term, {site.path[-1:]: new})
     if len(old.latex()) > _LONG:
+        extra = [part for part in factors(new) if part not in factors(old)]
+        if len(extra) == 1 and [part for part in factors(new) if part not in extra] == factors(old):
+            return f"a further factor ${extra[0]}$"
         if tidied(-old) is new:
             return "the opposite sign"
-        if len(extra := [f for f in factors(new) if f not in factors(old)]) == 1:
-            if [f for f in factors(new) if f not in extra] == factors(old):
-                return f"a further factor ${extra[0]}$"
     return f"${new}$ in place of ${old}$"
 
 
@@ -114,7 +127,7 @@ def _joined(group: Sequence[Edit]) -> Edit | None:
     paths = [site.path for site, _ in parts]
     if any(a == b[: len(a)] for a, b in combinations(paths, 2)):
         return None
-    return Edit(min(edit.cost for edit in group) + 0.4, parts)
+    return Edit(min(edit.cost for edit in group) + 0.2 * len(parts), parts)
 
 
 def _exchanges(places: Sequence[Site]) -> Iterator[Edit]:
@@ -160,15 +173,14 @@ def _changes(site: Site, known: Sequence[Term], squares: Sequence[Term]) -> Iter
             yield from changes
         if term.op is T.MUL and not (site.within is T.MUL and site.path[-1] == 0):
             yield from _products(term, squares)
-    if site.counts and term.is_scalar and site.parent and not site.parent.counts:
+    is_index = site.counts and site.parent is not None and not site.parent.counts
+    if is_index and term is not T.INFINITY:
         yield from _neighbours(term, 1.1)
 
 
 def _neighbours(term: Term, cost: float) -> Iterator[Change]:
     """One more, and one less."""
     for step, op in ((1, T.ADD), (-1, T.SUB)):
-        if term is T.INFINITY:
-            return
         if is_number(term):
             yield cost, "", number((T.literal(term) or 0) + step)
         elif term.op in (T.ADD, T.SUB) and term.op is not op and T.literal(term.args[1]) == 1:
@@ -190,8 +202,10 @@ def _signs(site: Site) -> Iterator[Change]:
             yield 1, "reversal", second - first
     leads = site.within in (T.ADD, T.SUB) and site.path[-1] == 0 and op not in (T.ADD, T.SUB)
     is_exponent = site.within in (T.POW, T.MATRIX_POWER) and site.path[-1] == 1
-    if op is not T.NEG and (leads or is_exponent or site.within in (*T.RELATIONS, T.EXP, T.PHI)):
+    if op is not T.NEG and (leads or is_exponent or site.within in (T.EQ, T.EXP, T.PHI)):
         yield 1.1, "", -term
+    elif op is not T.NEG and site.within in (T.LE, T.LT, T.GE, T.GT):
+        yield 1.5, "", -term
 
 
 def _operators(term: Term) -> Iterator[Change]:
@@ -200,12 +214,14 @@ def _operators(term: Term) -> Iterator[Change]:
         with suppress(T.TermError):
             cost = 1 if op in forms.NORMS else 1.4
             yield cost, f"{op.name} to {other.name}", other(*args)
+    for extreme in _EXTREMES.get(op, ()):
+        yield 1.2, "", extreme(args[0])
     if op in _WRAPPERS and args[0].shape == term.shape:
         yield 1.1, f"no {op.name}", args[0]
-    if op in (T.KRONECKER, T.BINOMIAL) or (op is T.DIV and args[0].is_scalar):
-        if not is_number(term):
-            yield 1.3, "reversal", op(*args[::-1])
-    if op is T.DIV and not is_number(term):
+    is_quotient = op is T.DIV and not is_number(term)
+    if op in (T.KRONECKER, T.BINOMIAL) or (is_quotient and term.is_scalar):
+        yield 1.3, "reversal", op(*args[::-1])
+    if is_quotient:
         yield 1.6, "", args[0]
         yield 1.8, "", args[1] * args[0]
     if op in (T.ENTRY, T.COVARIANCE):
@@ -256,7 +272,7 @@ def _symbols(site: Site, known: Sequence[Term]) -> Iterator[Change]:
             yield from _neighbours(term, 2.4)
         if whole:
             yield 1.5, f"twice {term}", 2 * term
-        elif is_name(term):
+        elif is_name(term) and site.within in (T.MUL, T.DIV, T.LOG):
             yield 2, f"complement of {term}", 1 - term
 
 

@@ -8,8 +8,8 @@ edits are out of reach.
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -30,11 +30,14 @@ from theorycheck.terms import Term
 MOST = 3
 WINDOW = 0.6
 """How much more than the first repair a later one may cost."""
-SCREENING = 900
-"""Work for all the screening of one step."""
+SCREENING, LATER_SCREENING = 900, 100
+"""Work for all the screening of one step, and for what follows the first repair."""
 FIRST_PROOF, LATER_PROOF, BLIND_PROOF = 250, 60, 40
-SEARCHES, LATER_CHECKS = 4, 3
-"""How many survivors get a full search until one holds, and how many get a proof after that."""
+"""Work for a proof: of a first repair, of a later one, and where it is the only screen."""
+FIRST_PROOFS, LATER_PROOFS, SEARCHES = 8, 3, 3
+"""How many attempts there may be."""
+UNPROVED, LOST_NAME = 0.3, 1.2
+"""What it adds to the cost that a repair was not proved, or leaves out one of the symbols."""
 MAX_SITES = 400
 
 
@@ -60,6 +63,7 @@ class Search:
         self.hypotheses = starts[0].claim.hypotheses
         everything = T.AND(*(start.claim.statement for start in starts))
         self.linked = Claim(everything, self.hypotheses).split()[0]
+        self._symbols = frozenset(self.linked.symbols())
         self.formulas = Formulas(self.linked.unfolded().hypotheses, self.budget)
         self.bench: Bench | None = None
         with suppress(Unknown, OutOfBudget):
@@ -67,10 +71,10 @@ class Search:
         self.found: list[Suggestion] = []
         self._tasks: list[tuple[float, int, Callable[[float], None]]] = []
         self._order = count()
-        self._seen: set[tuple[Term, tuple[Term, ...]]] = set()
+        self._seen: set[Claim] = set()
         self._ceiling = np.inf
         self._searches = SEARCHES if settings.budget >= Settings().budget else 0
-        self._checks = SEARCHES + LATER_CHECKS
+        self._proofs: float = FIRST_PROOFS
         for start in starts:
             if start.changes:
                 statement = start.claim.statement
@@ -79,7 +83,7 @@ class Search:
             self._later(len(start.changes), self._propose, start)
 
     def run(self) -> tuple[Suggestion, ...]:
-        while self._tasks and len(self.found) < MOST and self._checks:
+        while self._tasks and len(self.found) < MOST:
             cost, _, task = heapq.heappop(self._tasks)
             if cost > self._ceiling:
                 break
@@ -111,7 +115,13 @@ class Search:
         self.budget.spend(0.2)
         written = start.claim.statement
         statement = sites.replaced(written, edit.by_path())
-        self._screen(Candidate(written, statement, lambda: [*start.changes, *edit.phrases()]), cost)
+        if not statement.free <= self._symbols:
+            return  # a bound index has been carried out of its sum
+        candidate = Candidate(written, statement, lambda: [*start.changes, *edit.phrases()])
+        if not triviality.loses_a_name(statement, written):
+            self._screen(candidate, cost)
+        elif len(edit.parts) == 1:
+            self._later(cost + LOST_NAME, self._screen, candidate)
 
     def _turn(self, start: Variant, dial: Dial, cost: float) -> None:
         """Pass on the few settings of a dial that come closest to being tight."""
@@ -125,36 +135,44 @@ class Search:
             if not np.isnan(slack[k]):
                 self._later(cost + costs[k], self._apply, start, dial.edit(k))
 
-    def _screen(self, candidate: Candidate, cost: float) -> None:
-        statement, assume = candidate.statement, candidate.assume
-        if (statement, assume) in self._seen:
-            return
-        self._seen.add((statement, assume))
-        self.budget.spend(0.1)
-        if not statement.free <= self.linked.statement.free.union(*self._hypothesis_symbols()):
-            return  # a bound index has been carried out of its sum
-        bench = self.bench
-        if bench is None:
-            claim = Claim(statement, self.hypotheses + assume)
-            plausible = not triviality.in_form(statement, assume, candidate.written)
-            self.budget.spend(5)
-            if plausible and proof_alone(claim, self.budget.share(BLIND_PROOF)):
-                self._later(cost, self._check, candidate, None)
-            return
-        if assume:
-            with suppress(Unknown):  # floats cannot test a property of a function
-                if bench.fails_despite(statement, T.AND(*assume)):
-                    return
-            bench = self._bench(assume)
-        if not np.isnan(slack := bench.slack(statement).item()):
-            self._later(cost + slack, self._check, candidate, bench)
+    def _claim(self, candidate: Candidate) -> Claim:
+        return Claim(candidate.statement, self.hypotheses + candidate.assume)
 
-    def _hypothesis_symbols(self) -> list[frozenset[Term]]:
-        return [hypothesis.free for hypothesis in self.linked.hypotheses]
+    def _screen(self, candidate: Candidate, cost: float) -> None:
+        claim, bench = self._claim(candidate), self.bench
+        if claim in self._seen:
+            return
+        self._seen.add(claim)
+        self.budget.spend(0.1 if bench else 5)
+        if bench is None:
+            is_trivial = triviality.in_form(claim, candidate.written)
+            if not is_trivial and proof_alone(claim, self.budget.share(BLIND_PROOF)):
+                self._later(cost, self._prove, candidate, None)
+            return
+        if candidate.assume:
+            with suppress(Unknown):  # floats cannot test a property of a function
+                if bench.fails_despite(claim.statement, T.AND(*candidate.assume)):
+                    return
+                if bench.implies(candidate.assume):
+                    return
+            bench = self._bench(candidate.assume)
+        if not np.isnan(slack := bench.slack(claim.statement).item()):
+            self._later(cost + slack, self._prove, candidate, bench)
+
+    @contextmanager
+    def _on_credit(self) -> Iterator[None]:
+        """What has survived is looked at, even if the screening has used up its work."""
+        self.budget.left += SCREENING
+        try:
+            yield
+        finally:
+            self.budget.left -= SCREENING
 
     def _is_worthwhile(self, candidate: Candidate, bench: Bench | None) -> bool:
         statement, written = candidate.statement, candidate.written
-        if triviality.in_form(statement, candidate.assume, written):
+        if triviality.in_form(self._claim(candidate), written):
+            return False
+        if any(offered.edit == candidate.words() for offered in self.found):
             return False
         if bench is None or self.bench is None:
             return True
@@ -162,37 +180,44 @@ class Search:
         if np.isnan(bench.slack(statement).item()):
             return False
         for offered in self.found:
-            if offered.assume:
-                stronger = bench.implies(offered.assume) and offered.statement is statement
-                if stronger:
-                    return False
-            elif not candidate.assume and triviality.adds_nothing(
-                statement, offered.statement, bench
-            ):
+            if offered.assume and offered.statement is statement and bench.implies(offered.assume):
+                return False
+            both_edits = not offered.assume and not candidate.assume
+            if both_edits and triviality.adds_nothing(statement, offered.statement, bench):
                 return False
         return not triviality.in_values(statement, bench, written, self.bench)
 
-    def _check(self, candidate: Candidate, bench: Bench | None, cost: float) -> None:
-        # What has survived is checked even if the screening has used up its work.
-        left, self.budget.left = self.budget.left, SCREENING
-        try:
-            if not self._is_worthwhile(candidate, bench):
+    def _prove(self, candidate: Candidate, bench: Bench | None, cost: float) -> None:
+        with self._on_credit():
+            if self._proofs <= 0 or not self._is_worthwhile(candidate, bench):
                 return
-        finally:
-            self.budget.left += left - SCREENING
-        searching = not self.found and self._searches > 0
-        self._checks -= 1
-        self._searches -= searching
-        claim = Claim(candidate.statement, self.hypotheses + candidate.assume)
-        # The search is the one that a fresh check would make, so that it comes out the same.
-        settings = replace(self.settings, budget=Settings().budget)
         proving = LATER_PROOF if self.found else FIRST_PROOF
+        verdict = self._check(candidate, cost, proving, searching=False)
+        self._proofs -= 0.25 if verdict is Verdict.REFUTED else 1  # a glance is quick
+        if verdict is Verdict.UNDECIDED and bench is not None:
+            self._later(cost + UNPROVED, self._search, candidate, bench)
+
+    def _search(self, candidate: Candidate, bench: Bench, cost: float) -> None:
+        """It takes ten times as long as all the rest, so it is only for a first repair."""
+        with self._on_credit():
+            if self.found or not self._searches or not self._is_worthwhile(candidate, bench):
+                return
+            if bench.fails_at_extremes(candidate.statement):
+                return
+        self._searches -= 1
+        self._check(candidate, cost - UNPROVED, 0, searching=True)
+
+    def _check(self, candidate: Candidate, cost: float, proving: float, searching: bool) -> Verdict:
+        # The search is the one that a fresh check would make, so that it comes out the same.
+        claim, settings = self._claim(candidate), replace(self.settings, budget=Settings().budget)
         result = check_claim(claim, settings, proving=proving, searching=searching)
         if result.verdict.holds:
             if not self.found:
-                self._ceiling, self._checks = cost + WINDOW, LATER_CHECKS
+                self._ceiling, self._proofs = cost + WINDOW, LATER_PROOFS
+                self.budget.left = min(self.budget.left, LATER_SCREENING)
             words = candidate.words()
             self.found.append(Suggestion(claim.statement, candidate.assume, words, result.verdict))
-        elif result.verdict is Verdict.REFUTED and self.bench is not None:
-            if isinstance(result.evidence, Counterexample):
+        elif self.bench is not None and isinstance(result.evidence, Counterexample):
+            with self._on_credit():
                 self.bench.learn(result.evidence, claim.statement)
+        return result.verdict

@@ -11,9 +11,10 @@ from itertools import permutations
 import numpy as np
 
 from theorycheck import terms as T
+from theorycheck.claims import Claim
 from theorycheck.refute import forms
 from theorycheck.repairs.bench import Bench
-from theorycheck.repairs.sites import is_name, relation_of, tidied
+from theorycheck.repairs.sites import is_name, product, relation_of, tidied
 from theorycheck.terms import Term
 
 _TIE = 1e-9
@@ -48,30 +49,55 @@ def _cancellations(statement: Term) -> int:
     return sum(first is second for first, second in pairs)
 
 
-def _holds_by_sign(statement: Term) -> bool:
-    relation = T.oriented(relation_of(statement))
-    if relation.op not in (T.LE, T.LT):
+def _holds_by_sign(statement: Term, hypotheses: Sequence[Term]) -> bool:
+    if T.oriented(relation_of(statement)).op not in (T.LE, T.LT):
         return False
-    small, large = relation.args
-    return (forms.is_zero(small) or forms.sign(small, {}) < 0) and forms.sign(large, {}) > 0
+    orders = (_sides(h) for h in hypotheses if T.oriented(relation_of(h)).op in (T.LE, T.LT))
+    positive = {large: 1 for small, large in orders if forms.is_zero(small)}
+    small, large = _sides(statement)
+    summands = list(_operands(large, T.ADD))
+    others = [part for part in summands if _form(part) != _form(small)]
+    if len(others) < len(summands):
+        return all(forms.sign(part, positive) > 0 for part in others)
+    at_most_zero = forms.is_zero(small) or forms.sign(small, positive) < 0
+    return at_most_zero and forms.sign(large, positive) > 0
 
 
-def in_form(statement: Term, assume: Sequence[Term], written: Term) -> bool:
-    """One side is the other, a part cancels itself, signs alone decide, or it is assumed."""
+def _core(side: Term) -> Hashable:
+    """Its form without the factors that are numbers, or are made of sizes."""
+    parts = [part for part in _operands(side, T.MUL) if not all(map(T.is_whole, part.free))]
+    return _form(product(parts) if parts else side)
+
+
+def _restates(statement: Term, hypothesis: Term) -> bool:
     left, right = _sides(statement)
-    if _form(left) == _form(right) or _cancellations(statement) > _cancellations(written):
+    if relation_of(hypothesis).op not in T.RELATIONS:
+        return False
+    if {*map(_core, _sides(hypothesis))} == {_core(left), _core(right)}:
         return True
-    for hypothesis in assume:
-        # `x ≤ 1000` if `x ≤ 1`.
-        bounded = [side for side in _sides(hypothesis) if side.free]
-        if [side for side in (left, right) if side.free] == bounded[:1] and is_name(bounded[0]):
-            return True
-        if {*map(_form, _sides(hypothesis))} == {_form(left), _form(right)}:
-            return True
-        for old, new in permutations(hypothesis.args) if hypothesis.op is T.EQ else ():
-            if old.op is T.MUL and _form(_with(left, old, new)) == _form(right):
-                return True
-    return _holds_by_sign(statement)
+    swaps = permutations(hypothesis.args) if hypothesis.op is T.EQ else ()
+    return any(a.op is T.MUL and _form(_with(left, a, b)) == _form(right) for a, b in swaps)
+
+
+def in_form(claim: Claim, written: Term) -> bool:
+    """One side is the other, a part cancels itself, signs alone decide, or it is assumed."""
+    statement = claim.statement
+    left, right = _sides(statement)
+    if _core(left) == _core(right) or _cancellations(statement) > _cancellations(written):
+        return True
+    # Whatever is added to make `x ≤ 1000` true says that x is at most 1000.
+    varying = [side for side in (left, right) if side.free]
+    if statement is written and len(varying) == 1 and varying[0].op is T.SYMBOL:
+        return True
+    if any(_restates(statement, hypothesis) for hypothesis in claim.hypotheses):
+        return True
+    return _holds_by_sign(statement, claim.hypotheses)
+
+
+def loses_a_name(statement: Term, written: Term) -> bool:
+    """A claim about fewer things is often a special case of the one that was meant."""
+    lost = set(T.subterms(written)).difference(T.subterms(statement))
+    return any(is_name(term) and not T.is_whole(term) for term in lost)
 
 
 def _with(term: Term, old: Term, new: Term) -> Term:
@@ -119,7 +145,7 @@ def in_values(statement: Term, bench: Bench, written: Term, before: Bench) -> bo
     pairs = list(zip(statement.args, written.args, strict=True))
     if any(_is_zero(bench, new) and not _is_zero(before, old) for new, old in pairs):
         return True
-    if all(_is_constant(bench, new) for new, _ in pairs):
+    if bench is before and all(_is_constant(bench, new) for new, _ in pairs):
         return not all(_is_constant(before, old) for _, old in pairs)
     return is_inequality and pairs[0][0].is_scalar and _signs_decide(bench, statement)
 
