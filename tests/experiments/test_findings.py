@@ -6,7 +6,7 @@ import pytest
 from theorycheck import catalogue, experiments
 from theorycheck.experiments import findings
 from theorycheck.experiments.lab import Lab
-from theorycheck.fast import logistic, ridge
+from theorycheck.fast import gaussian, logistic, ridge
 from theorycheck.fast.repetitions import Sample
 
 SMALL = {
@@ -102,6 +102,7 @@ MOVED_BOUNDS = [
     ("extreme-singular-values", "gaussian-smallest-singular-value", "bound", "at least", 1.15),
     ("opper-kinzel", "classification-logistic", "ceiling", "ceiling", 1e-3),
     ("lasso-recovery", "lasso-error-bound", "sharp bound", "within its bound", 0.2),
+    ("lasso-recovery", "lasso-noise", "level", "below its level", 0.5),
     ("lasso-recovery", "lasso-cone", "ratio", "cone", 0.2),
     ("gaussian-maximum", "lasso-gaussian-maximum", "failure probability", "2 / p", 0.1),
     ("gaussian-maximum", "lasso-gaussian-maximum", "tail bound", "union", 0.05),
@@ -137,6 +138,7 @@ def test_a_wrong_formula_is_noticed(run, monkeypatch, name, derivation, formula,
         ("norm-balls", {"convex": 0.5, "concave": 1.5}, ["obey", "break"]),
         ("restricted-convexity", {"p": 60}, ["outside the cone"]),
         ("persistence", {"slow": 0.6, "fast": 0, "sizes": "10,60"}, ["bound falls", "bound grows"]),
+        ("persistence", {"slow": 2, "alpha": 1, "sizes": "3,40"}, ["so does the excess risk"]),
         ("pca", {"shift": 3}, ["lose the sum", "than random"]),
     ],
 )
@@ -158,6 +160,20 @@ def test_the_bumps_do_not_change_if_the_penalty_is_ignored(run, monkeypatch):
     failed = disagreeing(run("rbf-fit", repetitions=100))
     assert "raises the residual" in failed
     assert "shortens the weights" in failed
+
+
+def test_no_singular_value_nears_zero_if_the_matrix_is_never_square(run, monkeypatch):
+    draw = gaussian.extreme_singular_values
+    monkeypatch.setattr(
+        gaussian, "extreme_singular_values", lambda rng, k, n, p, **_: draw(rng, k, n + p, p)
+    )
+    assert "nearest to 0" in disagreeing(run("extreme-singular-values", repetitions=30))
+
+
+def test_a_direction_outside_the_kernel_is_not_flat(run, monkeypatch):
+    nested = ridge.nested
+    monkeypatch.setattr(ridge, "nested", lambda *arguments: 0.99 * nested(*arguments))
+    assert "some direction is flat" in disagreeing(run("restricted-convexity", repetitions=2))
 
 
 def column(outcome, panel, series, key="simulated"):

@@ -119,7 +119,7 @@ def _series(axes: Axes, series: Series, slot: int) -> Any:
         drawn += axes.plot(x, simulated, ".", color=colour, markersize=6)
     else:
         if series.style == "bars":
-            axes.bar(x, simulated, 0.92 * (x[1] - x[0]), color=colour, alpha=0.2, linewidth=0)
+            axes.bar(x, simulated, x[1] - x[0], color=(colour, 0.2), edgecolor="white")
         if series.style == "joined":
             drawn += axes.plot(x, simulated, color=colour, linewidth=0.8, linestyle=(0, (1, 1)))
         heavy = np.broadcast_to(series.heavy, x.shape)

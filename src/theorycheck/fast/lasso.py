@@ -13,10 +13,10 @@ from scipy.linalg import blas, lapack
 from theorycheck.fast import small_lasso
 
 # Each Newton step lowers λ to this share of the largest correlation off the support.
-_LEVEL_RATIO = 0.1
+_LEVEL_RATIO = 0.02
 # As shares of n: the most variables that join in one step, and the largest support.
-_JOINING, _CROWDED = 0.06, 0.7
-_NEWTON_STEPS = 40
+_JOINING, _CROWDED = 0.045, 0.7
+_NEWTON_STEPS = 50
 _DESCENT_ROUNDS = 2000
 
 

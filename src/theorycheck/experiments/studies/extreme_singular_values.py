@@ -68,8 +68,15 @@ def run(q: Parameters, lab: Lab) -> Outcome:
         for name, sample, bound in [("largest", largest, upper), ("smallest", smallest, lower)]
     ]
     margins.append(Series("the bounds", n, theory=0, style="guide"))
+    room = 1.2 * max(abs(largest.mean - upper).max(), abs(smallest.mean - lower).max())
     panels = [
         Panel("against the bounds", label, "singular value", values, marks=[q.p]),
-        Panel("the room that the bounds leave", label, "singular value less its bound", margins),
+        Panel(
+            "the room that the bounds leave",
+            label,
+            "singular value less its bound",
+            margins,
+            y_range=(-room, 1.5 * room),
+        ),
     ]
     return Outcome(findings, panels)
