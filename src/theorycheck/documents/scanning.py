@@ -40,9 +40,12 @@ _TEX = re.compile(
 _MARKDOWN = re.compile(
     r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<language>[^\n]*)$"
     r"|(?P<ticks>`+)|(?P<comment><!--)|<(?P<tag>pre|code|script|style)\b"
-    rf"|{_ENVIRONMENT}|(?P<bracket>^[ \t]*\\\[)|{_ROUND}|\\.|(?P<dollars>\$\$)"
+    rf"|{_ENVIRONMENT}|(?P<bracket>^[ \t]*\\{{1,2}}\[)|{_ROUND}|\\.|(?P<dollars>\$\$)"
     r"|\$(?P<inline>(?:[^$\\`<\n]|<(?!!--)|\\.|\n(?![ \t]*\n)){1,1000})\$(?![\d$])",
     re.MULTILINE,
+)
+_PROSE_BLOCK = re.compile(
+    r"\{(?:prf:|div|dropdown|note|tip|admonition|proof|exercise|solution|theorem|lemma|example)"
 )
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|sim|in|prec|succ|lesssim|ne)")
 _MACRO_HEAD = re.compile(r"\*?\s*(?:\{[^{}]*\}|\\[A-Za-z@]+|\\.)[^{}\n]*")
@@ -51,7 +54,7 @@ _MACRO_HEAD = re.compile(r"\*?\s*(?:\{[^{}]*\}|\\[A-Za-z@]+|\\.)[^{}\n]*")
 def _closer(match: re.Match[str]) -> str:
     if match["environment"]:
         return rf"\\end\s*\{{{re.escape(match['environment'])}\}}"
-    return r"\\\]" if match["bracket"] else r"\$\$"
+    return re.escape(match["bracket"].strip()[:-1] + "]") if match["bracket"] else r"\$\$"
 
 
 def _display(text: str, opener: re.Match[str], comments: bool) -> tuple[list[Span], int]:
@@ -150,14 +153,19 @@ def _shares_a_line(text: str, span: Span) -> int:
     before = text[max(0, span.start - 200) : span.start - 2].rpartition("\n")[2]
     after = text[span.end + 2 : span.end + 200].partition("\n")[0]
     sides = (re.sub(r"<!--.*?-->|\{#.*?\}|\(.*?\)", "", side) for side in (before, after))
-    return sum(any(map(str.isalpha, side)) for side in sides)
+    return sum(bool(re.search(r"[^\W\d]|^\s*[-*] ", side)) for side in sides)
 
 
 def _in_markdown(text: str) -> Iterator[Span]:
-    position = 0
+    position, blocks = 0, list[str]()
     while match := _MARKDOWN.search(text, position):
         position = start = match.end()
-        if fence := match["fence"]:
+        fence = match["fence"]
+        if fence and _PROSE_BLOCK.match(match["language"]):
+            blocks.append(fence)
+        elif fence and blocks[-1:] == [fence] and not match["language"].strip():
+            blocks.pop()
+        elif fence:
             position = _after(rf"^[ \t>]*{fence}+[ \t]*$", text, position)
             if match["language"].strip() in ("math", "{math}"):
                 end = max(start, text.rfind("\n", start, position))

@@ -206,6 +206,8 @@ def _group(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
             return T.CEILING(reader.expression(inside))
         case r"\left." if cursor.skip("_"):
             return derivatives.evaluated_at(reader, inside, cursor.argument())
+        case r"\begin{array}" if inside:
+            return _matrix(reader, replace(token, inside=inside[1:]))
         case r"\begin{vmatrix}":
             return T.DETERMINANT(_matrix(reader, token))
         case r"\begin{cases}" | r"\begin{dcases}":

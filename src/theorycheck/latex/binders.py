@@ -119,7 +119,9 @@ def table(reader: Reader, entry: Tokens, cursor: Cursor) -> T.Term:
 
 def tabulated(reader: Reader, name: str, tokens: Tokens) -> T.Term:
     """The vector of an expression's values, over the range that the shapes give its index."""
-    (index,), (body,) = _within(reader, {name: T.integer(name)}, lambda _: [reader.expression(tokens)])
+    (index,), (body,) = _within(
+        reader, {name: T.integer(name)}, lambda _: [reader.expression(tokens)]
+    )
     _, size = scripts.range_from_shapes(index, body)
     return T.TABLE(index, T.fresh_index(body, index), size, 1, body)
 

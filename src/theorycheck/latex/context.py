@@ -78,11 +78,11 @@ class Context:
             # Whoever infers a context knows best which of its sizes are in doubt.
             raise error if self._table.habits else self._doubted(error) from None
 
-    def faults(self) -> list[tuple[Tokens, ReadError]]:
-        """The hypotheses that could not be read."""
+    def faults(self) -> list[tuple[Source, ReadError]]:
+        """The hypotheses that could not be read, by the text that each came from."""
         self.settle()
         failed = (fact for fact in self._facts if isinstance(fact.outcome, ReadError))
-        return [(fact.directive.tokens, fact.outcome) for fact in failed]
+        return [(fact.directive.tokens[0].source, fact.outcome) for fact in failed]
 
     def supposing(self, tokens: Tokens) -> list[T.Term]:
         """What an `assume` would add, without adding it."""

@@ -28,6 +28,12 @@ def call(reader: Reader, function: Formula | T.Term, order: int, cursor: Cursor)
     if len(arguments) == len(parameters):
         arguments = [sizes.fit_zeros(a, p)[0] for a, p in zip(arguments, parameters, strict=True)]
     if isinstance(function, Formula) and not order:
+        x = arguments[0]
+        entrywise = len(parameters) == 1 and parameters[0].is_scalar and not x.is_scalar
+        if entrywise and x.is_vector and reader.names.habits is not None:
+            i = T.fresh_index(x, function.body)
+            size = T.dim_term(x.shape.rows)
+            return T.TABLE(i, T.fresh_index(x, function.body, i), size, 1, function.at(x[i]))
         return function.at(*arguments)
     if len(arguments) != 1 or len(parameters) != 1:
         raise ReadError("this needs a function of one argument")
@@ -69,7 +75,8 @@ def nabla(reader: Reader, cursor: Cursor) -> T.Term:
             isinstance(meaning, T.Term) and meaning.kind is T.Kind.FUNCTION
         ):
             return call(reader, meaning, order, cursor)
-    raise ReadError(r"\nabla needs a declared function after it, or its variable as a subscript")
+    reason = r"\nabla needs a declared function after it, or its variable as a subscript"
+    raise ReadError(reason, missing=token.text * (token.is_name and known is None))
 
 
 def is_leibniz(reader: Reader, top: Tokens, bottom: Tokens) -> bool:

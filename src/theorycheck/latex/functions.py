@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from theorycheck import terms as T
 from theorycheck.latex import atoms, binders, products, scripts, statements
 from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import cut, has, split, texts
-from theorycheck.latex.names import Cursor, Scripts
+from theorycheck.latex.groups import cut, has, mentions, split, texts
+from theorycheck.latex.names import Cursor, Scripts, whole_name
 from theorycheck.latex.source import ReadError, Token, Tokens
 
 if TYPE_CHECKING:
@@ -107,6 +107,8 @@ def built_in(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
     if text in _ONES | _IDENTITIES | _ZEROS:
         value = _constant_array(reader, token, found.lower)
         return scripts.apply(reader, value, replace(found, lower=()))
+    if text == r"\delta" and reader.names.habits is not None and len(found.lower) == 2:
+        return T.INDICATOR(T.EQ(*(scripts.index(reader, [token]) for token in found.lower)))
     if text in _CONSTANTS and not found.lower:
         return scripts.apply(reader, _CONSTANTS[text], found)
     return None
@@ -167,6 +169,13 @@ def _function(reader: Reader, word: str, found: Scripts, cursor: Cursor) -> T.Te
             if not all(entry.is_scalar for entry in entries):
                 raise ReadError("write a block-diagonal matrix with pmatrix")
             return T.DIAG(T.blocks([[entry] for entry in entries]))
+        if (
+            rule is _diag
+            and reader.names.habits is not None
+            and mentions(inside, "i")
+            and not reader.knows("i")
+        ):
+            return T.DIAG(binders.tabulated(reader, "i", inside))
         argument = reader.expression(inside)
         if cursor.next == "^":
             upper = Cursor(cursor.tokens, cursor.at).scripts().upper
@@ -227,6 +236,8 @@ def _average(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
             if reader.names.habits is not None and centred and cursor.next == "^" and not found:
                 cursor.at -= 1
                 return T.MEAN(_bare_argument(reader, token.typed, cursor))
+            if reader.names.habits is not None and whole_name(bracket.inside) and not found:
+                return T.MEAN(reader.expression(bracket.inside))
             raise ReadError(
                 "it is not clear how far the mean reaches: put its argument in square brackets",
                 cursor.peek(),
@@ -244,6 +255,9 @@ def _given(reader: Reader, tokens: Tokens) -> list[T.Term]:
             raise ReadError("condition on events or on quantities, but not on both at once")
         return [statements.statement(reader, tokens)]
     given = [reader.expression(part) for part in split(tokens, ",")]
+    if reader.names.habits is not None:
+        # "Given the design" says no more than that it is fixed.
+        given = [term for term in given if T.is_random(term) or 1 in term.shape]
     for term in given:
         if not T.is_random(term):
             raise ReadError(f"{term} is not random, so nothing can be conditioned on it")
@@ -262,7 +276,8 @@ def _conditioned(reader: Reader, name: str, body: Tokens, given: list[T.Term]) -
         return T.conditional_mean(x, *given) if given else T.MEAN(x)
     if not (x.is_vector and y.is_vector):
         raise ReadError("the covariance of a matrix has no single meaning")
-    plain = T.VARIANCE(x) if name in _VARIANCES else T.COVARIANCE(x, y)
+    of_scalar = name in _VARIANCES and (x.is_scalar or reader.names.habits is None)
+    plain = T.VARIANCE(x) if of_scalar else T.COVARIANCE(x, y)
     return T.conditional_covariance(x, y, *given) if given else plain
 
 

@@ -125,7 +125,7 @@ _SYNONYMS = {
     r"\bar": r"\overline",
     r"\tilde": r"\widetilde",
     r"\boldsymbol": r"\bm \pmb \symbf \mathbfit \bold",
-    r"\mathbb": r"\mathbbm \mathds",
+    r"\mathbb": r"\mathbbm \mathds \Bbb",
     r"\overset": r"\stackrel",
     r"\mathbb{R}": "ℝ",
     r"\mathbb{N}": "ℕ",

@@ -69,6 +69,7 @@ def usual(claim: Claim, unconstrained: set[str]) -> Iterator[Proviso]:
     fractions = [s for s in scalars if T.name_of(s) in _FRACTIONS]
     sizes = [s for s in symbols if T.is_whole(s) and T.name_of(s) not in "ijkt"]
     random = [s for s in T.subterms(claim.statement) if s.op is T.RANDOM and not T.has_named_law(s)]
+    random = [s for s in random if T.name_of(s) not in unconstrained]
     options: list[tuple[str, list[T.Term], list[T.Term]]] = [
         ("symmetric", squares, [T.EQ(a, a.T) for a in squares]),
         ("positive definite", squares, [T.SUCC(a, T.zeros(a.shape)) for a in squares]),

@@ -17,7 +17,7 @@ from theorycheck.latex.groups import split
 from theorycheck.latex.respelling import tokens_of, written
 
 _ITH = r"(?:the |its )?(?:⟦\w+⟧ ?-?(?:th)? |[ijk] ?th )?"
-_DIAGONAL = r"# = \operatorname{diag}(\operatorname{diag}(#))"
+
 # The words, the kind that they imply, and what they state of the symbol #.
 _PROPERTIES: list[tuple[str, Kind, list[str]]] = [
     (
@@ -45,7 +45,6 @@ _PROPERTIES: list[tuple[str, Kind, list[str]]] = [
         [r"#^\top # \succ 0"],
     ),
     (r"full row rank|(?:linearly )independent rows", "matrix", [r"# #^\top \succ 0"]),
-    (r"diagonal(?! entr| elem| of)", "square", [_DIAGONAL]),
     (r"square(?! root| integ| of)", "square", []),
     (
         r"unit (?:euclidean )?(?:vectors?|norm|length)|(?:norm|length) (?:one|1)",
@@ -96,7 +95,7 @@ class Description:
     ) -> None:
         self.telling, self.knowledge = telling, telling.knowledge
         self.found, self.name, self.mention = found, found.name, mention
-        self.words = self.original = words
+        self.words = self.original = _own_share(words, found.name, together)
         self.together = together
         self.place = telling.place = mention.place
 
@@ -175,6 +174,7 @@ class Description:
 
     def _shape(self) -> None:
         size: list[str] | None = None
+        self.take("of the same (?:size|shape|dimensions?|length)")
         if found := self.take(r"(⟦s\d+⟧)"):
             tokens = self.telling.sentence.mentioned(found[1])[0].tokens
             size = [written(part) for part in split(tokens, r"\times")]
@@ -197,27 +197,52 @@ class Description:
         self.telling.define(Target(name, parameters), tokens_of(body), self.place)
 
     def _parts(self) -> None:
-        """Rows and columns of a matrix, named from either side."""
-        index = self.name.lower or "i"
+        """Rows, columns and eigenvalues of a matrix, named from either side."""
+        name, telling = self.name, self.telling
         slices = {"row": "_{#:}", "column": "_{:#}", "diagonal": "_{##}"}
-        pattern = rf"{_ITH}(row|column|diagonal|entry|component|coordinate|element)s?(?: \w+)? of (?:the )?(?:[a-z]+ ){{0,2}}(⟦n\d+⟧)"
-        if self.name.is_member and self.entry.definition is None and (found := self.take(pattern)):
-            part = slices.get(found[1], "_#").replace("#", index)
-            self._define(self.name, f"({self.value(found[2])}){part}")
-        pattern = rf"{_ITH}(row|column)s?(?: that)?(?: is| are| equal to| given by)?(?: the)?(?: [a-z]+s)? ({VALUE})"
-        if not self.name.is_member and (found := self.take(pattern)):
-            mention = self.telling.sentence.mentioned(found[2])[0]
-            member = next(iter(mention.names or names_in(mention.tokens)), self.name)
-            member = Name(member.stem.rstrip("'"), "i", marked=member.stem.rstrip("'") + "_i")
-            family = self.knowledge.entry(member, self.place)
-            if family.law or family.random or member.stem == self.name.stem:
-                self.telling.doubt([self.name], [member])
-                return
-            size = re.findall(r"\^\{(.*)\}", family.space.text) if family.space else []
-            if self.entry.space is None and size and family.count:
-                sizes = [family.count, *size] if found[1] == "row" else [*size, family.count]
-                self.telling.shape(self.name, sizes, self.place)
-            self._define(member, f"({self.name.text}){slices[found[1]].replace('#', 'i')}")
+        parts = "row|column|diagonal|entry|entrie|component|coordinate|element"
+        if name.is_member:
+            whole = r"(?:the )?(?:[a-z]+ ){0,2}(⟦n\d+⟧)"
+            pattern = rf"{_ITH}({parts})s?(?: \w+)? of {whole}"
+            if self.entry.definition is None and (found := self.take(pattern)):
+                array = telling.sentence.mentioned(found[2])[0].names[0]
+                telling.name_parts(name, array, slices.get(found[1], "_#"))
+            return
+        if self.entry.kind != "vector" and self.take(r"diagonal(?! entr| elem| of)"):
+            sides = (
+                set(re.findall(r"\w+", self.entry.space.text.replace(r"\times", "")[10:]))
+                if self.entry.space
+                else set()
+            )
+            self.entry.is_diagonal = True
+            self.entry.opaque = self.place if len(sides) > 1 else None
+            self.entry.kind = "matrix" if self.entry.space else "square"
+        verb = r"(?: that)?(?: is| are| equal to| given by)?(?: the)?(?: [a-z]+s)?"
+        listing = (
+            rf"{_ITH}({parts}|eigenvalue|singular value)s?(?: entries| elements)?{verb} ({VALUE})"
+        )
+        if found := self.take(listing):
+            mention = telling.sentence.mentioned(found[2])[0]
+            first = next(iter(mention.names or names_in(mention.tokens)), name)
+            member = Name.member(first.stem.rstrip("'"))
+            if not first.is_member or member.stem == name.stem and found[1] in slices:
+                self.words += " equal"
+            elif "value" in found[1]:
+                self._spectrum(member, found[1], name.text, mention)
+            elif member.stem != name.stem:
+                family = self.knowledge.entry(first if first.count else member, self.place)
+                size = re.findall(r"\^\{(.*)\}", family.space.text) if family.space else []
+                if self.entry.space is None and size and family.count:
+                    sizes = [family.count, *size] if found[1] == "row" else [*size, family.count]
+                    telling.shape(name, sizes, self.place)
+                part = "_{##}" if self.entry.is_diagonal else slices.get(found[1], "_#")
+                telling.name_parts(member, name, part)
+
+    def _spectrum(self, member: Name, which: str, matrix: str, mention: Mention) -> None:
+        words = self.telling.sentence.words
+        self._define(Name.member(member.stem), f"{_operator(which)}_i({matrix})")
+        rising = r"\le" in mention.signs or re.search("(?<!non)increasing|nonzero", words)
+        self.knowledge.entry(member, self.place).opaque = self.place if rising else None
 
     def _meaning(self) -> None:
         """Descriptions that amount to a definition."""
@@ -238,18 +263,11 @@ class Description:
                 del self.knowledge.entries[name.key]
                 self.words = ""
         elif name.is_member and not self.found.parameters and (found := self.take(spectrum)):
-            rising = r"\le" in self.mention.signs or "increasing" in self.telling.sentence.words
-            self._define(name, f"{_operator(found[1])}_{name.lower or 'i'}({self.value(found[2])})")
-            self.entry.opaque = self.place if rising or "nonzero" in self.original else None
+            self._spectrum(name, found[1], self.value(found[2]), self.mention)
         elif found := self.take(r"(min|max)imiz(?:er of|es|ing) (?:the [a-z]+ )?(⟦n\d+⟧)"):
             function = self.telling.sentence.mentioned(found[2])[0].names[0]
             if not re.search(r"\b(?:over|subject|among|on)\b", self.words):
                 self._optimum(found[1], self.knowledge.find(function))
-        elif re.search(r"sample (?:mean|average)|average of", self.words) and r"\bar" in name.stem:
-            stem = name.stem.removeprefix(r"\bar{")[:-1]
-            if (family := self.knowledge.entries.get(stem + "_#")) and family.count:
-                count = family.count
-                self._define(name, rf"\frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} {stem}_i")
 
     def _optimum(self, aim: str, function: Entry | None) -> None:
         if function is None or function.kind == "function" and function.definition is None:
@@ -387,6 +405,8 @@ class Description:
                 entry.kind.replace("square", "matrix") == array or (not entry.kind and lettered)
             ) and self.take(pattern):
                 self.state(*forms)
+                if forms[:1] == [r"#^\top # = I"] and "orthogonal" in self.original:
+                    kind = "square" if entry.space is None else kind
                 entry.kind = kind if entry.kind != "square" else entry.kind
         if (
             self.name.is_capital
@@ -409,8 +429,13 @@ class Description:
         measured = rf"({VALUE})[- ](smooth|strongly convex|lipschitz)(?! (?:continuous )?grad)"
         while found := self.take(measured):
             self._constant(found[1], found[2].replace("lip", "Lip"))
-        if found := self.take(rf"({VALUE})[- ]lipschitz (?:continuous )?gradients?"):
-            self._constant(found[1], "smooth")
+        steady = r"lipschitz(?: continuous)?"
+        if found := self.take(
+            rf"({VALUE})[- ]{steady} gradients?|(?:{steady} gradients?|smooth) with \w+ ({VALUE})"
+        ):
+            self._constant(found[1] or found[2], "smooth")
+        if found := self.take(rf"(strongly convex|{steady}) with \w+ ({VALUE})"):
+            self._constant(found[2], "Lipschitz" if "lip" in found[1] else found[1])
         if re.search(r"strongly|strictly|log |quasi", self.words):
             return
         while found := self.take("convex|concave|increasing|decreasing"):
@@ -420,6 +445,8 @@ class Description:
         value = self.value(mark)
         for name in self.telling.sentence.mentioned(mark)[0].names:
             constant = self.knowledge.entry(name, self.place)
+            if constant.definition and constant.section != self.knowledge.section:
+                constant = self.knowledge.renew(name, self.place, cleanly=True)
             constant.kind, constant.introduced = constant.kind or "scalar", True
             if constant.is_free:
                 self.state(f"{value} > 0")
@@ -435,8 +462,14 @@ class Description:
                 self.take("(?:positive )?integers?")
         elif kind != "natural" and not entry.kind:
             entry.kind = kind or ("scalar" if re.search(r"\breal\b", head) else "")
-        if re.search(r"\breals?\b", head) and self.telling.mood is Mood.ANY:
+        if re.search(r"\b(?:reals?|matri\w+)\b", head) and self.telling.mood is Mood.ANY:
             entry.unconstrained = True
+
+    def _is_determined(self, head: str) -> bool:
+        """Whether a noun such as "residual" ties the symbol to others."""
+        bare = self.entry.space is None and not self.entry.kind
+        tied = bare or bool(re.search(r"\bof\b", self.words))
+        return bool(E.DETERMINED.search(head) or (tied and E.OFTEN_DETERMINED.search(head)))
 
     def _rest(self) -> None:
         entry, telling, words = self.entry, self.telling, self.words
@@ -444,15 +477,16 @@ class Description:
         if entry.definition is not None:
             if supposed and E.RESTRICTS.search(words) and not telling.is_new(entry):
                 telling.doubt([self.name])
-            elif re.search(r"svd|decomposition|factorization", words):
+            elif re.search(r"svd|decomposition", words) and "ortho" not in telling.sentence.words:
                 telling.doubt([n for n in entry.definition.names if n.is_capital])
             return
-        if entry.kind == "natural" and not re.search(r"\b(?:even|odd|rank|large)\b", words):
+        if entry.kind == "natural" and not re.search(r"\b(?:even|odd|rank of|large)\b", words):
             return
         head = re.split(r"\b(?:of|with|on|in|from|for)\b", words)[0]
         if E.OPAQUE.search(head) and not entry.kind and not entry.law and not entry.random:
             entry.opaque = self.place
-        others = [n for m in telling.sentence.mentioned(words) for n in names_in(m.tokens)]
+        related = re.sub(r"(?<!of )⟦r\d+⟧", "", words)
+        others = [n for m in telling.sentence.mentioned(related) for n in names_in(m.tokens)]
         others = [n for n in others if not (e := self.knowledge.find(n)) or e.kind != "natural"]
         others = [name for name in others if name.text not in INDICES]
         adjectives = re.search(
@@ -463,7 +497,7 @@ class Description:
         )
         if E.RESTRICTS.search(words) or strange:
             telling.doubt([self.name])
-        elif E.DETERMINED.search(head) and not E.GIVEN.search(words) and not entry.law:
+        elif self._is_determined(head) and not E.GIVEN.search(words) and not entry.law:
             if (
                 not entry.random
                 and not re.search(r"(?:^|; )(?:be |is )?an? ", words)
@@ -476,3 +510,12 @@ class Description:
 
 def _operator(words: str) -> str:
     return r"\operatorname{eig}" if words == "eigenvalue" else r"\operatorname{sv}"
+
+
+def _own_share(words: str, name: Name, together: Sequence[Name]) -> str:
+    """Of "the largest and smallest ...", the part that is about one of two names."""
+    item = r"(largest|smallest|maximum|minimum|⟦[sl]\d+⟧)"
+    pair = re.search(rf"{item} and (?:the )?{item}", words)
+    if pair and len(together) == 2 and name in together:
+        return words[: pair.start()] + pair[together.index(name) + 1] + words[pair.end() :]
+    return "equal" if "respectively" in words else words

@@ -50,8 +50,6 @@ class Displays:
         self.knowledge, self._primes = knowledge, primes_transpose
         self.usage = Usage(primes_transpose)
         self._lead: Sentence
-        self._derivative: Tokens = ()
-        """The last derivative that a display worked out."""
 
     def read(self, tokens: Tokens, lead: Sentence, before: Tokens) -> list[Step | Unreadable]:
         """`lead` is the sentence before the display, and `before` the end of the last one."""
@@ -197,14 +195,9 @@ class Displays:
             return False
         if _is_zero(last.right) or (_is_zero(first.left) and len(chain) == 1):
             asked = self._says(E.ZEROES) or last.sign.words == "!" or last.sign.words == "set"
-            return asked or _is_derivative(first.left) or self._follows_a_condition(chain)
+            return asked or _is_derivative(first.left)
         simple = len(chain) == 1 and not _is_derivative(first.left)
-        if not simple or not self._says(E.ZEROES) or self._defined_by(first) is not None:
-            return False
-        return not self._follows_a_condition(chain) or self._unknown_in(first) is not None
-
-    def _follows_a_condition(self, chain: list[Relation]) -> bool:
-        return False
+        return simple and self._says(E.ZEROES) and self._defined_by(first) is None
 
     def _unknown_in(self, relation: Relation) -> Entry | None:
         """The symbol that an equation is there to determine."""
@@ -254,6 +247,8 @@ class Displays:
             return None
         if "'" in found.name.stem and found.parameters:
             return None
+        if found.name.stem == "E" and not self._are_variables(found.parameters, relation.right):
+            return None
         if entry is not None and entry.name.key != found.name.key and entry.definition is not None:
             return None if "+" not in found.name.lower or not self._says(E.DEFINES) else found
         if (
@@ -267,6 +262,12 @@ class Displays:
         ):
             return None
         return found
+
+    def _are_variables(self, names: tuple[Name, ...], body: Tokens) -> bool:
+        """Whether `E(w)` is a function of w, and not its mean."""
+        reached = self.knowledge.reach(names)
+        random = any(entry.law or entry.random or entry.definition for entry in reached)
+        return not random and all(n in names_in(body) and not n.is_capital for n in names)
 
     def _named_at_the_end(self, chain: list[Relation]) -> Target | None:
         last = chain[-1]
@@ -369,7 +370,14 @@ class Displays:
         r"""The w of which `\hat{w}`, `w^*` or `w_{\mathrm{MLE}}` is a particular value."""
         stem = re.sub(r"\\(?:hat|tilde)\{(.*)\}", r"\1", name.stem).partition("^")[0]
         entry = self.knowledge.entries.get(stem)
-        return entry if entry and entry.is_free and stem != name.text else None
+        if stem == name.text:
+            return None
+        if not self._conditions_on(entry):
+            # The objective may call its variable by another letter.
+            parameters = (p for e in self.knowledge.entries.values() for p in e.parameters)
+            found = {e for e in map(self.knowledge.find, parameters) if self._conditions_on(e)}
+            entry = found.pop() if len(found) == 1 and name.is_decorated else entry
+        return entry if entry and entry.is_free else None
 
     def _conditions_on(self, entry: Entry | None) -> list[Fact]:
         live = (fact for fact in self.knowledge.facts if fact.sure and fact.solved)

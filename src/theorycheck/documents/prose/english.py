@@ -96,11 +96,13 @@ ABOUT_THE_DATA = words(
 DETERMINED = words(
     r"""(?:sample|empirical|posterior|conditional|marginal|updated|pooled) \w+|average|residuals?
     |gradients?|hessian|jacobian|derivative|estimat(?:e|es|or|ors)|mle|solution|optim\w+|best
-    |m(?:in|ax)imi?\w+|inverse|root|fitted|predict\w+|loss|risk|objective|sum|total|norm|distance
-    |condition number|leverages?|score|logits?|softmax|iterates?|largest|smallest|top|leading
-    |rows?|columns?|entry|entries|components?|coordinates?|elements?|corresponding|associated
-    |resulting|ratio|difference|product|fraction|proportion|margin|angle|hat matrix|factor
-    |approximation|truncat\w+|indicator|remainder|error|bias|precision|centroid|limit|point"""
+    |m(?:in|ax)imi?\w+|inverse|root|fitted|predicted|sum|norm|distance|condition number|leverages?
+    |softmax|largest|smallest|top|leading|corresponding|associated|resulting|difference|product
+    |angle|hat matrix|approximation|truncat\w+|indicator|remainder|centroid|limit"""
+)
+OFTEN_DETERMINED = words(
+    r"""predict\w+|loss|risk|objective|total|score|logits?|iterates?|rows?|columns?|entry|entries
+    |components?|coordinates?|elements?|ratio|fraction|proportion|margin|factor|error|bias|point"""
 )
 GIVEN = words("known|given|fixed|arbitrary|observed|true|any|unknown|initial|starting|prior")
 OPAQUE = words(
@@ -145,6 +147,6 @@ ZEROES = words(
 SUPPOSES = re.compile(
     r"(?:\b(?:assum\w+|suppos\w+|requir\w+|impos\w+|such that|subject to|satisfying|constraints?"
     r"|solutions? (?:of|to)|solves?|root of)\b(?P<rest>[^,⟦]{0,50})"
-    r"|\b(?:if|iff|whenever|when|provided|means|condition(?: is)?)(?: that)?"
-    r"(?:,? for [^,]*,?)?)[ :,]*$"
+    r"|\b(?:if|iff|whenever|when|provided|means|condition(?: is)?)(?: that)?)"
+    r"(?:,? for (?:all|any|every|each|some) [^,]*,?)?[ :]*$"
 )

@@ -37,6 +37,10 @@ class Name:
     marked: str = ""
     """The name as it is declared, with its subscript."""
 
+    @classmethod
+    def member(cls, stem: str) -> Name:
+        return cls(stem, "i", marked=f"{stem}_i")
+
     @property
     def is_member(self) -> bool:
         return bool(self.count) or self.lower in INDICES
@@ -136,7 +140,7 @@ def target(tokens: Tokens) -> Target | None:
     form = "#" if is_label(scripts.upper) else forms.get(spelling(scripts.upper))
     if form is None or not rest:
         return Target(name, form=form) if form else None
-    if len(rest) > 1 or rest[0].text != "(" or form != "#" or tokens[0].text in ("E", "P"):
+    if len(rest) > 1 or rest[0].text != "(" or form != "#" or tokens[0].text == "P":
         return None
     parameters = [plain_name(part) for part in split(rest[0].inside, ",", ";")]
     if None in parameters:
@@ -177,7 +181,8 @@ def listed(tokens: Tokens) -> list[Target]:
     if dotted:
         return _family(parts)
     found = [target(part) for part in parts]
-    return [] if None in found else [t for t in found if t]
+    means = any(t and t.name.stem == "E" and t.parameters for t in found)
+    return [] if None in found or means else [t for t in found if t]
 
 
 def _family(parts: list[list[Token]]) -> list[Target]:
@@ -208,10 +213,15 @@ class Mention:
         """What it is about: its first side, or the middle of `0 < p < 1`."""
         sides = [side for side in self.sides if not is_number(side)]
         if self.signs and set(self.signs) <= ORDERS and sides:
-            if has(self.tokens, (r"\dots",)):
+            if self.is_ranking:
                 return _family([side for side in sides if texts(side) != [r"\dots"]])
             return listed(sides[0])
         return [] if is_law(self.sides[0]) else listed(self.sides[0])
+
+    @property
+    def is_ranking(self) -> bool:
+        r"""As `a_1 \ge \dots \ge a_n` is."""
+        return any(texts(side) == [r"\dots"] for side in self.sides)
 
     @property
     def names(self) -> list[Name]:

@@ -66,11 +66,23 @@ class Entry:
     introduced: bool = False
     unconstrained: bool = False
     used: bool = False
+    is_alias: bool = False
+    """Whether its definition only names a part of another symbol, or gathers such parts."""
+    is_diagonal: bool = False
     block: int = 0
 
     @property
     def is_free(self) -> bool:
         return self.definition is None and not self.directives
+
+    @property
+    def is_sequence(self) -> bool:
+        return self.head is not None and self.head.lower[1:] == "+1"
+
+    @property
+    def diagonal(self) -> str:
+        """Our name for the vector on its diagonal."""
+        return rf"\check{{{self.name.letter}}}"
 
     def said(self) -> Iterator[Said]:
         yield from self.directives or filter(None, (self.space, self.law, self.definition))
@@ -125,6 +137,9 @@ class Knowledge:
         if "'" in name.stem:
             return self.find(Name(name.stem.replace("'", ""), name.lower))
         return self.entries.get(name.stem) if name.lower else None
+
+    def key_of(self, name: Name) -> str:
+        return (entry.name if (entry := self.find(name)) else name).key
 
     def own(self, name: Name) -> Entry | None:
         keys = [name.key]
@@ -200,10 +215,9 @@ class Knowledge:
             queue += (name for said in entry.said() for name in said.names)
             queue += [*entry.parameters, *(value.names if value else ())]
             queue += names_in(tokens_of(entry.count)) if entry.count else ()
-            queue += [
-                Name(entry.name.stem),
-                Name(entry.name.stem, "0", "", entry.name.stem + "_0"),
-            ] * bool(entry.head and "+" in entry.head.lower)
+            if entry.is_sequence:
+                stem = entry.name.stem
+                queue += [Name(stem), Name(stem, "0", marked=f"{stem}_0")]
         return found
 
     def value_of(self, entry: Entry) -> Said | None:

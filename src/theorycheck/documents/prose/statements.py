@@ -11,12 +11,13 @@ from theorycheck.documents.prose.formulas import Mention, names_in
 from theorycheck.documents.prose.knowledge import Knowledge, Scope
 from theorycheck.documents.prose.sentences import PLACEHOLDER, Sentence
 from theorycheck.documents.prose.telling import Telling
+from theorycheck.latex.respelling import written
 
 _SUBJECT = rf"{E.NAME}(?: \(⟦s\d+⟧\))?"
 _SUBJECTS = re.compile(rf"{_SUBJECT}(?:(?:,|,? and) {_SUBJECT})*")
 _VERB = r"be|is|are|denotes?|represents?|stands? for|has|have|follows?|takes?|satisf\w+|contains?"
 _LINK = re.compile(
-    rf"(?: (?:now|still|also|again|both|all|each|to|will|must|here))* (?P<verb>{_VERB})\b"
+    rf"(?:,? which(?:,? given {E.NAME},?)?)?(?: (?:now|still|also|again|both|all|each|to|will|must|here))* (?P<verb>{_VERB})\b"
     r"|,? (?=(?:for |as )(?:an?|the) |that of |with [a-z]|of |whose |in ⟦v|iid |independent )| ?: "
     r"|(?P<gapped> (?=(?:an?|the) ))|(?P<apposed>, (?=(?:an?|the) (?:[a-z]+ |⟦s\d+⟧ ){0,4}[a-z]+(?:,|$)))"
     rf"| (?=\([a-z])|,? (?=(?:still )?{E.RESTRICTS.pattern}|(?:still )?(?:fixed|real|arbitrary)\b)"
@@ -29,14 +30,21 @@ _END = re.compile(
     r"|satisfying|for (?:all|any|some)|let|define|denote|write|put|consider|assume|suppose|we|show"
     r"|prove|call|take|fix|introduce|gives|yields|ie|that is|recall|note|which (?!is|are|has))\b"
     rf"|(?:,| and) (?:{E.DETERMINER} (?:[a-z]+ |⟦s\d+⟧ ){{0,5}})?{E.NAME}(?! ?-)"
-    rf"|(?:,| and) (?:the|its|their|our) (?:[a-z]+ |{E.NAME} ){{1,5}}(?:is|are|has|have|can)\b"
+    rf"|(?:,| and) (?:the|its|their|our) (?:[a-z]+ |{E.NAME} ){{1,5}}(?:is|are|has|have|can|satisf\w+|follows?)\b"
     r"|,(?= (?:the|it|this|there|one|no|same|[a-z]+ing)\b)|(?<!⟧)\)"
 )
+_BOTH = re.compile(rf" and the (?:[a-z]+ ){{1,3}}{E.NAME} (?=are )")
+_STEADY_GRADIENT = re.compile(
+    rf"(⟦e\d+⟧) (?:is|be) (?:({E.VALUE})[- ]lipschitz|lipschitz(?: continuous)? with \w+ ({E.VALUE}))"
+)
+_RELEASED = {"independen": r"\perp", "symmetr": r"^\top", "definite": r"\succ", "rank": "rank"}
 _OWNED = re.compile(
     r"(?:the |all |each )*(?P<part>entries|entry|elements|components|coordinates|rows|columns"
     r"|eigenvalues) of $"
 )
-_PREPOSITION = re.compile(r"\b(?:of|to|on|from|than|at|in|over|into|along|onto|between|about) $")
+_PREPOSITION = re.compile(
+    r"\b(?:of|to|on|from|than|at|in|over|into|along|onto|between|about|which given) $"
+)
 _STOPS = E.words(
     rf"{_VERB}|let|and|or|of|to|on|in|at|by|for|with|from|as|that|where|if|when|then|so|since|we"
     r"|define|denote|write|take|fix|consider|given|call|assume|suppose|over|along|onto|into|than"
@@ -60,6 +68,12 @@ def absorb(sentence: Sentence, knowledge: Knowledge) -> None:
         for group in [g for g in subjects.values() if g.start() < mark.end() == _last(g)]:
             for start, end in _describe(sentence, knowledge, group):
                 rest = rest[:start] + " " * (end - start) + rest[end:]
+    for found in _STEADY_GRADIENT.finditer(text):
+        gradient, constant = sentence.mentioned(found[0])
+        if function := re.fullmatch(r"\\nabla (\S+)", gradient.text):
+            smooth = rf"\text{{ is }} {written(constant.sides[0])} \text{{-smooth}}"
+            Telling(knowledge, sentence, found.start()).state(f"{function[1]} {smooth}")
+            rest = rest[: found.start()] + " " * len(found[0]) + rest[found.end() :]
     _doubt_the_rest(sentence, knowledge, rest)
 
 
@@ -98,6 +112,9 @@ def _describe(
         stop = _END.search(text, link.end())
         end = stop.start() if stop else len(text)
         after = text[link.start("verb") if link["verb"] else link.end() : end]
+    elif before.startswith("the ") and (both := _BOTH.match(text, end)):
+        stop = _END.search(text, both.end())
+        after = text[both.end() : stop.start() if stop else len(text)]
     if owned and after:
         start, after = owned.start(), f"has {owned['part']} that {after}"
     if named := re.search(r"denote by $|write $", text[:start]):
@@ -157,19 +174,22 @@ def _may_restrict(word: re.Match[str], rest: str, mood: Mood, has_formulas: bool
 
 
 def _release(sentence: Sentence, knowledge: Knowledge) -> None:
-    """After "we no longer assume ...", it is not known which hypotheses are left."""
+    """After "we no longer assume ...", a hypothesis that it names is gone, and others may be."""
     names = [name for mention in sentence.mentions for name in names_in(mention.tokens)]
-    entries = [entry for name in names if (entry := knowledge.find(name))]
-    for entry in entries:
-        if entry.kind != "natural" and entry.is_free:
-            knowledge.release(entry, cleanly=False)
-    if not entries and re.search(r"assum|no longer|drop", sentence.words):
-        for fact in knowledge.facts:
-            arrays = (knowledge.find(name) for name in fact.said.names)
-            if not fact.by_directive and any(
-                e and e.kind not in ("natural", "scalar") for e in arrays
-            ):
-                fact.sure = False
+    subjects = {entry for name in names if (entry := knowledge.find(name))}
+    if not subjects and not re.search(r"assum|no longer|drop", sentence.words):
+        return
+    signs = [sign for word, sign in _RELEASED.items() if word in sentence.words]
+    for fact in [fact for fact in knowledge.facts if not fact.by_directive]:
+        about = [e for e in map(knowledge.find, fact.said.names) if e and e.kind != "natural"]
+        if subjects.isdisjoint(about) if subjects else all(e.kind == "scalar" for e in about):
+            continue
+        if any(sign in fact.said.text for sign in signs):
+            knowledge.facts.remove(fact)
+            for entry in about:
+                entry.unconstrained = True
+        elif not signs or r"\succ" in fact.said.text:
+            fact.sure = False
 
 
 def _note_norms(sentence: Sentence, knowledge: Knowledge) -> None:

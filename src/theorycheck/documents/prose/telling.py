@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from theorycheck.claims import Place
 from theorycheck.documents.prose import english as E
@@ -74,7 +75,7 @@ class Telling:
         said = Said.of(text, self.place)
         entries = [entry for name in said.names if (entry := self.knowledge.find(name))]
         # Of a defined symbol the text may as well be making a claim, and a wrong one.
-        derived = any(entry.definition is not None for entry in entries)
+        derived = any(entry.definition is not None and not entry.is_alias for entry in entries)
         if self.mood in (Mood.ASSUME, Mood.IF, Mood.ANY):
             sure = True
         else:
@@ -83,7 +84,19 @@ class Telling:
         supposed = sure or self.mood is Mood.LET
         sure = sure and not self.negated and not overruled
         scope = self.scope_for(entries) if sure else Scope.SECTION
+        if sure:
+            self._note_randomness(text)
         return self.knowledge.add(Fact(said, sure, scope, owner, supposed=supposed))
+
+    def _note_randomness(self, text: str) -> None:
+        """A symbol whose mean or variance is assumed is random, if nothing else in it is."""
+        for inside in re.findall(r"(?:\bE|Var|Cov)\}? ?[\[(](.+?)(?: \\mid .*?)?[\])] =", text):
+            names = names_in(tokens_of(inside))
+            reached = self.knowledge.reach(names)
+            if names and not any(entry.law or entry.random for entry in reached):
+                entry = self.knowledge.find(names[0]) or self.knowledge.entry(names[0], self.place)
+                entry.random = "random" if entry.is_free else ""
+                entry.introduced = True
 
     def doubt(self, names: Sequence[Name], partners: Sequence[Name] = ()) -> None:
         entries = [entry for name in names if (entry := self.knowledge.find(name))]
@@ -135,13 +148,19 @@ class Telling:
         knowledge = self.knowledge
         array = knowledge.entries.get(name.stem) if name.lower in ("ij", "i,j") else None
         old = array or knowledge.entries.get(name.key)
-        if old is not None and (old.directives or self.negated):
+        if (
+            (old is not None and old.directives)
+            or self.negated
+            or name in names_in(tokens_of(law)[1:])
+        ):
             return
         if old is not None and not self.is_new(old) and (old.definition or old.law):
             supposed = self.mood in (Mood.LET, Mood.ASSUME, Mood.IF)
             if not supposed and (old.section == knowledge.section or self.mood is Mood.SO):
                 return
-        entry = old or knowledge.entry(name, place)
+        whole = knowledge.entries.get(name.stem) if name.is_member and old is None else None
+        vector = whole is not None and whole.kind == "vector" and whole.is_free and not whole.law
+        entry = old or (whole if whole and vector else knowledge.entry(name, place))
         if old is not None and not self.is_new(old):
             knowledge.release(old, cleanly=not old.random)
         entry.law, entry.definition, entry.random = Said.of(law, place), None, ""
@@ -174,6 +193,7 @@ class Telling:
         entry.definition = Said.of(found.form.replace("#", written(body)), place)
         entry.head, entry.parameters, entry.section = name, found.parameters, knowledge.section
         entry.law, entry.random, entry.opaque, entry.described = None, "", None, None
+        entry.is_alias = False
         for parameter in found.parameters:
             variable = knowledge.entry(parameter, place)
             variable.introduced = variable.used = True
@@ -181,40 +201,50 @@ class Telling:
                 variable.space = Said.of(entry.space.text.partition(r" \to")[0], entry.space.place)
         return entry
 
+    def name_parts(self, member: Name, whole: Name, part: str) -> None:
+        """Let a family name the rows, columns or entries of an array. In `part`, # is the index."""
+        old, array = self.knowledge.entries.get(member.key), self.knowledge.entries.get(whole.key)
+        if old and (old.law or old.random or (old.definition and not old.is_alias)):
+            self.doubt([whole], [member])
+            return
+        text = f"({whole.text}){part.replace('#', 'i')}"
+        if array is not None and array.is_diagonal and part == "_{##}":
+            text = f"({array.diagonal})_i"
+        entry = self.define(Target(Name.member(member.stem)), tokens_of(text), self.place)
+        if entry.definition is not None:
+            entry.definition, entry.is_alias = entry.definition._replace(names=(whole,)), True
+
     def _stack(self, entry: Entry, body: Tokens, place: Place) -> bool:
         r"""`x = (x_1, \dots, x_n)`, `X = [x_1, \dots, x_n]^\top` or `D = diag(d_1, \dots, d_n)`."""
         diagonal = body[0].word.lower() == "diag"
         group, *rest = body[diagonal:] or body
-        members = listed([t for t in group.inside if t.text not in ("&", r"\\")])
+        commas = [replace(t, text=",") if t.text in ("&", r"\\") else t for t in group.inside]
+        members = listed(commas)
         if len(members) != 1 or not members[0].name.count or len(rest) not in (0, 2):
             return False
         member, whole = members[0].name, entry.name
         family = self.knowledge.entry(member, place)
-        if family.law or family.random or family.definition or entry.law:
-            self.doubt([whole], [member])
-            return True
+        self.sizes(member.count)
+        family.introduced = entry.introduced = True
         size = re.findall(r"\^\{(.*)\}", family.space.text) if family.space else []
         if diagonal:
-            shape, part = [member.count] * 2, "_{ii}"
-        elif whole.is_capital and (size or not member.is_capital):
-            shape, part = (
-                ([member.count, *size], "_{i:}") if rest else ([*size, member.count], "_{:i}")
-            )
+            shape, part = [member.count] * 2, "_{##}"
+        elif not whole.is_capital or not (size or member.is_bold or not member.is_capital):
+            shape, part = [member.count], "_#"
         else:
-            shape, part = [member.count], "_i"
-        if entry.space is None and (len(shape) == 2 or part == "_i"):
-            self.shape(whole, shape, place)
-        self.sizes(member.count)
-        entry = self.knowledge.entry(whole, place)
-        entry.introduced, entry.described = True, None
-        self.define(
-            Target(Name(member.stem, "i", marked=member.text)),
-            tokens_of(f"({whole.text}){part}"),
-            place,
-        )
-        if diagonal:
-            text = rf"{whole.text} = \operatorname{{diag}}(\operatorname{{diag}}({whole.text}))"
-            self.knowledge.add(Fact(Said.of(text, place), True, Scope.DOCUMENT))
+            shape, part = (
+                ([member.count, *size], "_{#:}") if rest else ([*size, member.count], "_{:#}")
+            )
+        if len(shape) == 2 or part == "_#":
+            entry.space = Said.of(r"\mathbb{R}^{" + r" \times ".join(shape) + "}", place)
+        entry.kind, entry.described = "vector" if part == "_#" else "matrix", None
+        if (family.law or family.random or family.definition) and part in ("_#", "_{##}"):
+            table = rf"[{member.text}]_{{i \le {member.count}}}"
+            text = rf"\operatorname{{diag}}({table})" if diagonal else table
+            entry.definition, entry.is_alias = Said.of(text, place), True
+        else:
+            entry.is_diagonal = diagonal
+            self.name_parts(member, whole, part)
         return True
 
     def formula(self, mention: Mention) -> None:
@@ -251,7 +281,7 @@ class Telling:
         if found:
             self.knowledge.counts |= {name.text: found[1] for name in mention.names}
             self.sizes(found[1])
-        return bool(found) or mention.names[0].text in "ij"
+        return bool(found) or r"\dots" in text or mention.names[0].text in "ij"
 
     def _membership(self, names: list[Name], space: Tokens, mention: Mention) -> None:
         factors = split(space, r"\times")
@@ -290,7 +320,7 @@ class Telling:
                 self.state(f"{name.text} {sign} 0" if sign else rf"{name.text} = {name.text}^\top")
             elif first.text in SPACES and len(size) <= 2:
                 entry = self.shape(name, [] if size == ["+"] else size, place)
-                entry.unconstrained |= self.mood is Mood.ANY and entry.kind == "scalar"
+                entry.unconstrained |= self.mood is Mood.ANY
                 if signed:
                     self.state(name.text + (" > 0" if signed[0] in ("+ +", "> 0") else r" \ge 0"))
             elif first.kind == "group" and len(size) <= 2:
@@ -353,7 +383,7 @@ class Telling:
         ):
             return False
         elif not found.parameters and (
-            self.mood is Mood.IF or is_number(body) or (entry and entry.used)
+            self.mood is Mood.IF or is_number(body) or (entry and self.is_variable(entry))
         ):
             self.substitute(found, body, mention.place, explicit or self.mood is Mood.IF)
             return True
@@ -363,6 +393,11 @@ class Telling:
         elif mention.signs[1:] and mention.signs[1] in ORDERS:
             self.state(f"{found.name.text} {mention.signs[1]} {written(mention.sides[2])}")
         return True
+
+    def is_variable(self, entry: Entry) -> bool:
+        """Whether a symbol has been in use as a free one, so that a value is a special case."""
+        scalar = entry.kind == "scalar" and entry.introduced and not entry.described
+        return entry.used or (scalar and not self.is_new(entry))
 
     def substitute(self, found: Target, body: Tokens, place: Place, sure: bool) -> None:
         """Give a variable a value, for a while."""
@@ -390,7 +425,7 @@ class Telling:
 
     def _bounds(self, mention: Mention) -> None:
         knowledge, sides, signs = self.knowledge, mention.sides, mention.signs
-        if has(mention.tokens, (r"\dots",)):
+        if mention.is_ranking:
             name = mention.names[0]
             knowledge.entry(name, mention.place).introduced = True
             order = signs[is_number(sides[0])]
@@ -417,7 +452,10 @@ class Telling:
                 and texts(sides[-1]) == ["1"]
                 and signs[-1] == "<"
             )
-            if entry and stale and (fraction or entry.opaque or entry.parameters):
+            anew = (
+                entry and entry.definition and re.search(r"\b(?:for|let|fix)\b[^,]*$", self.before)
+            )
+            if entry and stale and (fraction or entry.opaque or entry.parameters or anew):
                 knowledge.renew(name, mention.place, cleanly=True)
             elif all(is_number(side) for k, side in enumerate(sides) if k != at):
                 self._rebound(
@@ -429,6 +467,7 @@ class Telling:
                     else "<",
                 )
             entry = knowledge.find(name) or knowledge.entry(name, mention.place)
+            entry.count = entry.count or name.count
             entry.introduced = True
             entry.kind = entry.kind or ("" if name.is_bold else "scalar")
             own = name.text if found.form == "#" else f"{name.text}^2"

@@ -48,6 +48,11 @@ class Usage:
                 seen.add("array")
             if texts(use.after[:1]) == ["("] and plain_name(use.after[0].inside):
                 seen.add("called")
+            before, after = use.before[-1:], use.after[:1]
+            if any(t.is_name or t.text == "(" for t in after) or any(
+                t.text[-1:].isupper() or t.text == "(" for t in before
+            ):
+                seen.add("multiplied")
             if name.letter in ("I", "1") and name.lower:
                 self._mark(use.scripts.lower, "size")
         for level in levels(tokens):
@@ -90,7 +95,8 @@ class Usage:
         array: Kind = "matrix" if name.is_capital else "vector"
         if self.seen(name, "array") or name.is_bold:
             return [array, "vector"] if name.is_capital and not name.is_bold else [array]
-        usual = name.letter in _USUALLY_VECTORS or (name.is_capital and name.letter not in "LT")
+        factor = name.is_capital and name.letter not in "LT" and self.seen(name, "multiplied")
+        usual = factor or name.letter in _USUALLY_VECTORS
         if not among_arrays:
             return ["scalar"]
         return [array, "scalar"] if usual and not name.is_member else ["scalar", array]

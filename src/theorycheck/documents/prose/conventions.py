@@ -1,0 +1,77 @@
+"""Links between symbols that notation makes without a word: y and y_i, or x̄ and x_i."""
+
+from __future__ import annotations
+
+from theorycheck.documents.prose.formulas import Name
+from theorycheck.documents.prose.knowledge import Entry, Knowledge, Said
+from theorycheck.documents.prose.usage import Usage
+
+_BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
+
+
+def link(name: Name, knowledge: Knowledge, usage: Usage) -> bool:
+    """Define a name that has no meaning yet through its namesake, if it has one."""
+    entry = knowledge.entries.get(name.key)
+    if entry is not None and (not entry.is_free or entry.law or entry.random):
+        return False
+    rules = (_as_entry, _as_mean, _as_vector)
+    found = next(filter(None, (rule(name, entry, knowledge, usage) for rule in rules)), None)
+    if found is None:
+        return False
+    text, namesake = found
+    entry = knowledge.entry(name, namesake.place)
+    entry.head = Name.member(name.stem) if name.is_member else name
+    entry.definition, entry.is_alias = Said.of(text, namesake.place), True
+    return True
+
+
+Found = tuple[str, Entry] | None
+
+
+def _is_scalar_family(entry: Entry, usage: Usage) -> bool:
+    return not usage.seen(entry.name, "array") and entry.kind in ("", "scalar")
+
+
+def _as_entry(name: Name, entry: Entry | None, knowledge: Knowledge, usage: Usage) -> Found:
+    if not name.is_member or name.is_bold or usage.seen(name, "array"):
+        return None
+    if entry is not None and not _is_scalar_family(entry, usage):
+        return None
+    stems = [name.stem.replace(name.letter + "}", f"{font}{{{name.letter}}}}}") for font in _BOLD]
+    stems = stems if "{" in name.stem else [f"{font}{{{name.stem}}}" for font in _BOLD]
+    for whole in filter(None, map(knowledge.entries.get, [*stems, name.stem])):
+        vector = whole.kind == "vector" or (whole.name.is_bold and not name.is_capital)
+        if vector and not whole.is_alias and (whole.name.is_bold or name.lower != "t"):
+            return f"({whole.name.text})_i", whole
+    return None
+
+
+def _count(family: Entry, usage: Usage) -> str:
+    return family.count or usage.counts.get(family.name.key) or usage.counts.get("i", "")
+
+
+def _as_mean(name: Name, entry: Entry | None, knowledge: Knowledge, usage: Usage) -> Found:
+    stem = name.stem.removeprefix(r"\bar{")[:-1]
+    family = knowledge.entries.get(Name.member(stem).key) if r"\bar" in name.stem else None
+    if family is None or (entry is not None and entry.space and not entry.described):
+        return None
+    count = _count(family, usage)
+    if not count or name.lower not in ("", count) or (family.head and "+" in family.head.lower):
+        return None
+    return rf"\frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} {stem}_i", family
+
+
+def _as_vector(name: Name, entry: Entry | None, knowledge: Knowledge, usage: Usage) -> Found:
+    if name.lower or (name.is_capital and name.letter != "Y") or name.is_decorated:
+        return None
+    family = knowledge.entries.get(Name.member(name.letter).key)
+    if family is None or family.is_alias or not _is_scalar_family(family, usage):
+        return None
+    vector = name.is_bold or entry is None or entry.kind == "vector"
+    given = family.definition or family.law or family.random or entry is None
+    count = _count(family, usage)
+    if not (vector and given and count) or (family.head and "+" in family.head.lower):
+        return None
+    if family.definition and name in family.definition.names:
+        return None
+    return rf"[{name.letter}_i]_{{i \le {count}}}", family
