@@ -57,15 +57,32 @@ RELATIONS: dict[T.Operator, Any] = {
 CONNECTIVES: dict[T.Operator, Any] = {T.AND: sp.And, T.OR: sp.Or, T.NOT: sp.Not}
 
 
+# SymPy would write out 10^(10^10), (10^9)! or (1 + x)^5000 in full.
+LARGEST_ARGUMENT, LARGEST_DEGREE = 10_000, 256
+
+
 def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
-    if exponent.is_Rational and abs(exponent.p) > 10_000 and base.is_number:
-        raise Untranslatable("a power is too large to write out")
+    if exponent.is_Rational and (base.is_number or base.has(sp.Add)):
+        if abs(exponent) > (LARGEST_ARGUMENT if base.is_number else LARGEST_DEGREE):
+            raise Untranslatable("a power is too large to write out")
+        if base.is_Rational and abs(exponent) * max(abs(base.p), base.q).bit_length() > 10**6:
+            raise Untranslatable("a power is too large to write out")
     return base**exponent
+
+
+def _counting(function: Any) -> Callable[..., sp.Expr]:
+    def guarded(*args: sp.Expr) -> sp.Expr:
+        if args[-1].is_Rational and abs(args[-1]) > LARGEST_ARGUMENT:
+            raise Untranslatable("a factorial is too large to write out")
+        return function(*args)
+
+    return guarded
 
 
 SCALAR_OPERATORS: dict[T.Operator, Callable[..., sp.Expr]] = {
     **_FUNCTIONS,
     **_CHAINED,
+    **{op: _counting(_FUNCTIONS[op]) for op in (T.GAMMA, T.FACTORIAL, T.BINOMIAL)},
     T.ADD: operator.add,
     T.SUB: operator.sub,
     T.MUL: operator.mul,
