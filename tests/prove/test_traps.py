@@ -66,3 +66,16 @@ def test_is_not_proved(line):
 def test_nothing_is_proved_without_a_witness(line):
     claim = theorem(line, DECLARED, whole=True)
     assert check_claim(claim, Settings(budget=2000)).verdict is Verdict.UNDECIDED
+
+
+@pytest.mark.parametrize(
+    ("line", "verdicts"),
+    [
+        (r"\lim_{a \to 0} e^{-1/a} = 0", {"undecided"}),
+        (r"\binom{n}{n + p} = 0", {"proved", "supported"}),
+        (r"(10^9)! > 1", {"supported"}),
+        (r"10^{10^{10}} > 1", {"supported"}),
+    ],
+)
+def test_the_edges_of_what_can_be_computed(line, verdicts):
+    assert check_claim(theorem(line, DECLARED), Settings(budget=2000)).verdict in verdicts

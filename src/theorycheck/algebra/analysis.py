@@ -103,7 +103,7 @@ class Approach:
         if _only_explicitly(self.inner, e, self.variable):
             budget = known.budget.share(3000)
             found = scalars.limit(e, self.symbol, self.target, self.side, known.facts, budget)
-            return found if isinstance(found, sp.Expr) else None
+            return None if found is scalars.DoesNotExist else found
         return self._term_by_term(e)
 
     def _term_by_term(self, e: sp.Expr) -> sp.Expr | None:

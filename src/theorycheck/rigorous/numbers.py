@@ -136,6 +136,8 @@ def binomial(n: Number, k: Number) -> Number:
     count = integer(k)
     if count < 0:
         return ZERO
-    if is_exact(n) and n.q == 1 and 0 <= n < MAX_EXACT_BITS:
+    if is_exact(n) and n.q == 1 and n >= 0 and (count > n or n < MAX_EXACT_BITS):
         return fmpq(n.p.bin_uiui(int(n.p), count)) if count <= n else ZERO
+    if count.bit_length() > 32:
+        raise Unknown("a binomial coefficient is too large to compute")
     return arb(n).bin(count)
