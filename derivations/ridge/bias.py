@@ -20,7 +20,8 @@ offset = (
     .eq(-lam * A**-1 @ w_star, "the definition of $A$")
 )
 d.result("the bias as a vector", offset)
-d.formula("bias in matrices", lam**2 * norm(A**-1 @ w_star) ** 2)
+in_matrices = d.formula("bias in matrices", lam**2 * norm(A**-1 @ w_star) ** 2)
+d.chain(norm(w_bar - w_star) ** 2).eq(in_matrices, "its squared length", using=offset)
 
 d.text(
     r"""Write $X = U \Sigma V^\top$, with $U$ and $V$ orthogonal and $\Sigma$ an $n \times p$

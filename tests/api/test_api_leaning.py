@@ -43,7 +43,8 @@ def test_a_citation_is_listed_in_all_that_rests_on_it(d):
 
 def test_a_citation_is_tested_and_a_counterexample_must_meet_it(d):
     x = d.reals("x")
-    d.chain(x).ge(-1, using=d.cite("a myth", x >= 0))
+    myth = d.cite("a myth", x >= 0)
+    d.chain(x).ge(-1, using=myth)
     assert verdicts(d) == ["refuted", "proved"]
     assert check(d).given == ("a myth",)
 

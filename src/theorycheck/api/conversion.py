@@ -112,7 +112,9 @@ def _from_integer(number: int) -> Term:
 def _from_array(array: np.ndarray) -> Term:
     if array.ndim > 2 or not array.size:
         raise T.TermError(f"an array of shape {array.shape} is neither a vector nor a matrix")
-    return T.blocks(array.reshape(len(array), -1).tolist()) if array.ndim else T.as_term(array[()])
+    return (
+        T.blocks(array.reshape(len(array), -1).tolist()) if array.ndim else T.as_term(array.item())
+    )
 
 
 def read(value: Value) -> tuple[Term, tuple[Term, ...]]:
@@ -159,7 +161,8 @@ def python_name(latex: str) -> str:
 def evaluated(formula: sp.Basic, values: Mapping[str, Any]) -> Any:
     """A SymPy formula in floats. Sizes are read from the arrays, and unused values are ignored."""
     symbols = {python_name(s.name): s for s in formula.free_symbols}
-    values, sizes = dict(values), {}
+    values = dict(values)
+    sizes: dict[Any, int] = {}
     for name, symbol in symbols.items():
         if isinstance(symbol, sp.MatrixSymbol) and name in values:
             array = np.asarray(values[name], dtype=float)

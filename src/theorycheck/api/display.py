@@ -35,7 +35,7 @@ def _declared(symbol: Term) -> str:
 
 def aligned(lines: Sequence[Line], results: Mapping[Line, Result] | None = None) -> str:
     """Consecutive steps of one chain, each with its verdict and its reason."""
-    rows = []
+    rows: list[str] = []
     for line in lines:
         assert isinstance(line.step, Step)
         statement = line.step.claim.statement

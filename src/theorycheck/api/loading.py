@@ -28,7 +28,8 @@ def defined_in(namespace: Mapping[str, Any], path: Path) -> dict[str, Derivation
 
 def derivations_in(file: str) -> list[Derivation]:
     """Run a Python file, as part of its package if it is in one. Raises `DocumentError`."""
-    root, package = Path(file).resolve().parent, []
+    root = Path(file).resolve().parent
+    package: list[str] = []
     while (root / "__init__.py").exists():
         root, package = root.parent, [root.name, *package]
     sys.path.insert(0, str(root))

@@ -10,6 +10,8 @@ from theorycheck.claims.evidence import Counterexample, Evidence, Proof, Search,
 
 
 class Verdict(StrEnum):
+    """Each equals its word, such as "proved"."""
+
     PROVED = "proved"
     SUPPORTED = "supported"
     REFUTED = "refuted"

@@ -49,7 +49,8 @@ def run(options: argparse.Namespace) -> Status:
         _list(chosen, options.json)
         return Status.HOLDS
     lines = [line for derivation in chosen.values() for line in derivation.lines]
-    verdicts, records = [], []
+    verdicts = []
+    records: list[dict[str, Any]] = []
     with closing(Session(shared.settings(options), options.jobs).results(lines)) as results:
         for name, derivation in chosen.items():
             own = derivation.lines

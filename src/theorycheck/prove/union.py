@@ -6,8 +6,10 @@ Both read the goal as it is written. Tails that can be computed belong to `proba
 from __future__ import annotations
 
 from theorycheck import terms as T
-from theorycheck.algebra import holds
-from theorycheck.prove.goals import Account, Goal, joined, show, tactic
+from theorycheck.algebra import Range, holds
+from theorycheck.algebra.statements import at_any_index
+from theorycheck.prove.goals import Account, Goal, joined, tactic
+from theorycheck.prove.inequalities import by_lemmas
 from theorycheck.prove.lemma import cols, rows
 from theorycheck.terms import Term
 
@@ -68,7 +70,7 @@ def by_equal_shares(goal: Goal) -> Account | None:
         goal.algebra, low <= high
     ):
         return None
-    i = T.fresh_index(goal.statement)
-    each = T.substitute(body, {index: i}) <= bound / (high - low + 1)
-    account = show(Goal(goal.algebra, T.FOR_ALL(i, low, high, each), goal.depth))
-    return joined("comparison term by term", [account])
+    inner, i = at_any_index(goal.algebra, Range(*map(goal.algebra.scalar, (low, high))))
+    each = Goal(inner, T.substitute(body, {index: i}) <= bound / (high - low + 1), goal.depth)
+    method = by_equal_shares if body.op is T.SUM else by_lemmas
+    return joined("comparison term by term", [method(each)])
