@@ -14,7 +14,7 @@ from math import inf
 from theorycheck import prove, refute
 from theorycheck import terms as T
 from theorycheck.algebra.closed_forms import Closed, closed_forms, tied_to_a_limit
-from theorycheck.algebra.probability import has_averages
+from theorycheck.algebra.probability import has_averages, needs_finite_means
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim, Counterexample, Proof, Result, Settings, Verdict
 from theorycheck.terms.domains import conditions
@@ -72,7 +72,7 @@ def _judge(
     if (tie := tied_to_a_limit(original, budget(GLANCE))) is not None:
         reason = f"the hypothesis {tie} ties other symbols to the variable of the limit: define them with :="
         return Result(Verdict.UNDECIDED, reason)
-    closed = closed_forms(original, budget(CLOSED_FORMS))
+    closed = closed_forms(original, (budget if searching else for_proof)(CLOSED_FORMS))
     claim = closed.claim
     first = refute.glance(claim, settings, budget(GLANCE))
     if first.verdict is Verdict.REFUTED:
@@ -110,6 +110,8 @@ def _proof(
         proof = prove.prove(
             Claim(original.statement, claim.hypotheses + lemmas), budget(AS_WRITTEN)
         )
+    if proof and needs_finite_means(claim.statement, claim.hypotheses, budget(CLOSED_FORMS)):
+        return None
     return proof
 
 

@@ -201,8 +201,8 @@ class Bench:
         for sizes in () if self._costly else self.sampler.sizes(2):
             drawn = self.sampler.draw(sizes, 100, self._budget).parameters
             for power in (4, 12, 36):
-                raised = {key: np.sign(x) * abs(x) ** power for key, x in drawn.items()}
-                with suppress(Unknown):
+                with suppress(Unknown), np.errstate(all="ignore"):
+                    raised = {key: np.sign(x) * abs(x) ** power for key, x in drawn.items()}
                     batch = self.sampler.build(sizes, raised, self._budget)
                     scores = scored(self.formulas(statement), batch)
                     if (scores.steady & (scores.relative > 0.01) & batch.ordinary(1e60)).sum() > 1:

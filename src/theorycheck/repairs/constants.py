@@ -36,6 +36,10 @@ def _without_constant(side: Term) -> Term | None:
     return product(rest) if is_number(first) and (T.literal(first) or 0) > 0 else None
 
 
+def _is_small(batch: Batch) -> bool:
+    return max(batch.sizes.values(), default=0) <= SMALL
+
+
 class _Record:
     """The largest of `sign * other / bare` where `bare` is positive."""
 
@@ -51,7 +55,7 @@ class _Record:
         counted = batch.met & batch.ordinary(1e4) & (abs(again - ratio) <= 1e-6 * abs(ratio))
         counted &= batch.each(batch.scope.value(self.bare)) > 1e-10
         ratio = np.where(counted & np.isfinite(ratio), ratio, -np.inf)
-        if max(batch.sizes.values(), default=0) <= SMALL:
+        if _is_small(batch):
             self.moderate = ratio[batch.ordinary(MODERATE)].max(initial=self.moderate)
         if (top := ratio.max()) - 1e-6 * abs(top) > self.best:
             self.sizes = batch.sizes
@@ -60,14 +64,20 @@ class _Record:
 
 
 def _explore(sampler: Sampler, record: _Record, budget: Budget) -> None:
+    """Draw at every size, and then climb from the best small and large ones in turn."""
     schedule = sampler.sizes(LARGE)
+    drawn: list[tuple[Batch, np.ndarray]] = []
     for sizes in schedule if len(schedule) > 1 else 4 * schedule:
         with suppress(Unknown):
             batch = sampler.draw(sizes, 200 if sampler.entries(sizes) < 100 else 40, budget)
-            before, ratio = record.best, record(batch)
-            if ratio.max() > before - 0.2 * abs(before):
-                starts = np.argsort(-ratio, kind="stable")[:3].tolist()
-                climb(sampler, batch, starts, record, 20, 18, budget)
+            drawn.append((batch, record(batch)))
+    drawn.sort(key=lambda entry: -entry[1].max())
+    small = [entry for entry in drawn if _is_small(entry[0])]
+    large = [entry for entry in drawn if not _is_small(entry[0])]
+    for batch, ratio in (*small[:1], *large[:1], *small[1:4], *large[1:3]):
+        starts = np.argsort(-ratio, kind="stable")[:3].tolist()
+        with suppress(Unknown):
+            climb(sampler, batch, starts, record, 30, 18, budget)
 
 
 def best_constant(claim: Claim, settings: Settings) -> BestConstant | None:

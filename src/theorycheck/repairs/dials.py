@@ -55,7 +55,9 @@ def dials(places: Sequence[Site], known: Sequence[Term]) -> Iterator[Dial]:
         is_exponent = site.within is T.POW and site.path[-1] == 1
         if is_number(term):
             options = _constants(T.literal(term) or Fraction(0))
-            if not is_exponent:
+            if is_exponent:
+                options = [(cost + _is_rare_power(value), value) for cost, value in options]
+            else:
                 options += [(cost + 0.1, value) for cost, value in symbolic]
             # A numerator of 1 is seldom the slip: its denominator is.
             if site.within is T.DIV and site.path[-1] == 0 and T.literal(term) == 1:
@@ -66,6 +68,10 @@ def dials(places: Sequence[Site], known: Sequence[Term]) -> Iterator[Dial]:
         if is_part and not is_partial_sum and term is not T.INFINITY:
             leading = factors(term.args[0] if term.op is T.NEG else term)[0]
             yield Dial(site, True, _ranked(symbolic if is_number(leading) else numeric + symbolic))
+
+
+def _is_rare_power(exponent: Term) -> bool:
+    return abs(T.literal(exponent) or 0) not in (Fraction(1, 2), 1, 2, 3, 4)
 
 
 def _ranked(options: Sequence[tuple[float, Term]]) -> tuple[tuple[float, Term], ...]:

@@ -1,8 +1,8 @@
 """The search for repairs: cheapest first, screened in floats, and then put to the checker.
 
-A counterexample to a survivor joins the bench, and rules out its relatives. Where floats cannot
-compute a claim, a brief attempt at a proof is the only screen. Mistakes that take two unrelated
-edits are out of reach.
+A counterexample to a survivor joins the bench, and rules out its relatives. A claim about every
+law, a rate or a distribution has no bench, so its edits are screened one by one, and fewer of them.
+Mistakes that take two unrelated edits are out of reach.
 """
 
 from __future__ import annotations
@@ -16,12 +16,15 @@ from itertools import count
 
 import numpy as np
 
+from theorycheck import refute
 from theorycheck import terms as T
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.checker import check_claim, proof_alone
 from theorycheck.claims import Claim, Counterexample, Settings, Suggestion, Variant, Verdict
+from theorycheck.refute import laws
 from theorycheck.repairs import hypotheses, sites, triviality
 from theorycheck.repairs.bench import Bench, Formulas
+from theorycheck.repairs.constants import best_constant
 from theorycheck.repairs.dials import Dial, dials
 from theorycheck.repairs.edits import Edit, edits
 from theorycheck.rigorous.numbers import Unknown
@@ -32,12 +35,16 @@ WINDOW = 0.6
 """How much more than the first repair a later one may cost."""
 SCREENING, LATER_SCREENING = 900, 100
 """Work for all the screening of one step, and for what follows the first repair."""
-FIRST_PROOF, LATER_PROOF, BLIND_PROOF = 250, 60, 40
-"""Work for a proof: of a first repair, of a later one, and where it is the only screen."""
+BLIND = 80
+"""Work for screening one edit without a bench."""
+FIRST_PROOF, LATER_PROOF = 250, 60
+"""Work for the proof of a first repair, and of a later one."""
 FIRST_PROOFS, LATER_PROOFS, SEARCHES = 8, 3, 3
 """How many attempts there may be."""
 UNPROVED, LOST_NAME = 0.3, 1.2
 """What it adds to the cost that a repair was not proved, or leaves out one of the symbols."""
+DRIFT = 1500
+"""The budget of the step, for the purpose of seeing whether a ratio drifts."""
 MAX_SITES = 400
 
 
@@ -143,10 +150,9 @@ class Search:
         if claim in self._seen:
             return
         self._seen.add(claim)
-        self.budget.spend(0.1 if bench else 5)
+        self.budget.spend(0.1 if bench else 2)
         if bench is None:
-            is_trivial = triviality.in_form(claim, candidate.written)
-            if not is_trivial and proof_alone(claim, self.budget.share(BLIND_PROOF)):
+            if not triviality.in_form(claim, candidate.written) and self._is_plausible(claim):
                 self._later(cost, self._prove, candidate, None)
             return
         if candidate.assume:
@@ -158,6 +164,13 @@ class Search:
             bench = self._bench(candidate.assume)
         if not np.isnan(slack := bench.slack(claim.statement).item()):
             self._later(cost + slack, self._prove, candidate, bench)
+
+    def _is_plausible(self, claim: Claim) -> bool:
+        """The screen for a claim that has no bench."""
+        linked, budget = claim.unfolded().split()[0], self.budget.share(BLIND)
+        if laws.is_about_any_law(linked):
+            return refute.test(linked, self.settings, budget).verdict is not Verdict.REFUTED
+        return proof_alone(claim, budget) is not None
 
     @contextmanager
     def _on_credit(self) -> Iterator[None]:
@@ -204,8 +217,14 @@ class Search:
                 return
             if bench.fails_at_extremes(candidate.statement):
                 return
-        self._searches -= 1
-        self._check(candidate, cost - UNPROVED, 0, searching=True)
+        # A ratio that is still growing would break the bound at sizes that no search reaches.
+        best = best_constant(self._claim(candidate), replace(self.settings, budget=DRIFT))
+        if best is not None and best.drifting:
+            self._searches -= 1
+            return
+        verdict = self._check(candidate, cost - UNPROVED, 0, searching=True)
+        # An undecided search has used all its work, and so would the next.
+        self._searches = self._searches - 1 if verdict is Verdict.REFUTED else 0
 
     def _check(self, candidate: Candidate, cost: float, proving: float, searching: bool) -> Verdict:
         # The search is the one that a fresh check would make, so that it comes out the same.

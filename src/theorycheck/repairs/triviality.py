@@ -44,9 +44,22 @@ def _sides(statement: Term) -> tuple[Term, ...]:
     return T.oriented(relation_of(statement)).args[-2:]
 
 
+def _varying(term: Term, op: T.Operator) -> list[Term]:
+    """The factors that could cancel in a quotient."""
+    return [part for part in _operands(term, T.MUL) if part.free] if op is T.DIV else []
+
+
+def _is_at_least_one(term: Term, positive: dict[Term, int]) -> bool:
+    if term.op is T.MUL:
+        return all(_is_at_least_one(part, positive) for part in term.args)
+    if term.op is T.EXP or (term.op is T.POW and term.args[0] is T.EULER):
+        return forms.sign(term.args[-1], positive) > 0
+    return forms.is_natural(term) or (T.literal(term) or 0) >= 1
+
+
 def _cancellations(statement: Term) -> int:
-    pairs = (t.args for t in T.subterms(statement) if t.op in (T.SUB, T.DIV))
-    return sum(first is second for first, second in pairs)
+    pairs = ((t.op, *t.args) for t in T.subterms(statement) if t.op in (T.SUB, T.DIV))
+    return sum(a is b or not {*_varying(a, op)}.isdisjoint(_varying(b, op)) for op, a, b in pairs)
 
 
 def _holds_by_sign(statement: Term, hypotheses: Sequence[Term]) -> bool:
@@ -55,6 +68,8 @@ def _holds_by_sign(statement: Term, hypotheses: Sequence[Term]) -> bool:
     orders = (_sides(h) for h in hypotheses if T.oriented(relation_of(h)).op in (T.LE, T.LT))
     positive = {large: 1 for small, large in orders if forms.is_zero(small)}
     small, large = _sides(statement)
+    if small.op is T.PROBABILITY and _is_at_least_one(large, positive):
+        return True
     summands = list(_operands(large, T.ADD))
     others = [part for part in summands if _form(part) != _form(small)]
     if len(others) < len(summands):
@@ -120,6 +135,8 @@ def _is_constant(bench: Bench, term: Term) -> bool:
 
 def _signs_decide(bench: Bench, statement: Term) -> bool:
     small, large = (_everywhere(bench, side) for side in _sides(statement))
+    if _sides(statement)[0].op is T.PROBABILITY and (large >= 1 - _TIE).all():
+        return True
     return bool(small.any() and large.any() and (small <= _TIE).all() and (large >= -_TIE).all())
 
 
