@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import pytest
-
 from support import claim
+
 from theorycheck import documents, repairs, runner
 from theorycheck.checker import check_claim
 from theorycheck.claims import Claim, Settings, Step, Unreadable

@@ -13,6 +13,7 @@ import numpy as np
 from theorycheck import terms as T
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import BestConstant, Claim, Settings
+from theorycheck.refute import forms
 from theorycheck.refute.draws import Sizes
 from theorycheck.refute.evolution import climb
 from theorycheck.refute.margins import Jittered
@@ -83,7 +84,7 @@ def _explore(sampler: Sampler, record: _Record, budget: Budget) -> None:
 def best_constant(claim: Claim, settings: Settings) -> BestConstant | None:
     """None unless the claim is a scalar inequality that floats can compute, with no side 0."""
     statement, linked = claim.statement, claim.split()[0]
-    if statement.op not in (T.LE, T.LT, T.GE, T.GT) or 0 in map(T.literal, statement.args):
+    if statement.op not in (T.LE, T.LT, T.GE, T.GT) or any(map(forms.is_zero, statement.args)):
         return None
     stripped = [_without_constant(side) for side in statement.args]
     k = int(stripped[1] is not None or stripped[0] is None)

@@ -99,7 +99,8 @@ class Search:
         return tuple(self.found)
 
     def _later(self, cost: float, method: Callable[..., None], *arguments: object) -> None:
-        heapq.heappush(self._tasks, (cost, next(self._order), partial(method, *arguments)))
+        task: Callable[[float], None] = partial(method, *arguments)
+        heapq.heappush(self._tasks, (cost, next(self._order), task))
 
     def _bench(self, assume: tuple[Term, ...]) -> Bench:
         claim = Claim(self.linked.statement, self.linked.hypotheses + assume).unfolded()

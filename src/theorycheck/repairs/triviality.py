@@ -58,7 +58,7 @@ def _is_at_least_one(term: Term, positive: dict[Term, int]) -> bool:
 
 
 def _cancellations(statement: Term) -> int:
-    pairs = ((t.op, *t.args) for t in T.subterms(statement) if t.op in (T.SUB, T.DIV))
+    pairs = ((t.op, t.args[0], t.args[1]) for t in T.subterms(statement) if t.op in (T.SUB, T.DIV))
     return sum(a is b or not {*_varying(a, op)}.isdisjoint(_varying(b, op)) for op, a, b in pairs)
 
 
