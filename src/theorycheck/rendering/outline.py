@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from theorycheck import terms as T
@@ -172,7 +172,10 @@ class Outliner:
                 shown = k + 1 < len(groups) and isinstance(groups[k + 1][1][0], Chain)
                 yield from flowing([*_context(group), *[Paragraph(["Then"])] * shown])
             else:
-                yield from (block for part in group for block in self._part(part))
+                for before, part in pairwise([None, *group]):
+                    if isinstance(before, parts.Use) and isinstance(part, Chain):
+                        yield Paragraph(["Now"])
+                    yield from self._part(part)
 
     def _scope(self, statements: Sequence[Term], blocks: list[Block]) -> list[Block]:
         """A result states its own hypotheses, so one that stands alone needs no scope."""
