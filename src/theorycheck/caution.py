@@ -27,6 +27,12 @@ def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: 
         more = tuple(h for proviso in provisos for h in proviso.hypotheses)
         return check_claim(Claim(claim.statement, claim.hypotheses + more), settings).verdict
 
+    def follows(proviso: Proviso) -> bool:
+        return all(
+            check_claim(Claim(h, claim.hypotheses), settings).verdict.holds
+            for h in proviso.hypotheses
+        )
+
     def undecided(reason: str) -> Result:
         return Result(Verdict.UNDECIDED, reason, result.evidence)
 
@@ -42,7 +48,7 @@ def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: 
             return undecided(f"holds if {proviso.words}{where}")
         if verdict is Verdict.REFUTED:
             harmless.append(proviso)
-        elif proviso.place is not None:
+        elif proviso.place is not None and not follows(proviso):
             doubts.append(f"it may need {proviso.words}{where}")
     if doubts:
         return undecided(f"fails as it was read, but {doubts[0]}")

@@ -51,6 +51,8 @@ class Assembly:
         entries = self.premises.entries
         for entry in entries:
             entry.used = True
+        for fact in self.knowledge.facts:
+            fact.used |= fact.sure and (fact.owner in entries or fact in self.premises.facts)
         doubts = [*self._doubts(), *doubts, *cautions.doubts(claim)]
         arbitrary = {entry.name.text for entry in entries if entry.unconstrained}
         provisos = (*self._provisos(context, doubts), *cautions.usual(claim, arbitrary))

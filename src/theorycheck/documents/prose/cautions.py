@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import combinations
 
 from theorycheck import terms as T
 from theorycheck.claims import Claim, Proviso
 
+CONDITION = "it may be a condition, and not a claim"
 _AVERAGES = (T.MEAN, T.VARIANCE, T.COVARIANCE, T.PROBABILITY, T.CONDITIONAL_MEAN)
+_WEIGHTS = re.compile(r"w_|[pq]\b|[pq]_|\\(?:pi|alpha|lambda|theta)_|\\pi")
 _FRACTIONS = {
     "p",
     "q",
@@ -21,6 +24,11 @@ _FRACTIONS = {
     r"\lambda",
     "t",
 }
+
+
+def _in_the_simplex(w: T.Term) -> list[T.Term]:
+    total = T.ONES(T.dim_term(w.shape.rows)).T * w
+    return [*T.for_every_entry(w, lambda entry: [entry >= 0]), T.EQ(total, 1)]
 
 
 def misreading(claim: Claim) -> str:
@@ -52,14 +60,16 @@ def may_be_a_condition(claim: Claim) -> bool:
 
 def doubts(claim: Claim) -> Iterator[str]:
     if may_be_a_condition(claim):
-        yield "it may be a condition, and not a claim"
+        yield CONDITION
     for term in T.subterms(claim.statement):
+        if term.op is T.NUMBER and term.data.denominator > 4 and claim.statement.op is T.EQ:
+            yield f"{term} may be rounded"
         if term.op in (T.DERIVATIVE, T.HESSIAN) and term.args[0] not in term.args[1].free:
             yield f"nothing says how {term.args[1]} depends on {term.args[0]}"
 
 
 def usual(claim: Claim, unconstrained: set[str]) -> Iterator[Proviso]:
-    """Hypotheses that authors leave unsaid, apart from those on symbols that they call arbitrary."""
+    """Hypotheses that authors leave unsaid, except on symbols that they call arbitrary."""
     symbols = [s for s in T.free_symbols(claim.statement) if s.op is T.SYMBOL]
     symbols = [s for s in symbols if T.name_of(s) not in unconstrained]
     bound = {s for h in claim.hypotheses for s in h.free}
@@ -67,6 +77,8 @@ def usual(claim: Claim, unconstrained: set[str]) -> Iterator[Proviso]:
     tall = [s for s in symbols if 1 not in s.shape and s not in squares and s not in bound]
     scalars = [s for s in symbols if s.is_scalar and not T.is_whole(s) and s not in bound]
     fractions = [s for s in scalars if T.name_of(s) in _FRACTIONS]
+    vectors = [s for s in symbols if s.is_vector and not s.is_scalar and s not in bound]
+    weights = [s for s in vectors if _WEIGHTS.match(T.name_of(s))]
     sizes = [s for s in symbols if T.is_whole(s) and T.name_of(s) not in "ijkt"]
     random = [s for s in T.subterms(claim.statement) if s.op is T.RANDOM and not T.has_named_law(s)]
     random = [s for s in random if T.name_of(s) not in unconstrained]
@@ -76,6 +88,7 @@ def usual(claim: Claim, unconstrained: set[str]) -> Iterator[Proviso]:
         ("of full column rank", tall, [T.INVERTIBLE(a.T * a) for a in tall]),
         ("positive", scalars, [s > 0 for s in scalars]),
         ("between 0 and 1", fractions, [h for s in fractions for h in (s > 0, s < 1)]),
+        ("a probability vector", weights, [h for w in weights for h in _in_the_simplex(w)]),
         ("at least 2", sizes, [s >= 2 for s in sizes]),
         ("independent", random, [T.INDEPENDENT(a, b) for a, b in combinations(random, 2)]),
     ]

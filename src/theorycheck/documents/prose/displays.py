@@ -13,8 +13,10 @@ from theorycheck.claims import Step, Unreadable
 from theorycheck.documents.prose import cautions
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.assembly import Assembly
+from theorycheck.documents.prose.conditions import Conditions, is_zero, stated
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.formulas import (
+    INDICES,
     ORDERS,
     Mention,
     Name,
@@ -26,21 +28,21 @@ from theorycheck.documents.prose.formulas import (
     target,
 )
 from theorycheck.documents.prose.knowledge import Entry, Fact, Knowledge, Said, Scope
+from theorycheck.documents.prose.mentions import DEFINING, take_in
 from theorycheck.documents.prose.sentences import Sentence
-from theorycheck.documents.prose.telling import DEFINING, Telling
+from theorycheck.documents.prose.telling import Telling
 from theorycheck.documents.prose.usage import Usage
 from theorycheck.latex import ReadError
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.chains import Relation, chains, flattened
-from theorycheck.latex.groups import has, pieces, split, texts
+from theorycheck.latex.groups import has, pieces, split
 from theorycheck.latex.names import Habits
 from theorycheck.latex.respelling import tokens_of, written
 from theorycheck.latex.source import Token, Tokens
-from theorycheck.latex.statements import without_punctuation
 
 Results = Iterator[Step | Unreadable]
 _DEFINING_MARKS = re.compile(r"def|\\delta|\\triangle", re.IGNORECASE)
-_ZEROS = ("0", r"\mathbf{0}", r"\boldsymbol{0}", r"\vec{0}")
+_OPTIMA = (r"\mathrm{argmin}", r"\mathrm{argmax}")
 
 
 class Displays:
@@ -55,409 +57,230 @@ class Displays:
         """`lead` is the sentence before the display, and `before` the end of the last one."""
         self._lead = lead
         self.usage.note(tokens)
-        tokens = self._without_asides(list(flattened(tokens)))
         results: list[Step | Unreadable] = []
-        parts = list(pieces(tokens, (r"\implies",)))
-        for k, (part, arrow) in enumerate(parts):
-            found = chains(part, () if k else before)
-            if k:
-                self._lead = replace(
-                    lead, words="so " + "stationary" * self._says(E.ZEROES) * (not parts[0][0])
-                )
-            for chain in found:
+        for part, arrow in pieces(self._without_asides(list(flattened(tokens))), (r"\implies",)):
+            for chain in chains(part, before):
                 steps = list(self._chain(chain))
-                if arrow is not None:
-                    steps = [
-                        _doubted(step, "it may be the premise of what follows") for step in steps
-                    ]
-                    if steps and len(chain) == 1:
-                        self._suppose(chain[0], solved=True)
+                if arrow is not None and steps and len(chain) == 1:
+                    steps = [_doubted(steps[0], "it may be the premise of what follows")]
+                    self._conditions.suppose(chain[0], solved=True)
                 results += steps
+            if part:
+                self._lead, before = replace(lead, words="so"), ()
         return results
+
+    @property
+    def _conditions(self) -> Conditions:
+        return Conditions(self.knowledge, self._lead)
 
     def _says(self, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.search(self._lead.words))
 
-    def _telling(self, token: Token, mood: Mood) -> Telling:
-        telling = Telling(self.knowledge, self._lead, len(self._lead.words), mood)
-        telling.place, telling.negated = token.place, False
-        return telling
+    def _telling(self, token: Token, mood: Mood = Mood.LET) -> Telling:
+        return Telling.after(self._lead, self.knowledge, mood, token.place)
 
     def _without_asides(self, tokens: list[Token]) -> list[Token]:
-        r"""Take in a closing `\text{where} ...` or range, and leave the rest."""
+        r"""Take in a closing `\text{where} ...`, range or declaration, and leave the rest."""
         for k, token in enumerate(tokens):
-            said = token.words.lower().strip(", ") if token.kind == "text" else ""
-            aside = [t for t in tokens[k + 1 :] if t.text not in ("&", r"\\")]
-            mentions = (
-                [Mention(part, token.place) for part in clauses(aside)]
-                if said or token.text in (r"\quad", r"\forall")
-                else []
-            )
-            if (
-                not mentions
-                or not has(tokens[:k], V.RELATIONS)
-                or not all(m.code == "r" for m in mentions)
-            ):
+            glosses = token.kind == "text" and token.words.lower().strip(", ") in ("where", "with")
+            if not (glosses or token.text in (r"\quad", r"\forall")):
                 continue
-            ranges = all(
-                m.names[0].text in "ijkt"
-                and has(m.tokens, (r"\dots", r"\in"))
-                and not any(t.text == "(" for t in m.tokens)
-                for m in mentions
-            )
-            declares = token.text == r"\quad" and all(
-                m.signs == [r"\in"] or (set(m.signs) <= ORDERS and self._is_variable(m))
-                for m in mentions
-            )
-            if said in ("where", "with") or ranges or declares:
+            aside = [t for t in tokens[k + 1 :] if t.text not in ("&", r"\\")]
+            mentions = [Mention(part, token.place) for part in clauses(aside)]
+            if not has(tokens[:k], V.RELATIONS) or {m.code for m in mentions} != {"r"}:
+                continue
+            declares = token.text == r"\quad" and all(map(self._declares, mentions))
+            if glosses or declares or all(map(_is_range, mentions)):
                 for mention in mentions:
-                    self._telling(token, Mood.ANY if declares else Mood.LET).formula(mention)
-                return (
-                    without_punctuation(tokens[:k])
-                    if not has(tokens[:k], (r"\quad",))
-                    else tokens[:k]
-                )
+                    take_in(mention, self._telling(token, Mood.IF if declares else Mood.LET))
+                return tokens[:k]
         return tokens
 
-    def _is_variable(self, mention: Mention) -> bool:
-        entries = [self.knowledge.find(name) for name in mention.names]
+    def _declares(self, mention: Mention) -> bool:
+        free = all(e is None or e.is_free for e in map(self.knowledge.find, mention.names))
         simple = all(is_number(side) or plain_name(side) for side in mention.sides)
-        return simple and all(entry is None or entry.is_free for entry in entries)
+        return free and (mention.signs == [r"\in"] or (set(mention.signs) <= ORDERS and simple))
 
     def _chain(self, chain: list[Relation]) -> Results:
-        first, last = chain[0], chain[-1]
+        first, last, conditions = chain[0], chain[-1], self._conditions
         mention = Mention([*first.left, first.sign, *first.right], first.sign.place)
         if not first.left or not first.right:
             yield from self._claims(chain)
         elif first.sign.text in (r"\leftarrow", r"\mapsto"):
             return
         elif first.sign.text in (r"\sim", r"\in") and self._is_model(mention):
-            self._telling(first.sign, Mood.LET).formula(mention)
-        elif self._is_stationary(chain):
+            take_in(mention, self._telling(first.sign))
+        elif conditions.is_stationary(chain, names_a_symbol=self._defined_by(first) is not None):
             yield from self._claims(chain[:-1])
-            self._suppose(last if _is_zero(last.right) else first, solved=True)
+            conditions.suppose(last, solved=True)
         elif (found := self._defined_by(first)) is not None:
             yield from self._equation(found, chain)
-        elif self._is_supposed() and not self._is_determined(chain):
+        elif conditions.is_supposed(chain):
             for relation in chain:
-                self._suppose(relation, solved=relation.sign.text == "=")
+                conditions.suppose(relation, solved=relation.sign.text == "=")
         elif (found := self._named_at_the_end(chain)) is not None:
             yield from self._claims(chain[:-1])
-            self._telling(last.sign, Mood.LET).define(found, last.left, last.sign.place)
-        elif _is_marked(first):
-            self.knowledge.doubt(names_in(first.left)[:1], first.sign.place, Scope.ARGUMENT)
-            yield from self._claims(chain[1:])
+            self._telling(last.sign).define(found, last.left, last.sign.place)
         else:
-            yield from self._claims(chain)
+            yield from self._claims(chain[_is_marked(first) :])
 
     def _is_model(self, mention: Mention) -> bool:
-        subject = split(mention.sides[0], r"\mid")[0]
+        subject, *given = split(mention.sides[0], r"\mid")
         names = Mention(subject, mention.place).names if subject else []
-        entries = [self.knowledge.entries.get(name.key) for name in names]
-        if any(entry and entry.directives for entry in entries) or not names:
+        entries = [entry for name in names if (entry := self.knowledge.entries.get(name.key))]
+        if not names or any(entry.directives or (given and entry.law) for entry in entries):
             return False
-        if has(mention.sides[0], (r"\mid",)) and any(entry and entry.law for entry in entries):
-            return False
-        if any(entry and (entry.definition or entry.law or entry.described) for entry in entries):
-            supposed = E.mood_at(self._lead.words, len(self._lead.words)) in (Mood.ASSUME, Mood.LET)
-            return supposed and not self._says(E.DERIVES)
-        return not (mention.signs == [r"\in"] and has(mention.sides[1], (r"\mathrm{argmin}",)))
-
-    def _is_supposed(self) -> bool:
-        cue = E.SUPPOSES.search(self._lead.words)
-        return cue is not None and not re.search(
-            rf"{E.DERIVES.pattern}|\b(?:is|are)\b", cue["rest"] or ""
-        )
-
-    def _is_determined(self, chain: list[Relation]) -> bool:
-        """Whether it speaks of an optimum or an estimate that has been defined, and of no unknown."""
-        names = [name for r in chain for name in names_in([*r.left, *r.right])]
-        entries = [(name, self.knowledge.find(name)) for name in names]
-        if any(
-            name.is_decorated and (entry is None or (entry.is_free and not entry.used))
-            for name, entry in entries
-        ):
-            return False
-        assumed = re.search(r"\b(?:assum|suppos)", self._lead.words)
-        return not assumed and any(
-            entry
-            and entry.definition
-            and (
-                r"\mathrm{arg" in entry.definition.text or r"\hat" in name.stem or "*" in name.text
-            )
-            for name, entry in entries
-        )
-
-    def _is_stationary(self, chain: list[Relation]) -> bool:
-        """Whether it is a first-order condition."""
-        first, last = chain[0], chain[-1]
-        if any(relation.sign.text != "=" for relation in chain) or self._is_determined(chain):
-            return False
-        if _is_zero(last.right) or (_is_zero(first.left) and len(chain) == 1):
-            asked = self._says(E.ZEROES) or last.sign.words == "!" or last.sign.words == "set"
-            return asked or _is_derivative(first.left)
-        simple = len(chain) == 1 and not _is_derivative(first.left)
-        return simple and self._says(E.ZEROES) and self._defined_by(first) is None
-
-    def _unknown_in(self, relation: Relation) -> Entry | None:
-        """The symbol that an equation is there to determine."""
-        knowledge = self.knowledge
-        recent = [n for m in self._lead.mentions for n in m.names]
-        for name in names_in([*relation.left, *relation.right]):
-            entry = knowledge.find(name)
-            if entry is None and name.is_decorated:
-                return knowledge.entry(name, relation.sign.place)
-            if entry and entry.is_free and not entry.used and entry.kind != "natural":
-                if (
-                    name.is_decorated
-                    or entry.described
-                    or (name in recent and any(entry.place is m.place for m in self._lead.mentions))
-                ):
-                    return entry
-        return None
-
-    def _suppose(self, relation: Relation, solved: bool) -> None:
-        text = written([*relation.left, replace(relation.sign, words=""), *relation.right])
-        mood = E.mood_at(self._lead.words, len(self._lead.words))
-        lasting = re.search(r"\b(?:assum|suppos)", self._lead.words) and mood is Mood.ASSUME
-        owner = self._unknown_in(relation) if solved and not lasting else None
-        telling = self._telling(relation.sign, Mood.ASSUME if lasting or owner else Mood.IF)
-        fact = telling.state(text, owner)
-        fact.solved = solved and not lasting
-        if owner is not None:
-            owner.introduced, owner.described, fact.scope = True, None, Scope.DOCUMENT
-            self.knowledge.doubts = [d for d in self.knowledge.doubts if d.names != (owner.name,)]
-            base = self._variable_of(owner.name)
-            owner.space = owner.space or (base.space if base else None)
-        elif (
-            not lasting
-            and not fact.solved
-            and re.search(r"\b(?:called|say|said)\b", self._lead.words)
-        ):
-            fact.sure = False
+        if any(entry.definition or entry.law or entry.described for entry in entries):
+            mood = E.mood_at(self._lead.words, len(self._lead.words))
+            return mood in (Mood.ASSUME, Mood.LET) and not self._says(E.DERIVES)
+        return not has(mention.sides[1], _OPTIMA)
 
     def _defined_by(self, relation: Relation) -> Target | None:
-        if relation.sign.text == r"\in" and has(
-            relation.right[:1], (r"\mathrm{argmin}", r"\mathrm{argmax}")
-        ):
-            return target(relation.left)
-        found = target(relation.left) if relation.sign.text in ("=", *DEFINING) else None
-        entry = found and self.knowledge.find(found.name)
-        if found is None or found.name.letter == "I" or (entry and entry.directives):
-            return None
-        if "'" in found.name.stem and found.parameters:
-            return None
-        if found.name.stem == "E" and not self._are_variables(found.parameters, relation.right):
-            return None
-        if entry is not None and entry.name.key != found.name.key and entry.definition is not None:
-            return None if "+" not in found.name.lower or not self._says(E.DEFINES) else found
+        """The left side, if it has the form of something that a relation can define."""
+        optimum = relation.sign.text == r"\in" and has(relation.right[:1], _OPTIMA)
+        found = target(relation.left) if optimum or relation.sign.text in ("=", *DEFINING) else None
         if (
-            entry
-            and entry.parameters
-            and any(
-                (e := self.knowledge.find(p)) is None or not e.is_free or p.is_decorated
-                for p in found.parameters
-                if p not in entry.parameters
-            )
+            found is None
+            or found.name.letter == "I"
+            or (found.parameters and "'" in found.name.stem)
         ):
             return None
-        return found
+        name, entry = found.name, self.knowledge.find(found.name)
+        if name.stem == "E" and not self._are_variables(found.parameters, relation.right):
+            return None
+        if entry is None:
+            return found
+        if entry.name.key != name.key and entry.definition is not None:
+            return found if "+" in name.lower and self._says(E.DEFINES) else None
+        points = (p for p in found.parameters if entry.parameters and p not in entry.parameters)
+        at_a_point = any(p.is_decorated or not self._is_variable(p) for p in points)
+        return None if entry.directives or at_a_point else found
+
+    def _is_variable(self, name: Name) -> bool:
+        return (entry := self.knowledge.find(name)) is not None and entry.is_free
 
     def _are_variables(self, names: tuple[Name, ...], body: Tokens) -> bool:
         """Whether `E(w)` is a function of w, and not its mean."""
-        reached = self.knowledge.reach(names)
-        random = any(entry.law or entry.random or entry.definition for entry in reached)
-        return not random and all(n in names_in(body) and not n.is_capital for n in names)
+        valued = any(e.law or e.random or e.definition for e in self.knowledge.reach(names))
+        return not valued and all(name in names_in(body) and not name.is_capital for name in names)
 
     def _named_at_the_end(self, chain: list[Relation]) -> Target | None:
         last = chain[-1]
-        found = target(last.right)
-        if found is None or last.sign.text not in ("=", "=:", *DEFINING):
-            return None
-        new = self.knowledge.find(found.name) is None and found.name.letter != "I"
-        return (
-            found
-            if last.sign.text == "=:" or (new and (len(chain) == 1 or _is_marked(last)))
-            else None
-        )
+        found = target(last.right) if last.sign.text in ("=", "=:", *DEFINING) else None
+        if found is None or last.sign.text == "=:":
+            return found
+        new = self.knowledge.find(found.name) is None and not found.name.may_be_built_in
+        return found if new and (len(chain) == 1 or _is_marked(last)) else None
 
     def _equation(self, found: Target, chain: list[Relation]) -> Results:
         """A name on the left: its definition, a value for it, or a claim about it."""
-        knowledge, first, name = self.knowledge, chain[0], found.name
-        entry, body = knowledge.entries.get(name.key), names_in(first.right)
-        marked = _is_marked(first) or first.right[0].word in ("argmin", "argmax")
-        derives, defines = self._says(E.DERIVES), self._says(E.DEFINES)
-        telling = self._telling(first.sign, Mood.LET)
+        first, name = chain[0], found.name
+        entry, body = self.knowledge.entries.get(name.key), names_in(first.right)
+        marked = _is_marked(first) or has(first.right[:1], _OPTIMA)
+        circular = name in body or entry in self.knowledge.reach(body)
+        plain = not found.parameters and not re.fullmatch(r"[a-z]\+1", name.lower)
         if entry is not None and entry.definition is not None and not marked:
-            known = knowledge.setting([name])[0]
-            novel = any(e not in known for e in knowledge.variables(body)) or any(
-                n.letter.strip("\\").isalpha()
-                and "\\math" not in n.stem
-                and n.letter not in "IeEijkT"
-                and n.letter != r"\pi"
-                and not knowledge.find(n)
-                and n not in found.parameters
-                for n in body
-            )
-            elsewhere = entry.section != knowledge.section
-            if name in body or derives or not (novel or (defines and elsewhere)):
-                doubt = (
-                    "it may define the symbol anew"
-                    if novel or (not derives and (defines or elsewhere))
-                    else ""
-                )
-                if novel:
-                    knowledge.doubt([name], first.sign.place, Scope.SECTION)
-                yield from self._claims(chain, doubt)
-                return
-            knowledge.doubt(
-                [name],
-                first.sign.place,
-                Scope.SECTION,
-                [
-                    e.name
-                    for e in known
-                    if e.is_free and e.kind != "natural" and e not in knowledge.variables(body)
-                ]
-                or [Name("?")],
-            )
-        elif not marked and not found.parameters and self._solves(found, chain):
+            yield from self._restatement(found, entry, chain)
+        elif plain and not marked and self._conditions.solves(name, first):
             yield from self._solution(found, chain)
-            return
-        elif (
-            (name in body or (entry and entry in knowledge.reach(body)))
-            and not found.parameters
-            and not re.fullmatch(r"[a-z]\+1", name.lower)
-        ):
+        elif plain and circular:
             if not (marked or re.search(r"updat|iterat|repeat|rule|step", self._lead.words)):
                 yield from self._claims(chain)
-            return
-        elif (
-            entry is not None
-            and not marked
-            and not found.parameters
-            and (
-                entry.kind == "natural"
-                or (entry.law and not defines)
-                or entry in knowledge.setting(body)[0]
-            )
-        ):
-            yield from self._claims(
-                chain,
-                "it may give the symbol a value"
-                * (entry.kind != "natural" or is_number(first.right)),
-            )
-            return
-        described = entry is not None and (entry.described or entry.opaque)
-        if len(chain) > 1 and not marked and not defines and (derives or described):
-            reason = f"nothing defines {name.text} before this, so it is taken as the definition"
-            yield first.unread(ReadError(reason, first.sign))
-        if (
-            entry is not None
-            and entry.is_free
-            and entry.used
-            and not found.parameters
-            and not (marked or defines)
-        ):
-            self._telling(first.sign, Mood.IF).substitute(
-                found, first.right, first.sign.place, True
-            )
+        elif plain and entry is not None and not marked and self._is_settled(entry, body):
+            of_a_size = entry.kind == "natural" and not is_number(first.right)
+            yield from self._claims(chain, "" if of_a_size else "it may give the symbol a value")
         else:
-            telling.define(found, first.right, first.sign.place)
+            yield from self._definition(found, chain, marked or self._says(E.DEFINES))
+
+    def _is_settled(self, entry: Entry, body: tuple[Name, ...]) -> bool:
+        """Whether a free symbol is already a size, random, or tied to the other side."""
+        random = entry.law is not None and not self._says(E.DEFINES)
+        return entry.kind == "natural" or random or entry in self.knowledge.setting(body)[0]
+
+    def _definition(self, found: Target, chain: list[Relation], announced: bool) -> Results:
+        first, entry = chain[0], self.knowledge.entries.get(found.name.key)
+        described = entry is not None and (entry.described or entry.opaque)
+        if len(chain) > 1 and not announced and (described or self._says(E.DERIVES)):
+            # The chain must not pass as a whole when its first link may be a claim.
+            reason = f"nothing defines {found.name.text} before this, so this is its definition"
+            yield first.unread(ReadError(reason, first.sign))
+        if entry and entry.is_free and entry.used and not found.parameters and not announced:
+            self._telling(first.sign, Mood.IF).substitute(found, first.right, sure=True)
+        else:
+            self._telling(first.sign).define(found, first.right, first.sign.place)
         yield from self._claims(chain[1:])
 
-    def _variable_of(self, name: Name) -> Entry | None:
-        r"""The w of which `\hat{w}`, `w^*` or `w_{\mathrm{MLE}}` is a particular value."""
-        stem = re.sub(r"\\(?:hat|tilde)\{(.*)\}", r"\1", name.stem).partition("^")[0]
-        entry = self.knowledge.entries.get(stem)
-        if stem == name.text:
-            return None
-        if not self._conditions_on(entry):
-            # The objective may call its variable by another letter.
-            parameters = (p for e in self.knowledge.entries.values() for p in e.parameters)
-            found = {e for e in map(self.knowledge.find, parameters) if self._conditions_on(e)}
-            entry = found.pop() if len(found) == 1 and name.is_decorated else entry
-        return entry if entry and entry.is_free else None
-
-    def _conditions_on(self, entry: Entry | None) -> list[Fact]:
-        live = (fact for fact in self.knowledge.facts if fact.sure and fact.solved)
-        return [
-            fact
-            for fact in live
-            if entry in self.knowledge.reach(fact.said.names) and fact.owner in (None, entry)
-        ]
-
-    def _solves(self, found: Target, chain: list[Relation]) -> bool:
-        """Whether an equation is in force for this name. "Setting the gradient to zero" puts one."""
-        entry = self.knowledge.entries.get(found.name.key)
-        variable = entry if self._conditions_on(entry) else self._variable_of(found.name) or entry
-        if variable is None or self._conditions_on(variable):
-            return variable is not None
-        sought = self._says(E.ZEROES) or re.search(
-            r"\b(?:min|max)imiz(?:er|ed|ing)\b.*\b(?:is|at|by|gives|yields)\b", self._lead.words
-        )
-        functions = [e for e in self.knowledge.entries.values() if e.parameters == (variable.name,)]
-        if not sought or not functions or variable.law:
-            return False
-        function = max(
-            functions, key=lambda e: (e.section, e.definition.place.line if e.definition else 0)
-        )
-        w = variable.name.text
-        fact = self._telling(chain[0].sign, Mood.IF).state(
-            rf"\nabla_{{{w}}} {function.name.text}({w}) = 0"
-        )
-        fact.solved = True
-        if len([e for e in functions if e.section == function.section]) > 1 or not self._says(
-            E.ZEROES
-        ):
-            self.knowledge.doubt([variable.name], self._lead.place, Scope.ARGUMENT)
-        return True
+    def _restatement(self, found: Target, entry: Entry, chain: list[Relation]) -> Results:
+        """A defined name on the left: a claim about it, unless the letter is being used again."""
+        knowledge, first, name = self.knowledge, chain[0], found.name
+        body, known = names_in(first.right), knowledge.setting([name])[0]
+        variables = knowledge.variables(body)
+        familiar = {*found.parameters, *(n for e in known for s in e.said() for n in s.names)}
+        strangers = (n for n in body if not knowledge.find(n) and n not in familiar)
+        novel = not variables <= known.keys() or any(map(_is_symbol, strangers))
+        elsewhere, anew = entry.section != knowledge.section, self._says(E.REDEFINES)
+        derives, defines = self._says(E.DERIVES), self._says(E.DEFINES)
+        redefines = (novel and anew) or (not derives and (novel or (defines and elsewhere)))
+        if redefines and name not in body:
+            lost = [
+                e.name for e in known if e.is_free and e.kind != "natural" and e not in variables
+            ]
+            yield from self._definition(found, chain, announced=not derives or anew)
+            if lost:
+                knowledge.doubt([name], first.sign.place, Scope.SECTION, lost)
+            return
+        doubtful = novel or anew or (not derives and (defines or elsewhere))
+        yield from self._claims(chain, "it may define the symbol anew" * doubtful)
+        if novel:
+            knowledge.doubt([name], first.sign.place, Scope.SECTION)
 
     def _solution(self, found: Target, chain: list[Relation]) -> Results:
-        first, entry = chain[0], self.knowledge.entries.get(found.name.key)
-        variable = self._variable_of(found.name)
-        if self._conditions_on(entry) or variable is None:
+        first, conditions = chain[0], self._conditions
+        variable = conditions.variable_of(found.name)
+        if conditions.on(self.knowledge.entries.get(found.name.key)) or variable is None:
             yield from self._claims(chain)
             return
         # The solution gets a name of its own here: check it as the variable, and then define it.
-        text = {"#": "#", r"\sqrt{#}": "#^2"}.get(found.form, "#").replace("#", variable.name.text)
+        text = variable.name.text + "^2" * (found.form == r"\sqrt{#}")
         yield from self._claims([replace(first, left=tokens_of(text))])
-        self._telling(first.sign, Mood.LET).define(found, first.right, first.sign.place)
+        self._telling(first.sign).define(found, first.right, first.sign.place)
         yield from self._claims(chain[1:])
 
     def _claims(self, chain: list[Relation], doubt: str = "") -> Results:
         habits = Habits(self._primes, tuple(self.knowledge.norms.items()))
         doubts = [doubt] if doubt else []
         if hedge := E.HEDGES.search(self._lead.words):
-            doubts.append(
-                f'the words "{hedge[0].strip("⟦ ")}" at {self._lead.place} may qualify it'
-            )
+            doubts.append(f'"{hedge[0].strip("⟦ ")}" at {self._lead.place} may qualify it')
         if len(chain) == 1 and self._is_bare_bound(chain[0]):
-            doubts.append("it may be a condition, and not a claim")
+            doubts.append(cautions.CONDITION)
         for relation in chain:
             step = Assembly(relation, self.knowledge, self.usage, habits).result([*doubts])
             suspect = doubts or (isinstance(step, Step) and cautions.may_be_a_condition(step.claim))
             if len(chain) == 1 and suspect:
-                said = Said.of(
-                    written([*relation.left, relation.sign, *relation.right]), relation.sign.place
-                )
+                # If it was a condition after all, later steps rest on it.
+                said = Said.of(stated(relation), relation.sign.place)
                 self.knowledge.add(Fact(said, False, Scope.SECTION, supposed=False))
             yield step
 
     def _is_bare_bound(self, relation: Relation) -> bool:
-        """As `\\|w\\| = 1` is: free symbols against a number, and nothing that derives it."""
-        if not (
-            is_number(relation.right)
-            or _is_zero(relation.right)
-            or written(relation.right) in ("I", r"\mathbf{I}")
-        ):
+        r"""As `\|w\| = 1` is: free symbols against a constant, and nothing that derives it."""
+        right, equation = relation.right, relation.sign.text == "="
+        if not (is_number(right) or is_zero(right) or written(right) in ("I", r"\mathbf{I}")):
             return False
-        entries = [self.knowledge.find(name) for name in names_in(relation.left)]
+        entries = map(self.knowledge.find, names_in(relation.left))
         if any(entry and (entry.definition or entry.law) for entry in entries):
-            return (
-                _is_zero(relation.right) and relation.sign.text == "=" and not self._says(E.DERIVES)
-            )
-        return relation.sign.text == "=" or not self._says(E.DERIVES)
+            return is_zero(right) and equation and not self._says(E.DERIVES)
+        return equation or not self._says(E.DERIVES)
+
+
+def _is_symbol(name: Name) -> bool:
+    operator = name.stem.startswith(r"\mathrm")
+    return not (operator or name.may_be_built_in or name.text in INDICES)
+
+
+def _is_range(mention: Mention) -> bool:
+    listed = has(mention.tokens, (r"\dots", r"\in")) and not has(mention.tokens, ("(",))
+    return listed and mention.names[0].text in INDICES
 
 
 def _doubted(step: Step | Unreadable, doubt: str) -> Step | Unreadable:
@@ -468,15 +291,3 @@ def _doubted(step: Step | Unreadable, doubt: str) -> Step | Unreadable:
 
 def _is_marked(relation: Relation) -> bool:
     return relation.sign.text in DEFINING or bool(_DEFINING_MARKS.search(relation.sign.words))
-
-
-def _is_zero(tokens: Tokens) -> bool:
-    return bool(tokens) and tokens[0].text in _ZEROS and texts(tokens[1:2]) in ([], ["_"])
-
-
-def _is_derivative(tokens: Tokens) -> bool:
-    return bool(
-        re.match(
-            r"\\nabla|\\partial|\\frac ?\{?(?:\\partial|d\b|\\mathrm\{d\})|\S+'\(", written(tokens)
-        )
-    )

@@ -57,7 +57,8 @@ def mood_at(text: str, position: int) -> Mood:
 
 CONTINUES = words(
     """then|hence|thus|so|therefore|in (?:this|that) case|in particular|consequently|which|and
-    |it follows|this (?:gives|yields|implies|means|is)|solving|rearranging|that is|or|ie|equivalently
+    |it follows|this (?:gives|yields|implies|means|is)|solving|rearranging
+    |that is|or|ie|equivalently
     |dividing|multiplying|simplifying|we (?:get|obtain|find)|gives|yields|whose|where|here"""
 )
 TRAILS = words("where|with|for|if|when|whenever|provided|here|in which|as long as|assuming|and ⟦.*")
@@ -120,8 +121,10 @@ HARMLESS = words(
 )
 HEDGES = words(
     r"""with (?:high )?probability (?:at least|⟦|one|1)|high probability|approximat\w+|roughly
-    |asymptotic\w*|in the limit|(?:large|small) enough|sufficiently|for (?:large|small)|(?<!add )(?<!adds )up to
-    |(?:ignor|neglect|omitt)ing|(?:dropp|discard)ing (?:\w+ ){0,3}(?:terms?|constants?)|there (?:exists?|is an?|are)|tempt\w+|wrong\w*|false
+    |asymptotic\w*|in the limit|(?:large|small) enough|sufficiently|for (?:large|small)
+    |(?<!add )(?<!adds )up to
+    |(?:ignor|neglect|omitt)ing|(?:dropp|discard)ing (?:\w+ ){0,3}(?:terms?|constants?)
+    |there (?:exists?|is an?|are)|tempt\w+|wrong\w*|false
     |incorrect\w*|naive\w*|not (?:true|hold|the case)|we (?:want|need|would like|wish|seek|hope)
     |at (?:the|an?|this|that) (?:\w+ )?(?:optimum|minimum|maximum|solution|minimizer|convergence)
     |on (?:the|this|that) event|in (?:one|two) dimensions?|special case|equality|on average
@@ -129,8 +132,8 @@ HEDGES = words(
     |under (?:the|this|these|that|assumption)|constant terms?|additive constant|unless|otherwise"""
 )
 DEFINES = words(
-    r"defin\w+|denot\w+|let|write(?! (?:this|it|the))|call\w*|put|introduc\w+|consider|take|model\w*"
-    r"|instead|replac\w+|choose|set|study|known as|updates?|iterat\w+|rule|recursion"
+    r"defin\w+|denot\w+|let|write(?! (?:this|it|the))|call\w*|put|introduc\w+|consider|take"
+    r"|model\w*|instead|replac\w+|choose|set|study|known as|updates?|iterat\w+|rule|recursion"
 )
 DERIVES = words(
     r"""so|hence|thus|therefore|giv(?:es?|ing)|yield\w*|obtain\w*|get|gets|we have|find|follows
@@ -142,7 +145,8 @@ ZEROES = words(
     r"(?:set|sett|equat|put|putt)\w* (?:[^.;]* )?(?:to|equal|with|=) (?:zero|0|⟦e\d+⟧)|first order"
     r"(?: \w+)? conditions?|stationar\w+|critical points?|normal equations?|optimality conditions?"
     r"|kkt|(?:gradient|derivative)s? (?:\w+ ){0,4}(?:vanish\w*|(?:is|be|equals?) zero)|foc"
-    r"|score equations?"
+    r"|score equations?|equat(?:e|ing)|balancing|(?:vanishes|is zero) (?:at|when|for|if|iff)"
+    r"|at (?:the|an?) (?:optimum|minimum|maximum)"
 )
 SUPPOSES = re.compile(
     r"(?:\b(?:assum\w+|suppos\w+|requir\w+|impos\w+|such that|subject to|satisfying|constraints?"
@@ -150,3 +154,17 @@ SUPPOSES = re.compile(
     r"|\b(?:if|iff|whenever|when|provided|means|condition(?: is)?)(?: that)?)"
     r"(?:,? for (?:all|any|every|each|some) [^,]*,?)?[ :]*$"
 )
+REDEFINES = words(
+    r"prefer|instead|averag\w+|rescal\w+|normaliz\w+|convention\w*|adding|penal\w+|regulariz\w+"
+    r"|modif\w+|replac\w+|new|alternative|redefin\w+|weighted|generaliz\w+|changes?"
+)
+
+_ORDINARY = (
+    "an?|the|any|some|all|every|two|its|our|another|real|valued|fixed|known|unknown|given|true|be"
+    "|arbitrary|general|deterministic|random|constant|square|rectangular|column|row|data|design"
+    "|model|measurement|observation|features?|weight|parameter|coefficient|input|output|response"
+    "|target|label|gain|covariance|gram|kernel|mean|noise|error|state|test|query|for|are|is|same"
+    "|second|initial|starting|bias|regression|regressor|covariate|dimensional|prior|observed|other"
+)
+SPECIAL_ARRAY = re.compile(rf"\b(?!(?:{_ORDINARY})\b)[a-z]+ (?:matri(?:x|ces)|vectors?)\b")
+"""Such as "transition matrix": a kind that may have properties of its own."""

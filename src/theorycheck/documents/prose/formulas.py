@@ -25,6 +25,17 @@ from theorycheck.latex.statements import without_punctuation
 
 INDICES = ("i", "j", "k", "t")
 SPACES = {r"\mathbb{R}", r"\mathbf{R}", r"\mathrm{R}"}
+_OPERATORS = (
+    "tr Tr trace det rank Var var Cov cov Pr E P log ln exp max min diag Diag vec sin cos tanh "
+    "sign sgn argmin argmax sup inf lim T d e"
+)
+BUILT_IN = {
+    *(rf"\mathrm{{{word}}}" for word in _OPERATORS.split()),
+    *(rf"\mathbb{{{letter}}}" for letter in "EPVRNZ1"),
+    *(rf"\{font}{{{digit}}}" for font in ("mathbf", "boldsymbol") for digit in "01"),
+    r"\mathsf{T}",
+    r"\mathcal{N}",
+}
 ORDERS = {"<", ">", r"\le", r"\ge"}
 
 
@@ -146,17 +157,6 @@ def target(tokens: Tokens) -> Target | None:
     if None in parameters:
         return None
     return Target(name, tuple(p for p in parameters if p))
-
-
-BUILT_IN = {
-    *(rf"\mathrm{{{word}}}" for word in "tr Tr trace det rank Var var Cov cov Pr E P".split()),
-    *(rf"\mathrm{{{word}}}" for word in "log ln exp max min diag vec sin cos tanh sign".split()),
-    *(rf"\mathrm{{{word}}}" for word in "argmin argmax sup inf lim T d e Diag sgn".split()),
-    r"\mathsf{T}",
-    r"\mathcal{N}",
-    *(rf"\mathbb{{{letter}}}" for letter in "EPVRNZ1"),
-    *(rf"\{font}{{{digit}}}" for font in ("mathbf", "boldsymbol") for digit in "01"),
-}
 
 
 def plain_name(tokens: Tokens) -> Name | None:

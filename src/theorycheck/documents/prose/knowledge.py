@@ -6,6 +6,7 @@ for a time, since a counterexample that breaks it shows no mistake.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -76,6 +77,12 @@ class Entry:
         return self.definition is None and not self.directives
 
     @property
+    def size(self) -> list[str]:
+        """The dimensions that its space states: none for a scalar."""
+        upper = re.search(r"\^\{(.*)\}$", self.space.text) if self.space else None
+        return upper[1].split(r" \times ") if upper else []
+
+    @property
     def is_sequence(self) -> bool:
         return self.head is not None and self.head.lower[1:] == "+1"
 
@@ -103,6 +110,12 @@ class Fact:
     """Whether the text put it forward as a hypothesis at all."""
     by_directive: bool = False
     block: int = 0
+    used: bool = False
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether it only gives one symbol a number."""
+        return not self.by_directive and bool(re.fullmatch(r"\S+ = -?[\d./ ]+", self.said.text))
 
 
 @dataclass(eq=False)
@@ -178,6 +191,24 @@ class Knowledge:
                 doubt.names = tuple(name for name in doubt.names if self.find(name) is not entry)
                 self.doubts = [d for d in self.doubts if d is not doubt or d.names]
 
+    def generalise(self, entry: Entry | None) -> None:
+        """The text is back to all values of a symbol, or of any: special ones no longer count."""
+
+        def is_special(fact: Fact) -> bool:
+            if entry is None:
+                return fact.is_numeric or (not fact.sure and " = " in fact.said.text)
+            passing = not fact.sure or fact.value is not None or (fact.solved and not fact.owner)
+            return passing and any(self.find(name) is entry for name in fact.said.names)
+
+        self.facts = [fact for fact in self.facts if not is_special(fact)]
+
+    def is_size(self, name: Name) -> bool:
+        return (entry := self.find(name)) is not None and entry.kind == "natural"
+
+    def latest_function(self) -> Entry | None:
+        functions = (e for e in reversed(self.entries.values()) if e.section == self.section)
+        return next((e for e in functions if e.parameters or e.kind == "function"), None)
+
     def add(self, fact: Fact) -> Fact:
         same = (f for f in self.facts if f.said.text == fact.said.text and f.sure >= fact.sure)
         if any(f.scope >= fact.scope for f in same):
@@ -197,6 +228,9 @@ class Knowledge:
         if scope is Scope.SECTION:
             self.facts = [f for f in self.facts if f.sure or f.scope is Scope.DOCUMENT]
             self.section += 1
+        # A special case that is mentioned in passing, as "λ = 0" often is, excuses nothing later.
+        passing = [f for f in self.facts if f.is_numeric and not f.used]
+        self.facts = [f for f in self.facts if f not in passing or (f.sure and f.scope > scope)]
         for fact in self.facts:
             if fact.sure and fact.scope <= scope:
                 fact.sure, fact.scope = False, Scope.SECTION

@@ -9,6 +9,7 @@ from theorycheck.documents.prose.descriptions import Description
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.formulas import Mention, names_in
 from theorycheck.documents.prose.knowledge import Knowledge, Scope
+from theorycheck.documents.prose.mentions import take_in
 from theorycheck.documents.prose.sentences import PLACEHOLDER, Sentence
 from theorycheck.documents.prose.telling import Telling
 from theorycheck.latex.respelling import written
@@ -17,25 +18,31 @@ _SUBJECT = rf"{E.NAME}(?: \(⟦s\d+⟧\))?"
 _SUBJECTS = re.compile(rf"{_SUBJECT}(?:(?:,|,? and) {_SUBJECT})*")
 _VERB = r"be|is|are|denotes?|represents?|stands? for|has|have|follows?|takes?|satisf\w+|contains?"
 _LINK = re.compile(
-    rf"(?:,? which(?:,? given {E.NAME},?)?)?(?: (?:now|still|also|again|both|all|each|to|will|must|here))* (?P<verb>{_VERB})\b"
+    rf"(?:,? which(?:,? given {E.NAME},?)?)?"
+    rf"(?: (?:now|still|also|again|both|all|each|to|will|must|here))* (?P<verb>{_VERB})\b"
     r"|,? (?=(?:for |as )(?:an?|the) |that of |with [a-z]|of |whose |in ⟦v|iid |independent )| ?: "
-    r"|(?P<gapped> (?=(?:an?|the) ))|(?P<apposed>, (?=(?:an?|the) (?:[a-z]+ |⟦s\d+⟧ ){0,4}[a-z]+(?:,|$)))"
+    r"|(?P<gapped> (?=(?:an?|the|its|their) ))"
+    r"|(?P<apposed>, (?=(?:an?|the) (?:[a-z]+ |⟦s\d+⟧ ){0,4}[a-z]+(?:,|$)))"
     rf"| (?=\([a-z])|,? (?=(?:still )?{E.RESTRICTS.pattern}|(?:still )?(?:fixed|real|arbitrary)\b)"
 )
-_ATTRIBUTE = (
-    r"mean|variance|covariance|deviation|rank|parameters?|probability|rate|dimension|matrix"
+_ATTRIBUTE = re.compile(
+    r"\b(?:with|and|has|have|of) "
+    r"(?:mean|variance|covariance|deviation|rank|parameters?|probability|rate|dimension) $"
 )
+_PLURAL = re.compile(r"are|have|denote\b|be (?!an? )(?:[a-z]+ |⟦s\d+⟧ )*(?:[a-z]+s\b|iid|indep)")
 _END = re.compile(
     r";|\b(?:where|then|so|hence|thus|therefore|since|because|but|while|whereas|if|when|such that"
     r"|satisfying|for (?:all|any|some)|let|define|denote|write|put|consider|assume|suppose|we|show"
     r"|prove|call|take|fix|introduce|gives|yields|ie|that is|recall|note|which (?!is|are|has))\b"
     rf"|(?:,| and) (?:{E.DETERMINER} (?:[a-z]+ |⟦s\d+⟧ ){{0,5}})?{E.NAME}(?! ?-)"
-    rf"|(?:,| and) (?:the|its|their|our) (?:[a-z]+ |{E.NAME} ){{1,5}}(?:is|are|has|have|can|satisf\w+|follows?)\b"
+    rf"|(?:,| and) (?:the|its|their|our) (?:[a-z]+ |{E.NAME} ){{1,5}}"
+    r"(?:is|are|has|have|can|satisf\w+|follows?)\b"
     r"|,(?= (?:the|it|this|there|one|no|same|[a-z]+ing)\b)|(?<!⟧)\)"
 )
 _BOTH = re.compile(rf" and the (?:[a-z]+ ){{1,3}}{E.NAME} (?=are )")
 _STEADY_GRADIENT = re.compile(
-    rf"(⟦e\d+⟧) (?:is|be) (?:({E.VALUE})[- ]lipschitz|lipschitz(?: continuous)? with \w+ ({E.VALUE}))"
+    rf"(⟦e\d+⟧) (?:is|be) (?:({E.VALUE})[- ]lipschitz"
+    rf"|lipschitz(?: continuous)? with \w+ ({E.VALUE}))"
 )
 _RELEASED = {"independen": r"\perp", "symmetr": r"^\top", "definite": r"\succ", "rank": "rank"}
 _OWNED = re.compile(
@@ -57,6 +64,8 @@ def absorb(sentence: Sentence, knowledge: Knowledge) -> None:
     if aims := re.findall(r"\b(min|max)im", text):
         knowledge.aim = aims[-1]
     _note_norms(sentence, knowledge)
+    if re.search(r"\b(?:general|always)\b", text):
+        knowledge.generalise(None)
     if E.RELEASES.search(text):
         _release(sentence, knowledge)
     subjects = {found.start(): found for found in _SUBJECTS.finditer(text)}
@@ -64,7 +73,7 @@ def absorb(sentence: Sentence, knowledge: Knowledge) -> None:
     for mark in PLACEHOLDER.finditer(text):
         mention = sentence.mentions[int(mark[1])]
         if mention.signs or mention.code == "n":
-            Telling(knowledge, sentence, mark.start()).formula(mention)
+            take_in(mention, Telling(knowledge, sentence, mark.start()))
         for group in [g for g in subjects.values() if g.start() < mark.end() == _last(g)]:
             for start, end in _describe(sentence, knowledge, group):
                 rest = rest[:start] + " " * (end - start) + rest[end:]
@@ -94,47 +103,51 @@ def _before(text: str, position: int) -> int:
     return start
 
 
+def _predicate(text: str, group: re.Match[str], start: int) -> tuple[str, int]:
+    """What is said of some names after them, and where that ends."""
+    link = _LINK.match(text, group.end())
+    if link is None:
+        both = text.startswith("the ", start) and _BOTH.match(text, group.end())
+        begin = both.end() if both else None
+    elif link["gapped"] or link["apposed"]:
+        mood = E.mood_at(text, group.start())
+        quantified = mood in (Mood.IF, Mood.ANY, Mood.SO) or text.endswith("for ", 0, group.start())
+        begin = None if quantified else link.end()
+    else:
+        begin = link.start("verb") if link["verb"] else link.end()
+    if begin is None:
+        return "", group.end()
+    stop = _END.search(text, begin)
+    end = stop.start() if stop else len(text)
+    return text[begin:end], end
+
+
 def _describe(
     sentence: Sentence, knowledge: Knowledge, group: re.Match[str]
 ) -> list[tuple[int, int]]:
     """Apply the words before and after some names to them, and say which words those were."""
     text = sentence.words
-    start = _before(text, group.start())
-    before, after, end = text[start : group.start()], "", group.end()
-    owned = _OWNED.search(text, 0, start)
-    link = _LINK.match(text, group.end())
-    attribute = re.search(rf"\b(?:with|and|has|have|of) (?:{_ATTRIBUTE}) $", text[: group.start()])
-    inside = _PREPOSITION.search(text, 0, start) and not owned and link and link["verb"]
-    if link and (link["gapped"] or link["apposed"]):
-        inside = E.mood_at(text, group.start()) in (Mood.IF, Mood.ANY, Mood.SO)
-        inside |= text[: group.start()].endswith("for ")
-    if link and not inside and not (attribute and "matrix" not in attribute[0]):
-        stop = _END.search(text, link.end())
-        end = stop.start() if stop else len(text)
-        after = text[link.start("verb") if link["verb"] else link.end() : end]
-    elif before.startswith("the ") and (both := _BOTH.match(text, end)):
-        stop = _END.search(text, both.end())
-        after = text[both.end() : stop.start() if stop else len(text)]
-    if owned and after:
-        start, after = owned.start(), f"has {owned['part']} that {after}"
-    if named := re.search(r"denote by $|write $", text[:start]):
-        start = named.start()
     members = list(re.finditer(rf"({E.NAME})(?: \((⟦s\d+⟧)\))?", group[0]))
     mentions = [sentence.mentioned(member[1])[0] for member in members]
-    plural = re.match(
-        r"are|have|denote\b|be (?!an? |the )(?:[a-z]+ )*(?:[a-z]+s\b|iid|indep)", after
-    )
+    start = _before(text, group.start())
+    before, (after, end) = text[start : group.start()], _predicate(text, group, start)
     alike = len({m.text.partition(r"\in")[2] if m.signs else "" for m in mentions}) == 1
-    shared = bool(plural) or (alike and bool(re.match(r"be (?!an? )", after)))
+    shared = _PLURAL.match(after) or (alike and re.match(r"be (?!an? |the )", after))
+    subjects = mentions if shared else mentions[-1:]
+    if (owned := _OWNED.search(text, 0, start)) and after:
+        start, after = owned.start(), f"has {owned['part']} that {after}"
+    elif _ATTRIBUTE.search(text, 0, group.start()):
+        subjects = [mention for mention in subjects if mention is not mentions[0]]
+    elif _PREPOSITION.search(text, 0, start) and re.match(_VERB, after):
+        subjects = [] if mentions[0] in subjects else subjects
     telling = Telling(knowledge, sentence, group.start())
-    together = [name for m in (mentions if shared else mentions[-1:]) for name in m.names]
+    together = [name for mention in subjects or mentions for name in mention.names]
     for k, (member, mention) in enumerate(zip(members, mentions, strict=True)):
         own_before = before if k == 0 or (before.endswith("s ") and (shared or not after)) else ""
-        own_after = after if shared or k == len(members) - 1 else ""
+        words = " ; ".join(filter(None, (own_before, member[2], after * (mention in subjects))))
         for found in mention.targets:
-            words = " ; ".join(filter(None, (own_before, member[2], own_after)))
             Description(telling, found, mention, words, together).apply()
-    return [(start, group.start()), (group.end(), end)]
+    return [(start, group.start()), (group.end(), end if subjects else group.end())]
 
 
 def _doubt_the_rest(sentence: Sentence, knowledge: Knowledge, rest: str) -> None:

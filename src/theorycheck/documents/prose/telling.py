@@ -11,26 +11,17 @@ from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.formulas import (
     INDICES,
-    ORDERS,
-    SPACES,
-    Mention,
     Name,
     Target,
-    is_number,
     listed,
     names_in,
-    plain_name,
+    uses,
 )
 from theorycheck.documents.prose.knowledge import Entry, Fact, Knowledge, Said, Scope
 from theorycheck.documents.prose.sentences import Sentence
-from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import cut, has, split, texts
-from theorycheck.latex.laws import is_law
+from theorycheck.latex.groups import mentions, texts
 from theorycheck.latex.respelling import tokens_of, written
 from theorycheck.latex.source import Tokens
-
-DEFINING = (":=", r"\equiv", r"\doteq")
-_CONES = re.compile(r"\\math(?:bb|cal|bf)\{S\}(?=.*\^)(?:_\{?(\+ ?\+?)\}?|\^(\w|\{.*?\}))+")
 
 
 class Telling:
@@ -45,6 +36,13 @@ class Telling:
         clause = re.split(r"[,;:]|\b(?:and|let|where|with)\b", self.before)[-1]
         alternative = re.match(r"⟦\w+⟧,? or\b", text[position:])
         self.negated = bool(E.NEGATION.search(clause) or alternative)
+
+    @classmethod
+    def after(cls, lead: Sentence, knowledge: Knowledge, mood: Mood, place: Place) -> Telling:
+        """For what a display says, after the sentence that leads to it."""
+        telling = cls(knowledge, lead, len(lead.words), mood)
+        telling.place, telling.negated = place, False
+        return telling
 
     @property
     def scope(self) -> Scope:
@@ -86,7 +84,15 @@ class Telling:
         scope = self.scope_for(entries) if sure else Scope.SECTION
         if sure:
             self._note_randomness(text)
-        return self.knowledge.add(Fact(said, sure, scope, owner, supposed=supposed))
+            for use in uses(tokens_of(text)):
+                name, called = use.name, texts(use.after[:1]) == ["("]
+                plain = not (name.may_be_built_in or name.is_decorated or name.lower or called)
+                if plain and name.text not in INDICES and not self.knowledge.find(name):
+                    self.knowledge.entry(name, self.place).introduced = True
+        fact = Fact(said, sure, scope, owner, supposed=supposed)
+        if sure and fact.is_numeric:
+            fact.scope = self._special_scope
+        return self.knowledge.add(fact)
 
     def _note_randomness(self, text: str) -> None:
         """A symbol whose mean or variance is assumed is random, if nothing else in it is."""
@@ -110,6 +116,8 @@ class Telling:
             return knowledge.entry(name, place)
         own = self.before[-25:] + re.split(r"[,;]| and ", words[len(self.before) :])[0]
         plainly = bool(E.UNCONSTRAINED.search(own) or re.search(r"\bany\b", own))
+        if self.mood is Mood.ANY:
+            knowledge.generalise(old)
         if re.search(r"\b(?:recall|before|above|same|again|still)\b", own) and not changed:
             return old
         opening = re.search(r"\b(?:let|fix|consider|given|take)\b", self.before)
@@ -172,9 +180,14 @@ class Telling:
         if counted := re.match(r"\\mathrm\{Bin\w*\}\(([^,]+),|\\chi\S*_(\S+)", law):
             self.sizes(counted[1] or counted[2])
         words = self.sentence.words
-        if re.search(r"\b(?:jointly|correlat\w+|dependent|scale)\b", words):
+        unsquared = re.match(r"\S*N\}?\([^^]*$", law)
+        if re.search(r"\b(?:jointly|correlat\w+|dependent|scale)\b", words) or (
+            unsquared and re.search("standard deviation|precision", words) and "-1" not in law
+        ):
             entry.opaque = place
-        elif re.match(r"\\mathrm\{(?:Gamma|Exp)", law) and "rate" not in words:
+        elif (re.match(r"\\mathrm\{(?:Gamma|Exp)", law) and "rate" not in words) or (
+            unsquared and law.endswith(r", \sigma)")
+        ):
             self.doubt([name])
 
     def define(self, found: Target, body: Tokens, place: Place) -> Entry:
@@ -187,9 +200,8 @@ class Telling:
         if old is not None and old.definition is not None:
             knowledge.renew(key, place, cleanly=True)
         entry = knowledge.entry(key, place)
-        if has(body, (r"\dots",)) or any(has(token.inside, (r"\dots",)) for token in body):
-            if self._stack(entry, body, place):
-                return entry
+        if mentions(body, r"\dots") and self._stack(entry, body, place):
+            return entry
         entry.definition = Said.of(found.form.replace("#", written(body)), place)
         entry.head, entry.parameters, entry.section = name, found.parameters, knowledge.section
         entry.law, entry.random, entry.opaque, entry.described = None, "", None, None
@@ -226,7 +238,7 @@ class Telling:
         family = self.knowledge.entry(member, place)
         self.sizes(member.count)
         family.introduced = entry.introduced = True
-        size = re.findall(r"\^\{(.*)\}", family.space.text) if family.space else []
+        size = family.size
         if diagonal:
             shape, part = [member.count] * 2, "_{##}"
         elif not whole.is_capital or not (size or member.is_bold or not member.is_capital):
@@ -247,236 +259,16 @@ class Telling:
             self.name_parts(member, whole, part)
         return True
 
-    def formula(self, mention: Mention) -> None:
-        """What an inline formula says by itself."""
-        self.place = mention.place
-        names, signs, sides = mention.names, mention.signs, mention.sides
-        self.sizes(*(name.count for name in names))
-        if not signs:
-            for name in (name for name in names if name.count):
-                self.knowledge.entry(name, mention.place).introduced = True
-        elif names and all(name.text in INDICES for name in names) and self._range(mention):
-            return
-        elif names and signs[0] == r"\in":
-            self._membership(names, sides[1], mention)
-        elif names and signs == [":", r"\to"]:
-            for name in names:
-                self._function(name, mention)
-        elif signs == [r"\sim"]:
-            self._distribution(mention)
-        elif len(names) == 1 and signs[0] in ("=", *DEFINING) and self._equation(mention):
-            return
-        elif set(signs) <= ORDERS and names:
-            self._bounds(mention)
-        elif set(signs) <= V.CHECKED_RELATIONS | {r"\in"}:
-            self.state(mention.text)
-        elif self.mood in (Mood.ASSUME, Mood.IF):
-            self.doubt(names_in(mention.tokens))
-
-    def _range(self, mention: Mention) -> bool:
-        text = mention.text
-        found = re.fullmatch(
-            r".*(?:\\dots,? |\\in ?\[|1 \\le \w(?:, \w)? \\le )(.+?)(?:\\\}|\])?", text
-        )
-        if found:
-            self.knowledge.counts |= {name.text: found[1] for name in mention.names}
-            self.sizes(found[1])
-        return bool(found) or r"\dots" in text or mention.names[0].text in "ij"
-
-    def _membership(self, names: list[Name], space: Tokens, mention: Mention) -> None:
-        factors = split(space, r"\times")
-        if len(factors) == len(names) > 1:
-            for name, factor in zip(names, factors, strict=True):
-                self._membership([name], factor, mention)
-            return
-        text, place = written(space), mention.place
-        first, scripts = (space[0], written(space[1:])) if space else (mention.tokens[0], "")
-        upper = next((space[k + 1] for k, t in enumerate(space[:-1]) if t.text == "^"), None)
-        size = (
-            [written(part) for part in split(upper.inside or [upper], r"\times")] if upper else []
-        )
-        cone, signed = (
-            _CONES.fullmatch(text),
-            re.search(
-                r"\+ \+|> 0|\\ge 0|\+",
-                scripts.replace(written([upper]) if upper and upper.text != "+" else "#", ""),
-            ),
-        )
-        for name in names:
-            entry = self.knowledge.find(name)
-            if (
-                entry
-                and entry.definition
-                and self.mood is not Mood.ANY
-                and not re.search(r"\b(?:let|now|arbitrary)\b", self.sentence.words)
-            ):
-                if first.text not in SPACES:
-                    self.state(rf"{name.text} \in {text}")
-            elif first.text in (r"\mathbb{N}", r"\mathbb{Z}") and (signed or "N" in first.text):
-                self.sizes(name.text)
-            elif cone and len(size) == 1:
-                self.shape(name, size * 2, place)
-                sign = {"": None, "+": r"\succeq"}.get((cone[1] or "").strip(), r"\succ")
-                self.state(f"{name.text} {sign} 0" if sign else rf"{name.text} = {name.text}^\top")
-            elif first.text in SPACES and len(size) <= 2:
-                entry = self.shape(name, [] if size == ["+"] else size, place)
-                entry.unconstrained |= self.mood is Mood.ANY
-                if signed:
-                    self.state(name.text + (" > 0" if signed[0] in ("+ +", "> 0") else r" \ge 0"))
-            elif first.kind == "group" and len(size) <= 2:
-                if entry is None or not (entry.law or entry.random or entry.kind == "natural"):
-                    self._rebound(name, "<>")
-                    self.shape(name, size, place)
-                self.state(rf"{name.text} \in {text}")
-            else:
-                self.knowledge.entry(name, place)
-                self.doubt([name])
-
-    def _function(self, name: Name, mention: Mention) -> None:
-        entry = self.declared(name, mention.place, changed=self.mood is not Mood.SO)
-        entry.kind, entry.introduced = "function", True
-        entry.space = Said.of(written(mention.tokens).partition(": ")[2], mention.place)
-        self.sizes(*re.findall(r"\^\{?(\w)", entry.space.text))
-
-    def _distribution(self, mention: Mention) -> None:
-        subject, given, _ = cut(mention.sides[0], (r"\mid",))
-        names = [found.name for found in listed(subject) if found.form == "#"]
-        law = [token for token in mention.sides[1] if token.kind != "text" or is_law([token], 0)]
-        self.sizes(*(name.count for name in names))
-        for name in names:
-            if is_law(law, 0):
-                self.law(name, written(law), mention.place)
-            elif (entry := self.knowledge.entry(name, mention.place)).is_free:
-                entry.random = "random, i.i.d." if name.is_member else "random"
-                self.doubt([name])
-        if given is not None and names:
-            self.knowledge.doubt(names, mention.place, Scope.ARGUMENT)
-        if not names and self.mood is not Mood.SO:
-            self.doubt(names_in(mention.sides[0]))
-
-    def _equation(self, mention: Mention) -> bool:
-        """Whether it is a definition, or gives a symbol a value."""
-        knowledge, (found,), body = self.knowledge, mention.targets, mention.sides[1]
-        entry = knowledge.entries.get(found.name.key)
-        if self.negated or not body or found.name.count or found.name.text in ("I", "E"):
-            return False
-        if entry is None and knowledge.find(found.name) and is_number(body):
-            return False
-        inner = knowledge.reach(names_in(body))
-        own = found.name in names_in(body) or (entry in inner and not found.parameters)
-        if own and entry is not None and entry.definition is None:
-            return False
-        if own and (entry is None or self.mood is not Mood.LET):
-            return False
-        explicit = mention.signs[0] != "=" or self.mood in (Mood.LET, Mood.ASSUME)
-        if entry is not None and entry.definition is not None:
-            stale = entry.section != knowledge.section and self.mood is Mood.PLAIN
-            novel = not knowledge.variables(names_in(body)) <= knowledge.variables([found.name])
-            if not explicit and not (stale and novel):
-                return False
-            if self.mood is Mood.ASSUME or (
-                is_number(body) and not is_number(tokens_of(entry.definition.text))
-            ):
-                return False
-        elif entry is not None and (
-            entry.directives or entry.kind == "natural" or self.mood is Mood.SO
-        ):
-            return False
-        elif not found.parameters and (
-            self.mood is Mood.IF or is_number(body) or (entry and self.is_variable(entry))
-        ):
-            self.substitute(found, body, mention.place, explicit or self.mood is Mood.IF)
-            return True
-        entry = self.define(found, body, mention.place)
-        if mention.signs[1:2] == [r"\in"] and entry.definition is None:
-            self._membership([found.name], mention.sides[2], mention)
-        elif mention.signs[1:] and mention.signs[1] in ORDERS:
-            self.state(f"{found.name.text} {mention.signs[1]} {written(mention.sides[2])}")
-        return True
-
-    def is_variable(self, entry: Entry) -> bool:
-        """Whether a symbol has been in use as a free one, so that a value is a special case."""
-        scalar = entry.kind == "scalar" and entry.introduced and not entry.described
-        return entry.used or (scalar and not self.is_new(entry))
-
-    def substitute(self, found: Target, body: Tokens, place: Place, sure: bool) -> None:
+    def substitute(self, found: Target, body: Tokens, sure: bool) -> None:
         """Give a variable a value, for a while."""
-        entry = self.knowledge.entry(found.name, place)
-        value = Said.of(found.form.replace("#", written(body)), place)
-        said = Said.of(f"{found.name.text} = {value.text}", place)
-        scope = min(self.scope, Scope.SECTION)
-        self.knowledge.add(Fact(said, sure, scope if sure else Scope.SECTION, entry, value))
+        entry = self.knowledge.entry(found.name, self.place)
+        value = Said.of(found.form.replace("#", written(body)), self.place)
+        said = Said.of(f"{found.name.text} = {value.text}", self.place)
+        scope = self._special_scope if sure else Scope.SECTION
+        self.knowledge.add(Fact(said, sure, scope, entry, value))
 
-    def _rebound(self, name: Name, directions: str) -> None:
-        """A new range for a variable replaces the old one, where it is introduced anew."""
-        entry = self.knowledge.entries.get(name.key)
-        if (
-            entry is None
-            or self.is_new(entry)
-            or not re.search(r"\b(?:for|let|fix)\b", self.before)
-        ):
-            return
-        for fact in self.knowledge.facts:
-            text = fact.said.text
-            if fact.said.names == (name,) and not fact.by_directive:
-                below = bool(re.match(rf"{re.escape(name.text)} (<|\\le)|.*(>|\\ge) \D", text))
-                if r"\in" in text or ("<" if below else ">") in directions:
-                    fact.sure, fact.scope = False, Scope.SECTION
-
-    def _bounds(self, mention: Mention) -> None:
-        knowledge, sides, signs = self.knowledge, mention.sides, mention.signs
-        if mention.is_ranking:
-            name = mention.names[0]
-            knowledge.entry(name, mention.place).introduced = True
-            order = signs[is_number(sides[0])]
-            self.state(f"{name.stem}_i {order} {name.stem}_{{i+1}}")
-            if is_number(sides[-1]):
-                self.state(f"{name.text} {signs[-1]} {written(sides[-1])}")
-            if is_number(sides[0]):
-                self.state(f"{written(sides[0])} {signs[0]} {name.text}")
-            return
-        at = next(k for k, side in enumerate(sides) if not is_number(side))
-        for found in mention.targets:
-            name, entry = found.name, knowledge.find(found.name)
-            if found.parameters:
-                self.state(mention.text)
-                continue
-            stale = (
-                entry is not None
-                and entry.section != knowledge.section
-                and self.mood is not Mood.SO
-            )
-            fraction = (
-                entry is not None
-                and entry.kind == "natural"
-                and texts(sides[-1]) == ["1"]
-                and signs[-1] == "<"
-            )
-            anew = (
-                entry and entry.definition and re.search(r"\b(?:for|let|fix)\b[^,]*$", self.before)
-            )
-            if entry and stale and (fraction or entry.opaque or entry.parameters or anew):
-                knowledge.renew(name, mention.place, cleanly=True)
-            elif all(is_number(side) for k, side in enumerate(sides) if k != at):
-                self._rebound(
-                    name,
-                    "<>"
-                    if len(signs) > 1
-                    else ">"
-                    if (signs[0] in (">", r"\ge")) == (at == 0)
-                    else "<",
-                )
-            entry = knowledge.find(name) or knowledge.entry(name, mention.place)
-            entry.count = entry.count or name.count
-            entry.introduced = True
-            entry.kind = entry.kind or ("" if name.is_bold else "scalar")
-            own = name.text if found.form == "#" else f"{name.text}^2"
-            parts = [own if k == at else written(side) for k, side in enumerate(sides)]
-            if parts == [f"{name.text}^2", "0"] and entry.is_free:
-                parts[0] = name.text  # a standard deviation is the positive root
-            self.state(
-                " ".join(f"{a} {b}" for a, b in zip(parts, [*signs, ""], strict=True)).strip()
-            )
-        for side in sides[at + 1 :]:
-            if (other := plain_name(side)) and not knowledge.find(other):
-                knowledge.entry(other, mention.place).introduced = True
+    @property
+    def _special_scope(self) -> Scope:
+        """How long a special value lasts: "with t = 1" is less than "take t = 1"."""
+        chosen = re.search(r"\b(?:let|take|set|choose|pick|fix|assume|suppose|put)\b", self.before)
+        return min(self.scope, Scope.SECTION if chosen else Scope.ARGUMENT)

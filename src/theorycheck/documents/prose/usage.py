@@ -15,7 +15,10 @@ from theorycheck.latex.source import ReadError, Token, Tokens
 _TRANSPOSES = {r"\top", "T", r"\mathrm{T}", r"\mathsf{T}"}
 _OF_MATRICES = {"tr", "Tr", "trace", "det", "rank"}
 _AVERAGES = re.compile(r"(?:\\math\w+\{)?(?:E|P|V|Pr|[Vv]ar|[Cc]ov)\}?")
-_USUALLY_VECTORS = {*"uvwxyzb", *(r"\beta \theta \mu \epsilon \varepsilon \xi".split())}
+_USUALLY_VECTORS = {
+    *"uvwxyzb",
+    *([r"\beta", r"\theta", r"\mu", r"\epsilon", r"\varepsilon", r"\xi"]),
+}
 _USUALLY_WHOLE = {*"nmN"}
 
 
