@@ -32,7 +32,7 @@ def outcomes(text):
     ("prose", "true", "false"),
     [
         (r"Let $A$ be a symmetric $n \times n$ matrix.", "A^T A = A^2", "A^T A = A"),
-        (r"$W$ is $d \times k$ with orthonormal columns.", r"\mathrm{tr}(WW^T) = k", "WW^T = I"),
+        (r"$W$ is $d \times k$ with orthonormal columns. So", r"\mathrm{tr}(WW^T) = k", "WW^T = I"),
         (SAMPLE + "So", r"Var(\bar X) = \sigma^2/n", r"Var(\bar X) = \sigma^2"),
         (r"$X$ is Binomial$(n, p)$ with $0<p<1$.", "E[X] = np", "E[X^2] = np"),
         (RIDGE + "Then", r"\nabla^2 L(w) = 2X^TX + 2\lambda I", r"\nabla^2 L(w) = X^TX"),
@@ -120,6 +120,15 @@ def test_doubt_is_no_refutation(text):
 )
 def test_nothing_in_the_prose_lets_a_false_display_pass(text):
     assert set(outcomes(text)) - {"holds"}
+
+
+def test_a_solution_is_checked_against_the_variable_of_its_condition():
+    text = r"""Let $X$ be $n \times p$, $\beta, b \in \mathbb{R}^p$, $e \in \mathbb{R}^n$ and
+$y = X\beta + e$. Define $S(b) = \|y - Xb\|^2$. The normal equations are
+$$X^T X b = X^T y$$
+so that
+$$\hat\beta = (X^T X)^{-1} X^T y$$"""
+    assert outcomes(text) == ["holds"]
 
 
 def test_a_chain_goes_on_in_the_next_display_and_a_bound_may_follow_it():

@@ -166,7 +166,10 @@ class Macros:
                 self.provide(packages.DEFINITIONS.get(file, ""))
                 out += self._include(whole, file)
             return []
-        return [] if self._define(name, text) else None
+        if not self._define(name, text):
+            return None
+        out.append(call._replace(text=" "))  # so that the dollars round it stay apart
+        return []
 
     def _environment(self, name: str, text: Input) -> Macro | None:
         if name not in ("begin", "end") or not (which := text.take(r"\{[A-Za-z*]+\}")):

@@ -124,6 +124,9 @@ class Assembly:
         if error.missing:
             name = plain_name(tokens_of(error.missing))
             return name is not None and premises.invent(name, self.place)
+        if "does not follow from its use" in error.reason and not premises.sizes_ones:
+            premises.sizes_ones = True
+            return True
         if found := re.match(r"(.+) cannot be a size", error.reason):
             known = premises.kinds.get(found[1]) == "natural"
             premises.kinds[found[1]] = "natural"

@@ -98,7 +98,9 @@ class Conditions:
     def on(self, entry: Entry | None) -> list[Fact]:
         """The equations now being solved that hold this symbol."""
         live = (f for f in self.knowledge.facts if f.sure and f.solved and f.owner in (None, entry))
-        return [fact for fact in live if entry in self.knowledge.reach(fact.said.names)]
+        return [
+            fact for fact in live if entry and entry in map(self.knowledge.find, fact.said.names)
+        ]
 
     def variable_of(self, name: Name) -> Entry | None:
         r"""The w of which `\hat{w}`, `w^*` or `w_{\mathrm{MLE}}` is a particular value."""
@@ -117,6 +119,8 @@ class Conditions:
     def solves(self, name: Name, relation: Relation) -> bool:
         """Whether an equation is in force for this name. "Set the gradient to zero" puts one."""
         knowledge, words = self.knowledge, self.lead.words
+        if E.DEFINES.search(words) and not (E.DERIVES.search(words) or E.ZEROES.search(words)):
+            return False
         entry = knowledge.entries.get(name.key)
         variable = entry if self.on(entry) else self.variable_of(name) or entry
         if variable is None or self.on(variable):

@@ -46,8 +46,9 @@ def _as_entry(name: Name, entry: Entry | None, knowledge: Knowledge, usage: Usag
     return None
 
 
-def _count(family: Entry, usage: Usage) -> str:
-    return family.count or usage.counts.get(family.name.key) or usage.counts.get("i", "")
+def _count(family: Entry, knowledge: Knowledge, usage: Usage) -> str:
+    counts = usage.counts | knowledge.counts
+    return family.count or counts.get(family.name.key) or counts.get("i", "")
 
 
 def _as_mean(name: Name, entry: Entry | None, knowledge: Knowledge, usage: Usage) -> Found:
@@ -55,7 +56,7 @@ def _as_mean(name: Name, entry: Entry | None, knowledge: Knowledge, usage: Usage
     family = knowledge.entries.get(Name.member(stem).key) if r"\bar" in name.stem else None
     if family is None or (entry is not None and entry.space and not entry.described):
         return None
-    count = _count(family, usage)
+    count = _count(family, knowledge, usage)
     if not count or name.lower not in ("", count) or (family.head and "+" in family.head.lower):
         return None
     return rf"\frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} {stem}_i", family
@@ -69,7 +70,7 @@ def _as_vector(name: Name, entry: Entry | None, knowledge: Knowledge, usage: Usa
         return None
     vector = name.is_bold or entry is None or entry.kind == "vector"
     given = family.definition or family.law or family.random or entry is None
-    count = _count(family, usage)
+    count = _count(family, knowledge, usage)
     if not (vector and given and count) or (family.head and "+" in family.head.lower):
         return None
     if family.definition and name in family.definition.names:

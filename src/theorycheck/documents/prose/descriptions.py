@@ -167,6 +167,7 @@ class Description(Phrase):
             return
         if self.entry.definition is not None and self.entry.section == self.knowledge.section:
             return
+        self.take(r"(?:eigen ?|eigenvalue |spectral |singular value )decomposition(?= ⟦r)")
         spectrum = r"(eigenvalue|singular value)s? of (⟦[ne]\d+⟧)"
         if found := self.take(r"(?:logistic )?sigmoid(?: function)?|logistic function"):
             self._define(name, r"\frac{1}{1 + \exp(-\check{z})}", (Name(r"\check{z}"),))
@@ -260,7 +261,7 @@ class Description(Phrase):
 
     def _related(self) -> list[Name]:
         """The other symbols that the description speaks of."""
-        mentions = self.telling.sentence.mentioned(re.sub(r"(?<!of )⟦r\d+⟧", "", self.words))
+        mentions = self.telling.sentence.mentioned(re.sub(r"(?<!of )⟦[rt]\d+⟧", "", self.words))
         names = (name for mention in mentions for name in names_in(mention.tokens))
         return [n for n in names if n.text not in INDICES and not self.knowledge.is_size(n)]
 

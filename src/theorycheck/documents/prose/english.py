@@ -50,6 +50,7 @@ def mood_at(text: str, position: int) -> Mood:
         inherits = cue[0] in ("with", "where", "such that", "satisfying") and mood is Mood.IF
         inherits |= cue[0] in ("with", "by") and mood in (Mood.ASSUME, Mood.ANY, Mood.LET)
         inherits |= cue[0] in ("throughout", "here", "given") and mood is Mood.ASSUME
+        inherits |= cue[0] == "ie" and mood in (Mood.IF, Mood.ASSUME)
         inherits |= cue.lastgroup == "ANY" and mood is Mood.IF
         mood = mood if inherits else Mood[cue.lastgroup or ""]
     return mood
@@ -117,7 +118,8 @@ HARMLESS = words(
     |matrices|columns?|finite|(?:twice |continuously )?differentiable|continuous|functions?|to
     |variables?|parameters?|mutually|strictly|unconstrained|ref|simplicity|moreover|further(?:more)?
     |addition(?:ally)?|this|section|from|on|first|next|only|moments?|second|exists?|where|which
-    |observations?|samples?|data|points?|there|other|one|another|too|well|defined|integrable"""
+    |observations?|samples?|data|points?|there|other|one|another|too|well|defined|integrable
+    |random"""
 )
 HEDGES = words(
     r"""with (?:high )?probability (?:at least|⟦|one|1)|high probability|approximat\w+|roughly

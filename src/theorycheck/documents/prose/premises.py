@@ -40,6 +40,8 @@ class Premises:
         self.sizes: dict[str, list[str]] = {}
         self.dropped: list[Fact] = []
         self.fixed: list[Entry] = []
+        self.sizes_ones = False
+        """Whether a vector of ones in a definition takes the one size that is named beside it."""
         self._numbers = count(1)
         self.varied = [
             entry
@@ -104,6 +106,7 @@ class Premises:
         if key in self.invented or worded or (called and name.text not in _USUALLY_FUNCTIONS):
             return False
         entry.kind = "function" if called else ""
+        entry.introduced = _is_variable_of_derivative(name, self.tokens)
         model = self.knowledge.find(Name(name.letter)) or self.knowledge.find(name)
         if model is not None and (
             name.is_decorated or model.name.is_member or self._is_no_part(name)
@@ -207,6 +210,11 @@ class Premises:
             model = entry if entry.space else self.knowledge.entries.get(stem, entry)
             space, place = self.space(replace(model, name=entry.name))
             yield Premise(rf"let {stem}_0 \in {space}", place)
+        sizes = [n.text for n in said.names if self.knowledge.is_size(n) or n.text in ("n", "N")]
+        if self.sizes_ones and len(sizes) == 1:
+            body = re.sub(
+                r"\\\w+\{1\}(?<!frac\{1\})(?!_)", lambda m: f"{m[0]}_{{{sizes[0]}}}", body
+            )
         arguments = []
         for parameter in entry.parameters:
             variable, text = self.knowledge.find(parameter), parameter.text
@@ -261,7 +269,9 @@ class Premises:
         if entry.space is not None and self.kinds.get(key) != "natural":
             return entry.space.text, entry.space.place
         indexes = name.text in INDICES and any(n.lower[:1] == name.text for n in self.mentioned)
-        whole = entry.kind in ("", "scalar") and (self.usage.is_size(name) or indexes)
+        whole = entry.kind in ("", "scalar") and (
+            self.usage.is_size(name, entry.introduced) or indexes
+        )
         if whole or self.kinds.get(key) == "natural":
             return r"\mathbb{N}", None
         if entry.kind == "scalar" and not self.usage.seen(name, "array"):
@@ -286,5 +296,7 @@ class Premises:
 
 def _is_variable_of_derivative(name: Name, tokens: Tokens) -> bool:
     letter = re.escape(name.text)
-    pattern = rf"\\nabla(?:\^2)?_\{{?{letter}|\}}\{{\\partial {letter}(?:\^2)?\}}"
+    pattern = (
+        rf"\\nabla(?:\^2)?_\{{?{letter}|\}}\{{(?:\\partial|d|\\mathrm\{{d\}}) {letter}(?:\^2)?\}}"
+    )
     return bool(re.search(pattern, written(tokens)))

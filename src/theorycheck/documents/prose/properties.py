@@ -6,7 +6,7 @@ import re
 
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.english import VALUE
-from theorycheck.documents.prose.knowledge import Kind
+from theorycheck.documents.prose.knowledge import Fact, Kind, Said
 from theorycheck.documents.prose.phrases import Phrase
 
 # The words, the kind that they imply, and what they state of the symbol #.
@@ -80,12 +80,23 @@ def _structure(phrase: Phrase) -> None:
             phrase.state(*forms)
             square = entry.kind == "square" or (found[0] == "orthogonal" and not entry.space)
             entry.kind = "square" if square else kind
+    within = r"eigenvalues (?:[a-z]+ ){0,3}in (?:the interval )?(⟦p\d+⟧)"
+    if re.search("symmetric|definite", phrase.original) and (found := phrase.take(within)):
+        ends = re.fullmatch(r"\[(.+), (.+)\]", phrase.value(found[1]))
+        if ends is None:
+            phrase.words += " bounded"
+        else:
+            phrase.state(rf"# \succeq ({ends[1]}) I", rf"# \preceq ({ends[2]}) I")
     if capital and entry.is_free and re.search(r"\b(?:covariance|gram) matri", phrase.words):
         phrase.state(r"# \succeq 0")
 
 
 def _sign(phrase: Phrase) -> None:
     entry = phrase.entry
+    signed = r"(?:strictly )?(positive|nonnegative) (?:diagonal|entries|elements|weights)+"
+    if entry.is_diagonal and (found := phrase.take(signed + "(?: entries| elements)?")):
+        said = Said(f"{entry.diagonal} {_SIGNS[found[1]]}", phrase.place, (phrase.name,))
+        phrase.knowledge.add(Fact(said, True, phrase.telling.scope_for([entry])))
     if entry.kind in ("matrix", "square") or "matri" in phrase.words:
         return
     if found := phrase.take(rf"({'|'.join(_SIGNS)})(?! integer| definite| semi| eigen| sing)"):

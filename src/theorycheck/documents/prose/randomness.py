@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 
 from theorycheck.documents.prose.english import VALUE
+from theorycheck.documents.prose.formulas import plain_name
 from theorycheck.documents.prose.phrases import Phrase
+from theorycheck.latex.respelling import tokens_of
 
 _LAWS = {
     "normal": r"\mathcal{N}",
@@ -28,7 +30,7 @@ def named_law(phrase: Phrase) -> None:
     if re.search(r"densit|pdf|cdf|that of|function|quantile", phrase.words):
         return
     law = None
-    of_entries = bool(re.search(r"entries|entry|elements|components|coordinates", phrase.words))
+    of_entries = bool(re.search(r"entries|elements|components|coordinates", phrase.words))
     if found := phrase.take(r"(⟦l\d+⟧)"):
         law = phrase.value(found[1])
     elif phrase.take(r"standard (?:normal|gaussian)s?"):
@@ -111,10 +113,19 @@ def moments(phrase: Phrase) -> None:
         phrase.state(rf"# \perp {phrase.value(found[1])}")
     subject = "(#)_j" if part and part[0] != "rows" else "#"
     if (mean := _mean(phrase)) is not None:
+        _shape(phrase, mean, [] if part else entry.size)
         phrase.state(rf"\mathbb{{E}}[{subject}] = {mean}")
     elif phrase.take("cent(?:e?red)"):
         phrase.state(rf"\mathbb{{E}}[{subject}] = 0")
     if (spread := _spread(phrase)) is not None:
+        _shape(phrase, spread, [] if part else entry.size * 2)
         phrase.state(rf"\operatorname{{Var}}({subject}) = {spread}")
     if found := phrase.take(r"(?:values |supported |bounded )?(?:in|on) (⟦p\d+⟧)"):
         phrase.state(rf"{subject} \in {phrase.value(found[1])}")
+
+
+def _shape(phrase: Phrase, moment: str, size: list[str]) -> None:
+    """A vector's mean and covariance have shapes that follow from its own."""
+    name = plain_name(tokens_of(moment))
+    if name and 0 < len(size) <= 2 and not name.may_be_built_in and not phrase.knowledge.find(name):
+        phrase.telling.shape(name, size, phrase.place)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.descriptions import Description
 from theorycheck.documents.prose.english import Mood
-from theorycheck.documents.prose.formulas import Mention, names_in
+from theorycheck.documents.prose.formulas import INDICES, Mention, names_in
 from theorycheck.documents.prose.knowledge import Knowledge, Scope
 from theorycheck.documents.prose.mentions import take_in
 from theorycheck.documents.prose.sentences import PLACEHOLDER, Sentence
@@ -60,6 +61,7 @@ _STOPS = E.words(
 
 
 def absorb(sentence: Sentence, knowledge: Knowledge) -> None:
+    sentence = _without_ranges(sentence, knowledge)
     text = sentence.words
     if aims := re.findall(r"\b(min|max)im", text):
         knowledge.aim = aims[-1]
@@ -84,6 +86,20 @@ def absorb(sentence: Sentence, knowledge: Knowledge) -> None:
             Telling(knowledge, sentence, found.start()).state(f"{function[1]} {smooth}")
             rest = rest[: found.start()] + " " * len(found[0]) + rest[found.end() :]
     _doubt_the_rest(sentence, knowledge, rest)
+
+
+def _without_ranges(sentence: Sentence, knowledge: Knowledge) -> Sentence:
+    """In "the x_i, i = 1, ..., n, are", the range stands between the subject and its verb."""
+
+    def taken(match: re.Match[str]) -> str:
+        (mention,) = sentence.mentioned(match[0])
+        if mention.names[0].text not in INDICES:
+            return match[0]
+        take_in(mention, Telling(knowledge, sentence, match.start()))
+        return ""
+
+    aside = r"(?<=⟧),? \(?(?:for )?⟦r\d+⟧\)?,?(?= (?:are|is|be)\b)"
+    return replace(sentence, words=re.sub(aside, taken, sentence.words))
 
 
 def _last(group: re.Match[str]) -> int:

@@ -19,7 +19,6 @@ _USUALLY_VECTORS = {
     *"uvwxyzb",
     *([r"\beta", r"\theta", r"\mu", r"\epsilon", r"\varepsilon", r"\xi"]),
 }
-_USUALLY_WHOLE = {*"nmN"}
 
 
 class Usage:
@@ -79,7 +78,9 @@ class Usage:
                 return
             if token.is_name:
                 self._mark(cursor.rest()[:1], "averaged")
-            elif scripts.upper and texts(scripts.lower[1:]) == ["=", "1"]:
+            elif texts(scripts.lower[1:]) != ["=", "1"]:
+                self._mark(scripts.upper, "size")
+            elif scripts.upper:
                 index, count = scripts.lower[0].text, written(scripts.upper)
                 self._mark(scripts.upper, "size")
                 self.counts[index] = count
@@ -90,8 +91,9 @@ class Usage:
         elif token.text == r"\binom":
             self._mark(level[k + 1 : k + 3], "size")
 
-    def is_size(self, name: Name) -> bool:
-        return self.seen(name, "size") or name.text in _USUALLY_WHOLE
+    def is_size(self, name: Name, introduced: bool) -> bool:
+        usual = name.text in ("n", "N") or (name.text == "m" and not introduced)
+        return self.seen(name, "size") or (usual and not self.seen(name, "array"))
 
     def kinds(self, name: Name, among_arrays: bool) -> list[Kind]:
         """The likelier kind first. Where both fit, an array is the wider claim."""
