@@ -107,7 +107,12 @@ def _record_equation(algebra: Algebra, statement: Term, name: str) -> None:
     if any(letter.kind in ("table", "diagonal") for letter in difference.letters()):
         entries = T.for_every_entry(algebra.term(difference), lambda entry: [T.EQ(entry, 0)])
         algebra.assumed.update(dict.fromkeys(entries, name))
-    if all(letter.kind != "table" for letter in difference.letters()):
+    # A = diag(diag(A)) as a rule would rewrite its own entries without end.
+    plain = [letter.term for letter in difference.letters() if letter.kind != "diagonal"]
+    arrays = {symbol for term in plain for symbol in term.free if not symbol.is_scalar}
+    diagonals = [letter.term for letter in difference.letters() if letter.kind == "diagonal"]
+    circular = any(not arrays.isdisjoint(term.free) for term in diagonals)
+    if not circular and all(letter.kind != "table" for letter in difference.letters()):
         algebra.rules.add(algebra, difference)
 
 
