@@ -10,7 +10,7 @@ a rule becomes an atom or a letter, about which nothing is known.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from copy import copy
 from typing import Any
 
@@ -79,7 +79,7 @@ class Algebra:
         self.spectra: list[tuple[Term, bool, Term]] = []
         """A matrix, whether it is symmetric, and a vector of its eigenvalues or singular values."""
         self.proved: set[Term] = set()
-        self.barred: frozenset[str] = frozenset()
+        self.barred: Container[str] = frozenset()
         """The lemmas that a proof may not use, by name."""
         self._signs = Signs()
         self.forget_forms()
@@ -183,7 +183,9 @@ class Algebra:
     def _by_rule(self, term: Term) -> Any:
         form = RULES[term.op](self, term, *term.args) if term.op in RULES else None
         if form is None and term.op in SCALAR_OPERATORS and all(a.is_scalar for a in term.args):
-            return SCALAR_OPERATORS[term.op](*map(self.scalar, term.args))
+            form = SCALAR_OPERATORS[term.op](*map(self.scalar, term.args))
+            if term.op in (T.LOG, T.POW) and form.is_extended_real is False:
+                raise Untranslatable(f"{term} is nowhere defined")
         return form
 
     def opaque(self, term: Term) -> Any:

@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 
 from theorycheck import terms as T
@@ -31,7 +31,7 @@ from theorycheck.terms.domains import conditions
 
 
 def prove(
-    claim: Claim, budget: Budget, method: Tactic = show, barred: frozenset[str] = frozenset()
+    claim: Claim, budget: Budget, method: Tactic = show, barred: Container[str] = ()
 ) -> Proof | None:
     """A proof of an unfolded claim. It may be vacuous: the caller must find a witness.
 
