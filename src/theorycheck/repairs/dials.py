@@ -62,6 +62,8 @@ def dials(places: Sequence[Site], known: Sequence[Term]) -> Iterator[Dial]:
             # A numerator of 1 is seldom the slip: its denominator is.
             if site.within is T.DIV and site.path[-1] == 0 and T.literal(term) == 1:
                 options = [(cost + 0.3, value) for cost, value in options]
+            if site.within is T.DIV:  # no fraction within a fraction
+                options = [(cost + 0.8 * (value.op is T.DIV), value) for cost, value in options]
             yield Dial(site, False, _ranked(options))
         is_part = site.within in _SCALED_WITHIN or is_exponent
         is_partial_sum = term.op in (T.ADD, T.SUB) and site.within in (T.ADD, T.SUB)

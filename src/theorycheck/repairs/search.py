@@ -39,7 +39,7 @@ BLIND = 80
 """Work for screening one edit without a bench."""
 FIRST_PROOF, LATER_PROOF = 250, 60
 """Work for the proof of a first repair, and of a later one."""
-FIRST_PROOFS, LATER_PROOFS, SEARCHES = 8, 3, 3
+FIRST_PROOFS, LATER_PROOFS, SEARCHES = 5, 3, 3
 """How many attempts there may be."""
 UNPROVED, LOST_NAME = 0.3, 1.2
 """What it adds to the cost that a repair was not proved, or leaves out one of the symbols."""
