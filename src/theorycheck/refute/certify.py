@@ -160,6 +160,8 @@ def _widened(x: matrices.Matrix, scope: Exact) -> matrices.Matrix:
 def shown_number(x: Number, digits: int = 6) -> str:
     if numbers.is_exact(x) and x.height_bits() <= 1100:
         return str(x)
+    if arb(x).is_exact() and not arb(x).is_finite():
+        return f"≈{float(x)}"  # Arb would print either infinity as the whole line
     return "≈" + (arb(0) if arb(x).contains(0) else arb(x).mid()).str(digits, radius=False)
 
 
