@@ -61,6 +61,7 @@ def test_is_not_proved(line):
         r"\|x\|_2 = 7 || A \succ 0; x^\top A x < 0",
         r"(X^\top X)^{-1} X^\top X = I || n < p",
         r"\log(-\lambda) = \log(-\lambda)",
+        r"0 \le \log\left(-\sum_{i=1}^n e^{x_i}\right)",
     ],
 )
 def test_nothing_is_proved_without_a_witness(line):
