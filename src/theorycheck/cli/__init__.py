@@ -14,7 +14,6 @@ from collections.abc import Sequence
 from theorycheck import __version__
 from theorycheck.cli import catalogue, check, exercise, experiment, render
 from theorycheck.cli.status import Status
-from theorycheck.workers import ClusterError, use_one_thread
 
 SUBCOMMANDS = [check, catalogue, experiment, render, exercise]
 
@@ -34,9 +33,10 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        options = parser().parse_args(arguments)
+    options = parser().parse_args(arguments)
+    from theorycheck.workers import ClusterError, use_one_thread  # not for --help
 
+    try:
         use_one_thread()
         status = options.run(options)
         sys.stdout.flush()

@@ -7,10 +7,15 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from theorycheck.workers import Cluster
-
 if TYPE_CHECKING:
     from theorycheck.claims import Settings
+    from theorycheck.workers import Cluster
+
+
+def cluster(address: str) -> Cluster:
+    from theorycheck.workers import Cluster
+
+    return Cluster(address)
 
 
 def number(kind: type, above: float, below: float, wanted: str) -> Callable[[str], float]:
@@ -45,7 +50,7 @@ def add_running(group: argparse._ArgumentGroup) -> None:
     )
     where.add_argument(
         "--scheduler",
-        type=Cluster,
+        type=cluster,
         dest="jobs",
         metavar="ADDRESS",
         help="work on the Dask cluster at this address, such as tcp://10.0.0.5:8786",
