@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 import sympy as sp
@@ -102,6 +103,7 @@ def _divides_by_a_sum(monomial: sp.Expr) -> bool:
     )
 
 
+@lru_cache(maxsize=20_000)
 def tidy(e: sp.Expr) -> sp.Expr:
     """A form in which a rational function that is zero shows it."""
     if e.is_Atom:
