@@ -90,7 +90,22 @@ def _judge(
     denial = prove.disprove(claim, for_proof(DISPROOF))
     if denial is not None:
         return Result(Verdict.REFUTED, denial.account[0], denial)
-    return _by_way_of(closed, refute.test(claim, settings, budget(SEARCH)))
+    has_two_forms = _is_half_worked(claim, original)
+    if has_two_forms:
+        settings = replace(settings, error_rate=settings.error_rate / 2)
+    searched = refute.test(claim, settings, budget(SEARCH))
+    if searched.verdict is Verdict.UNDECIDED and has_two_forms:
+        # One mean is easier to simulate than the many that it was split into.
+        plain = refute.test(Claim(original.statement, claim.hypotheses), settings, budget(SEARCH))
+        if plain.verdict is not Verdict.UNDECIDED:
+            return plain
+    return _by_way_of(closed, searched)
+
+
+def _is_half_worked(claim: Claim, original: Claim) -> bool:
+    """Whether the closed forms left averages of named laws that the original does not have."""
+    new = set(T.subterms(claim.statement)) - set(T.subterms(original.statement))
+    return any(t.op in T.AVERAGES and any(map(T.has_named_law, T.subterms(t))) for t in new)
 
 
 def _proof(

@@ -260,6 +260,10 @@ class _Reader:
             return T.DIGAMMA(self(e.args[1]))
         if isinstance(e, sp.beta | sp.RisingFactorial):
             return self(e.rewrite(sp.gamma))
+        if isinstance(e, sp.harmonic) and e.args[0].is_integer:
+            count, power = map(self, (*e.args, sp.S.One)[:2])
+            k = T.fresh_index(count, power)
+            return T.SUM(k, 1, count, 1 / k**power)
         if isinstance(e, sp.cot | sp.sec | sp.csc):
             return self(e.rewrite("sincos"))
         if isinstance(e, sp.Piecewise) and e.args[-1].cond == sp.true:

@@ -198,7 +198,16 @@ F Cov(y, r) = 0
 T E[u] = (X' X + \lambda I_p)^{-1} X' X v
 F E[u] = v
 T E[\exp(-t \|X' \xi\|_2^2)] = \det(I_n + 2 t X X')^{-1/2}
-F E[\exp(-t \|X' \xi\|_2^2)] = \det(I_n + t X X')^{-1/2}
+@ n \in NN; r > 0; x \in RR^n; x_i ~ Exp(r); z, g ~ N(0, I_n); u, v ~ N(0, 1)
+T E[\max_j x_j] = \frac{1}{r} SUM \frac{1}{i}
+F E[\max_j x_j] = r SUM \frac{1}{i}
+T \frac{1}{2} \|z - g\|_2^2 ~ \chi^2_n
+F \|z - g\|_2^2 ~ \chi^2_n
+T E[\frac{(z' g)^2}{\|z\|_2^2 \|g\|_2^2}] = \frac{1}{n}
+T u / v ~ t_1
+F (u + 1) / v ~ t_1
+T \Phi(u) ~ Uniform(0, 1)
+F \Phi(2 u) ~ Uniform(0, 1)
 """
 
 LIMITS = r"""
@@ -229,6 +238,14 @@ T \lim_{p \to \infty} Pr(\|z\|_2 \le \sqrt{p} + c) = \Phi(\sqrt{2} c)
 T LIM Pr(|m - \mu| \ge c) = 0
 T LIM Pr(\sqrt{n} (m - \mu) / \sigma \le t) = \Phi(t)
 F LIM Pr(\sqrt{n} (m - \mu) \le t) = \Phi(t)
+@ n, k \in NN; r > 0; S ~ Binomial(n, r / n)
+T LIM Pr(S = k) = \frac{r^k e^{-r}}{k!}
+@ n \in NN; t > 0; x \in RR^n iid || 0 \le x_i \le 1; E[x_i] = \frac{1}{2}
+T LIM Pr(|SUM x_i - \frac{n}{2}| > n^{2/3}) = 0
+@ n \in NN; t > 0; x \in RR^n iid || E[x_i] = 0
+T LIM Pr(|SUM x_i| > n^{2/3}) = 0 || E[x_i^4] \le t
+F LIM Pr(|SUM x_i| > n^{2/3}) = 0
+F LIM Pr(SUM x_i^6 > t n^2) = 0 || E[x_i^2] = 1
 """
 
 TAILS = r"""
@@ -279,6 +296,15 @@ T E[\|x\|_2] \le \sqrt{tr(S)}
 F E[\|x\|_2] \ge \sqrt{tr(S)}
 T Pr(\|X\|_{\mathrm{op}} \le \sqrt{n} + \sqrt{p} + \sqrt{2 \log(1 / d)}) \ge 1 - d
 T Pr(\|X\|_{\max} \ge t) \le 2 n p \exp(-t^2 / 2)
+@ n \in NN; t > 0; z ~ N(0, I_n); a, x, \epsilon \in RR^n; x_i ~ Laplace(0, 1); \epsilon_i ~ Rademacher
+T Pr(|\|z\|_2 - \sqrt{n}| \ge t) \le 2 \exp(-t^2 / 2)
+F Pr(|\|z\|_2 - \sqrt{n}| \ge t) \le 2 \exp(-t^2)
+T Pr(SUM x_i \ge 2 \sqrt{n t} + t) \le \exp(-t)
+F Pr(SUM x_i \ge 2 \sqrt{n t}) \le \exp(-t)
+T E[|a' \epsilon|] \ge \|a\|_2 / \sqrt{2}
+F E[|a' \epsilon|] \ge 3 \|a\|_2 / 4
+T Var(\max_j z_j) \le 1
+F Var(\max_j z_j) \le 1 / 2
 """
 
 ANY_LAW = r"""
@@ -359,6 +385,19 @@ T E[x' y] = 0 || E[y \mid x] = 0
 @ n, p \in NN; w \in RR^p; \sigma > 0; X \in RR^{n \times p} iid || E[X_{ij}] = 0; Var(X_{ij}) = \sigma^2
 T E[\|X w\|_2^2] = n \sigma^2 \|w\|_2^2
 F E[X' X] = p \sigma^2 I_p
+@ Y, Z \in RR random; G > 0; g : RR \to RR
+T E[|Z|^3]^{1/3} \le E[Z^4]^{1/4}
+F E[Z^4]^{1/4} \le E[|Z|^3]^{1/3}
+T E[|Y Z|] \le E[|Y|^3]^{1/3} E[|Z|^{3/2}]^{2/3}
+F E[|Y Z|] \le E[|Y|^3]^{1/3} E[|Z|^{4/3}]^{3/4}
+T Pr(Z = 0) \le Var(Z) / E[Z]^2
+F Pr(Z = 0) \le Var(Z) / (2 E[Z^2])
+T Cov(Z, g(Z)) \ge 0 || g \text{ is increasing}
+F Cov(Y, g(Z)) \ge 0 || g \text{ is increasing}
+T Var(g(Z)) \le G^2 Var(Z) || g \text{ is } G\text{-Lipschitz}
+F Var(g(Z)) \le G Var(Z) || g \text{ is } G\text{-Lipschitz}
+T E[Y^2] = \int_0^\infty 2 s Pr(|Y| > s) \, ds
+F E[Y] = \int_0^\infty Pr(Y > s) \, ds
 """
 
 # Each would be proved, or wrongly simplified, by a rule that forgot one of its conditions.

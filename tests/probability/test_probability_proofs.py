@@ -53,6 +53,21 @@ def test_a_closed_form_refutes_what_sampling_cannot(statement, context):
     assert check_claim(read(statement, context), Settings()).verdict is Verdict.REFUTED
 
 
+@pytest.mark.parametrize(
+    ("statement", "is_proved"),
+    [
+        ("E[1 / u] < E[1 / u] + 1", False),
+        ("E[u^{-a}] < 2 E[u^{-a}]", False),
+        (r"E[u^{-a}] / n = o(1) \text{ as } n \to \infty", False),
+        (r"E[u^a] < E[u^a] + 1", True),
+    ],
+)
+def test_a_mean_that_may_be_infinite_is_not_taken_for_a_number(statement, is_proved):
+    claim = read(statement, r"n \in NN; a > 0; u ~ Uniform(0, 1)")
+    found = check_claim(claim, Settings(), searching=False)
+    assert (found.verdict is Verdict.PROVED) == is_proved
+
+
 def test_a_deep_theorem_is_listed_as_given():
     claim = read(
         r"E[\sigma_{\max}(X)] \le \sqrt{n} + \sqrt{p}",

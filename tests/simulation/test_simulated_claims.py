@@ -61,6 +61,14 @@ def test_a_law_on_the_wrong_atoms_is_refuted_without_a_test():
     assert found.evidence.certified_by == "ball arithmetic"
 
 
+def test_an_event_that_is_a_tie_at_every_draw_is_decided_exactly():
+    directives = (*Z, r"let A \in \mathbb{R}^{p \times p}")
+    assert result(r"\Pr(\|A z\|_2 > 0) = 1", directives).verdict == "refuted"
+    assert (
+        result(r"\Pr(\|A z\|_2 > 0) \ge \|A\|_F / (1 + \|A\|_F)", directives).verdict != "refuted"
+    )
+
+
 def test_an_infinite_mean_breaks_a_finite_bound():
     assert result(r"\mathbb{E}[x^2] \le 4", [r"let x \sim t_2"], 10_000).verdict == "refuted"
 

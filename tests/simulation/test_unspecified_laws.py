@@ -63,6 +63,16 @@ TWINS = {
         r"Var(\|x\|_2^2) = 2 n a^4",
         (*ENTRIES, "assume E[x] = 0", "assume Cov(x) = a^2 I_n"),
     ),
+    "independent in part": (
+        "E[Y^2 Z] = E[Y^2] E[Z]",
+        "E[Y Z] = E[Y] E[Z]",
+        (*YZ, r"assume Y^2 \perp Z"),
+    ),
+    "coupled across indices": (
+        "E[y_1] = E[y_n]",
+        r"Cov(x_1, y_n) \mathbf{1}\{n > 1\} = 0",
+        (*ENTRIES, r"let y \in \mathbb{R}^n \text{ random, i.i.d. entries}"),
+    ),
     "rows": (r"E[X^\top X] = n E[X_{1:} X_{1:}^\top]", r"E[X^\top X] = n Cov(X_{1:})", ROWS),
     "beside a named law": (
         "Var(Y g) = E[Y^2]",

@@ -5,5 +5,6 @@ from theorycheck.algebra.probability.replace import (
     Context,
     Shared,
     has_averages,
+    needs_finite_means,
     without_averages,
 )

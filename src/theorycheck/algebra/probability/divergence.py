@@ -6,6 +6,7 @@ import sympy as sp
 
 from theorycheck import terms as T
 from theorycheck.algebra.names import Atom
+from theorycheck.algebra.probability.growth import has_finite_mean
 from theorycheck.algebra.probability.setting import Setting, Stuck, is_average, randoms
 from theorycheck.algebra.probability.univariate import written
 from theorycheck.algebra.statements import holds
@@ -66,6 +67,34 @@ def between_numbers(term: Term) -> Term:
                 return T.OR(T.NOT(finite), plain)
             return T.AND(finite, plain)
     return term
+
+
+def is_blunted_by_infinity(setting: Setting, statement: Term) -> bool:
+    """Whether an infinite mean could break a statement that holds for every finite value of it."""
+
+    def is_doubtful(term: Term) -> bool:
+        if T.INFINITY in term.args:
+            return not term.op.bound and term.op is not T.NEG
+        if not is_average(term) or term.op is T.PROBABILITY:
+            return False
+        size = T.FROBENIUS(term.args[0])
+        if term.op in (T.VARIANCE, T.COVARIANCE):
+            size = size**2 + T.FROBENIUS(term.args[-1]) ** 2
+        return not has_finite_mean(setting, size)
+
+    if statement.op in (T.AND, T.OR, T.FOR_ALL):
+        parts = (arg for arg in statement.args if arg.kind is not T.Kind.VALUE)
+        return any(is_blunted_by_infinity(setting, part) for part in parts)
+    if statement.op in (T.EQ, T.LE, T.GE, T.PRECEQ, T.SUCCEQ, T.DISTRIBUTED):
+        parts = (term.args[2] for term in T.subterms(statement) if term.op is T.LIMIT)
+        return any(is_doubtful(t) for part in parts for t in T.subterms(part) if t.op is T.CASES)
+    sides = statement.args
+    if statement.op in (T.LT, T.GT):
+        small, large = T.oriented(statement).args
+        if small is T.INFINITY:
+            return True
+        sides = (small,) if large.op in (T.MEAN, T.VARIANCE, T.CASES) else sides
+    return any(map(is_doubtful, T.subterms(*sides)))
 
 
 def _may_be_infinite(term: Term) -> bool:

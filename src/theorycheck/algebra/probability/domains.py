@@ -49,13 +49,23 @@ def _has_a_density(averager: Averager, x: Term) -> bool:
     return law.op in T.FAMILIES and not T.FAMILIES[law.op].discrete
 
 
+def _by_factors(condition: Term) -> list[Term]:
+    """A random product is not zero just when no factor is."""
+    if condition.op is T.NE and T.is_random(condition) and T.literal(condition.args[1]) == 0:
+        product = condition.args[0]
+        if product.op is T.MUL and all(factor.is_scalar for factor in product.args):
+            return [part for factor in product.args for part in _by_factors(T.NE(factor, 0))]
+    return [condition]
+
+
 def enter(averager: Averager, *bodies: Term) -> list[Term]:
     """Assume that the bodies are almost surely defined, and give the unproved conditions for that.
 
     It raises `Stuck` if these cannot be said without a random symbol.
     """
     algebra, symbols = averager.algebra, in_order(randoms(*bodies))
-    wanted = list(dict.fromkeys(c for body in bodies for c in conditions(body)))
+    stated = (condition for body in bodies for condition in conditions(body))
+    wanted = list(dict.fromkeys(part for condition in stated for part in _by_factors(condition)))
     needs = []
 
     def need(statement: Term) -> None:

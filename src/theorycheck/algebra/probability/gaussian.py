@@ -170,6 +170,9 @@ def by_stein(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | Non
     ):
         return None
     slope = _derivative(averager, g, z)
+    curved = [*g.atoms(sp.Function), *(p for p in g.atoms(sp.Pow) if p.exp.is_negative)]
+    if any(f.args[0].diff(symbol).has(symbol) for f in curved):
+        return None  # the chain rule would bring the power of z back
     if not is_integrable(averager, sp.Abs(g) + sp.Abs(slope) + sp.Abs(monomial)):
         return None
     mean, variance = map(algebra.scalar, statistics.gaussian_moments(z))

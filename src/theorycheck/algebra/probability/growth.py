@@ -15,6 +15,7 @@ from theorycheck import terms as T
 from theorycheck.algebra.definite import is_semidefinite
 from theorycheck.algebra.inverses import monic
 from theorycheck.algebra.probability.setting import Setting, Stuck, entry_law, randoms, untransposed
+from theorycheck.algebra.statements import holds
 from theorycheck.algebra.words import Combination
 from theorycheck.terms import Term
 
@@ -32,8 +33,46 @@ _LIKE_A_NORM |= {T.EIGENVALUE, T.LAMBDA_MAX, T.LAMBDA_MIN}
 
 
 def is_integrable(setting: Setting, e: sp.Expr) -> bool:
-    weight = setting.attempt(_weight, setting, setting.algebra.term(e))
+    return has_finite_mean(setting, setting.algebra.term(e))
+
+
+def has_finite_mean(setting: Setting, term: Term) -> bool:
+    weight = setting.attempt(_weight, setting, term)
     return weight is not None and setting.algebra.is_positive(1 - weight)
+
+
+def is_vouched_for(setting: Setting, average: Term) -> bool:
+    """Whether a mean exists, given only the claim's own moments and the assumed ranges."""
+    if average in setting.stated:
+        return True
+    weight = setting.attempt(_growth, setting, average.args[0], _weight_as_stated)
+    return weight is not None and setting.algebra.is_nonnegative(1 - weight)
+
+
+def _weight_as_stated(setting: Setting, term: Term) -> sp.Expr:
+    """For an unspecified law, the moment of order 1/weight is finite too."""
+    if all(map(T.has_named_law, randoms(term))):
+        return 2 * _weight_of_other(setting, term)
+    if term.op is not T.RANDOM or not (term.is_scalar or term.args[0].data.iid == "entries"):
+        raise Stuck
+    algebra, first = setting.algebra, T.entry_of(term, T.as_term(1), T.as_term(1))
+    parts = T.subterms(*algebra.assumed)
+    sides = [side for part in parts if part.op in T.RELATIONS for side in part.args]
+    ends = [s for s in sides if s.is_scalar and not T.is_random(s)]
+
+    def is_below(sign: int, end: Term) -> bool:
+        bounds = T.for_every_entry(term, lambda entry: iter([sign * entry <= end]))
+        return all(holds(algebra, bound) for bound in bounds)
+
+    if all(any(is_below(sign, c) for s in ends for c in (s, -s)) for sign in (1, -1)):
+        return ZERO
+    entry = algebra.scalar(first)
+    bodies = sorted((m.args[0] for m in setting.stated if m.is_scalar), key=Term.latex)
+    powers = (algebra.scalar(body).as_base_exp() for body in bodies)
+    orders = [k for base, k in powers if base in (entry, sp.Abs(entry)) and k.is_Rational and k > 0]
+    if not orders:
+        raise Stuck
+    return 1 / max(orders)
 
 
 def gram_of(setting: Setting, form: Combination) -> tuple[Term, T.Dim, T.Dim] | None:

@@ -7,7 +7,7 @@ beside some scale. The limit is that of the main terms, if no error is magnified
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
@@ -15,12 +15,14 @@ from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import sums
 from theorycheck.algebra.names import Atom
-from theorycheck.algebra.probability import entries, events, gaussian, recognition, statistics
+from theorycheck.algebra.probability import entries, events, recognition, statistics
+from theorycheck.algebra.probability.expansions import SUMS, Expansions, moments
 from theorycheck.algebra.probability.means import Averager
 from theorycheck.algebra.probability.setting import Setting, Stuck, randoms
-from theorycheck.algebra.probability.univariate import Law, mean_of, standardised, written
+from theorycheck.algebra.probability.spectra import Estimate, Spectra
+from theorycheck.algebra.probability.univariate import Law, standardised, written
 from theorycheck.algebra.statements import holds, relation
-from theorycheck.algebra.words import ONE, Combination, tidy
+from theorycheck.algebra.words import ONE, tidy
 from theorycheck.budget import OutOfBudget
 from theorycheck.terms import Term
 
@@ -102,16 +104,11 @@ def lasting(context: Context, term: Term) -> list[Term]:
     return [*kept, near(variable, target)] if variable not in target.free else kept
 
 
-class Estimate(NamedTuple):
-    main: sp.Expr
-    scale: sp.Expr = ONE
-    """The error, divided by this, tends to zero."""
-
-
 def limit(averager: Averager, term: Term) -> Term:
     variable, target, body = term.args
     if target is not T.INFINITY or not body.is_scalar:
         raise Stuck
+    averager.is_auxiliary = True
     return written(averager, _Growing(averager, variable).of_averages(body))
 
 
@@ -124,16 +121,12 @@ def unrounded(x: sp.Expr) -> tuple[sp.Expr, bool]:
     return x, False
 
 
-def moments(averager: Averager, law: Law) -> tuple[sp.Expr, sp.Expr]:
-    """The mean and the variance."""
-    mean = tidy(mean_of(averager, law.value, law))
-    return mean, sp.factor(tidy(mean_of(averager, law.value**2, law) - mean**2))
-
-
 class _Growing:
     def __init__(self, averager: Averager, variable: Term) -> None:
         self.averager, self.algebra, self.variable = averager, averager.algebra, variable
         self.n = self.algebra.scalar(variable)
+        self.spectra = Spectra(averager, self.limit)
+        self.expansions = Expansions(averager, variable, self.limit)
 
     def _varying(self, e: Any) -> list[Atom]:
         """The atoms that vary, other than the variable. A moment of one entry is a constant."""
@@ -176,8 +169,20 @@ class _Growing:
             if not any(t.op is T.ANY_LAW and self.variable in t.free for t in T.subterms(body)):
                 raise Stuck  # an ordinary limit
             return self.limit(e)
-        estimates = {atom.symbol: self._estimate(atom) for atom in atoms}
-        errors = {symbol: sp.Symbol(f"#error{symbol.name}", real=True) for symbol in estimates}
+        estimates = {}
+        for atom in atoms:
+            logarithm, term = sp.log(atom.symbol), atom.term
+            if term.op in (T.CDF, T.SURVIVAL) and e.has(logarithm):
+                law, x = (
+                    standardised(self.averager, term.args[0]),
+                    self.algebra.scalar(term.args[1]),
+                )
+                x = unrounded(x)[0]  # which moves it by less than 1
+                tail = (law, x, term.op is T.SURVIVAL)
+                if far := self.averager.attempt(self.expansions.of_log_tail, *tail):
+                    estimates[logarithm] = far
+            estimates[atom.symbol] = self._estimate(atom)
+        errors = {part: sp.Symbol(f"#error{k}", real=True) for k, part in enumerate(estimates)}
         shifted = e.xreplace(
             {s: main + scale * errors[s] for s, (main, scale) in estimates.items()}
         )
@@ -212,7 +217,7 @@ class _Growing:
         if term.op is T.MEAN:
             return self._of_mean(self.algebra.scalar(term.args[0]), randoms(term.args[0]))
         if atom.kind == "trace" and term.args[0].op is T.MEAN:
-            return self._of_resolvent(self.algebra.scalar(T.TRACE(*term.args[0].args)))
+            return self.spectra.estimate(self.algebra.scalar(T.TRACE(*term.args[0].args)))
         if atom.kind == "range" and sums.is_sum(atom) and len(atom.parts[0]) == 1:
             return self._of_digammas(atom)
         raise Stuck
@@ -251,9 +256,7 @@ class _Growing:
         gap = (unrounded(x)[0] if law.is_discrete else x) - mean
         if (value := averager.attempt(self._by_chebyshev, gap, variance)) is not None:
             return value
-        # Each is a sum of independent parts whose third moments are bounded by their variances.
-        is_sum = law.family in (T.BINOMIAL_LAW, T.POISSON, T.GAMMA_LAW)
-        if is_sum and self.limit(variance / law.scale**2) == sp.oo:
+        if law.family in SUMS and self.limit(variance / law.scale**2) == sp.oo:
             return self._normal_tail(gap, variance)
         raise Stuck
 
@@ -276,7 +279,7 @@ class _Growing:
 
     def _below(self, statistic: sp.Expr, x: sp.Expr, over: frozenset[Term]) -> sp.Expr:
         averager = self.averager
-        for method in (self._sum_below, self._extreme_below):
+        for method in (self._sum_below, self._extreme_below, self._function_below):
             if (value := averager.attempt(method, statistic, x, over)) is not None:
                 return value
         mean = tidy(averager.mean(statistic, over))
@@ -288,12 +291,7 @@ class _Growing:
     def _sum_below(self, statistic: sp.Expr, x: sp.Expr, over: frozenset[Term]) -> sp.Expr | None:
         """For a sum of more and more copies of one variable."""
         averager, algebra = self.averager, self.algebra
-        if len(over) != 1:
-            return None
-        indices, body, site, _ = entries.as_summands(averager, statistic, *over)
-        count, one = sums.total(algebra, indices, ONE), frozenset([site])
-        if algebra.names.depends(body, self.variable, *indices) or self.limit(count) != sp.oo:
-            return None
+        count, body, one = self.expansions.copies(statistic, over)
         mean = tidy(averager.mean(body, one))
         excess = self.limit(x / count - mean)
         for sign, value in ((1, ONE), (-1, sp.S.Zero)):
@@ -307,11 +305,15 @@ class _Growing:
             return None
         return self._normal_tail(x - count * mean, count * variance)
 
+    def _function_below(self, statistic: sp.Expr, x: sp.Expr, over: frozenset[Term]) -> sp.Expr:
+        centre, variance = self.expansions.linearised(statistic, over)
+        return self._normal_tail(x - centre, variance)
+
     def _extreme_below(
         self, statistic: sp.Expr, x: sp.Expr, over: frozenset[Term]
     ) -> sp.Expr | None:
-        """An extreme singular value is close to its mean, by Gaussian concentration."""
-        main, scale = self._of_singular_value(statistic)
+        """An extreme singular value is close to its edge."""
+        main, scale = self.spectra.of_extremes(statistic)
         excess = self.limit((x - main) / scale)
         for sign, value in ((1, ONE), (-1, sp.S.Zero)):
             if not excess.has(*INFINITIES) and self.algebra.is_positive(sign * excess):
@@ -321,9 +323,10 @@ class _Growing:
     # Means
 
     def _of_mean(self, e: sp.Expr, over: frozenset[Term]) -> Estimate:
-        for method in (self._of_singular_value, self._of_resolvent):
-            if (estimate := self.averager.attempt(method, e)) is not None:
-                return estimate
+        estimate = self.averager.attempt(self.spectra.estimate, e)
+        estimate = estimate or self.averager.attempt(self.expansions.estimate, e, over)
+        if estimate is not None:
+            return estimate
         indices, body, site = statistics.extreme_of_entries(self.averager, e, over)
         count = sums.total(self.algebra, indices, ONE)
         inner = body.args[0] if isinstance(body, sp.Abs) else body
@@ -339,43 +342,6 @@ class _Growing:
         self.averager.cite("the growth of a Gaussian maximum")
         main = sp.Abs(law.scale) * sp.sqrt(2) * sp.sqrt(sp.log(count))
         return Estimate(main, main)
-
-    def _wishart(self, form: Combination) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
-        n, p, c = gaussian.wishart(self.averager, form)
-        if self.limit(n + p) != sp.oo or not self.algebra.is_positive(c):
-            raise Stuck
-        self.averager.cite("the Marchenko-Pastur law and its edges")
-        return n, p, c
-
-    def _of_singular_value(self, e: sp.Expr) -> Estimate:
-        base, power = e.as_base_exp()
-        atom = self.algebra.names.lookup(base) if base.is_Symbol and power in (1, 2) else None
-        if atom is None or atom.term.op not in (T.SPECTRAL, T.SIGMA_MIN):
-            raise Stuck
-        form = atom.parts[0]
-        n, p, c = self._wishart(self.algebra.times(self.algebra.transposed(form), form))
-        upper = sp.sqrt(c) * (sp.sqrt(n) + sp.sqrt(p))
-        lower = sp.sqrt(c) * sp.Abs(sp.sqrt(n) - sp.sqrt(p))
-        return Estimate((upper if atom.term.op is T.SPECTRAL else lower) ** power, upper**power)
-
-    def _of_resolvent(self, e: sp.Expr) -> Estimate:
-        """The trace of a power of (XᵀX + λI)⁻¹, where λ, n and p grow in proportion."""
-        trace = self.algebra.names.lookup(e) if e.is_Symbol else None
-        if trace is None or trace.kind != "trace":
-            raise Stuck
-        word = trace.parts[0]
-        if any(letter.kind != "inverse" or letter.parts != word[0].parts for letter in word):
-            raise Stuck
-        form, ridge = word[0].parts[0], sp.Symbol("#ridge", positive=True)
-        shift = form.coefficient()
-        n, p, c = self._wishart(form - Combination.identity(form.shape.rows, shift))
-        ratios = (self.limit(p / n), self.limit(shift / (c * n)))
-        if any(r.has(*INFINITIES) or not self.algebra.is_positive(r) for r in ratios):
-            raise Stuck
-        t, order = n - p + ridge, len(word) - 1
-        first = 2 * p / (t + sp.sqrt(t**2 + 4 * p * ridge))
-        main = (-1) ** order * first.diff(ridge, order) / sp.factorial(order) / c ** len(word)
-        return Estimate(main.xreplace({ridge: shift / c}), p / shift ** len(word))
 
     def _of_digammas(self, atom: Atom) -> Estimate:
         """Σ ψ((n - i + 1)/2) over i ≤ p ≤ n is Σ log((n - i + 1)/2) + O(log n)."""

@@ -16,6 +16,7 @@ import sympy as sp
 from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import sums, tables
+from theorycheck.algebra.names import Range
 from theorycheck.algebra.probability import (
     entries,
     events,
@@ -98,6 +99,31 @@ class Averager(Setting):
 def _of_indicator(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
     event = statistics.indicated(monomial)
     return None if event is None else averager.probability(event, over)
+
+
+def _of_signs(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    if not monomial.is_Mul or not all(isinstance(factor, sp.sign) for factor in monomial.args):
+        return None
+    with averager.closed_forms_only():
+        above, below = (averager.probability(sp.Eq(monomial, k), over) for k in (1, -1))
+    return above - below
+
+
+def _of_largest_exponential(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """The gaps between the order statistics are independent exponentials (Rényi)."""
+    algebra, (base, power) = averager.algebra, monomial.as_base_exp()
+    indices, body, site = statistics.extreme_of_entries(averager, base, over)
+    law = statistics.law_of(averager, body, frozenset([site]))
+    if power not in (1, 2) or algebra.names.depends(body, *indices):
+        return None
+    if not statistics.is_exponential(averager, law):
+        return None
+    k = algebra.names.fresh_index(Range.up_to(sums.total(algebra, indices, ONE)))
+    mean, variance = (
+        sums.total(algebra, [k], (law.scale / algebra.scalar(k)) ** j) for j in (1, 2)
+    )
+    averager.used("the gaps between exponential order statistics are exponential")
+    return mean if power == 1 else variance + mean**2
 
 
 def _by_independence(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
@@ -256,6 +282,8 @@ _FOR_MEANS = (
     gaussian.by_stein,
     by_statistic,
     _of_product,
+    _of_signs,
+    _of_largest_exponential,
     gaussian.by_completing_the_square,
     gaussian.by_inverse_wishart,
     gaussian.by_bartlett,

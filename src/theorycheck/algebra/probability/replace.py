@@ -66,6 +66,18 @@ def without_averages(term: Term, hypotheses: Sequence[Term], budget: Budget) -> 
     return Averaged(result, account, given, tuple(dict.fromkeys(needs)))
 
 
+def needs_finite_means(statement: Term, hypotheses: Sequence[Term], budget: Budget) -> bool:
+    """Whether a proof that takes each mean for a number could be wrong, as for m < m + 1."""
+    if not has_averages(statement) and T.INFINITY not in T.subterms(statement):
+        return False
+    usable = [part for h in hypotheses for part in T.conjuncts(h) if not is_event(part)]
+    try:
+        averager = Context([h for h in usable if not has_averages(h)], Shared(budget)).averager
+        return divergence.is_blunted_by_infinity(averager, statement)
+    except (T.TermError, OutOfBudget):
+        return True
+
+
 @dataclass
 class Shared:
     """What all the contexts of one pass have in common, so that equal averages are one term."""
@@ -74,6 +86,7 @@ class Shared:
     names: Names = field(default_factory=Names)
     account: list[str] = field(default_factory=list)
     given: list[str] = field(default_factory=list)
+    stated: set[Term] = field(default_factory=set)
 
 
 Replaced = tuple[Term, list[Term]]
@@ -94,6 +107,7 @@ class Context:
         algebra = Algebra(self.shared.budget)
         algebra.names = self.shared.names
         averager = Averager(algebra)
+        averager.stated = self.shared.stated
         plain = [h for h in self.hypotheses if not has_averages(h)]
         assume(algebra, {h: f"the hypothesis {h}" for h in plain})
         instantiate(algebra, self.indices)
@@ -152,6 +166,9 @@ class Context:
     def _node(self, term: Term) -> Replaced:
         if term.op is T.RANDOM:
             return term, []
+        for arg in term.args:
+            if not any(t.op is T.LIMIT for t in T.subterms(arg)):
+                self.replaced(arg)  # first, since a limit may rest on the moments stated here
         parts = [self.replaced(arg) for arg in term.args]
         needs = [need for _, own in parts for need in own]
         if term.op is T.CASES:
@@ -170,6 +187,8 @@ class Context:
         op, args = term.op, term.args
         if any(args[k] in index.free for k in op.bound for index in self.indices):
             return term, []  # one index hides another
+        if op is T.INTEGRAL and (layers := self._carefully(term, _by_layers)[0]) is not term:
+            return self.replaced(layers)
         inner, variable = self, args[0]
         if op in _RANGES:
             inner = self._inside(variable, variable >= args[1], variable <= args[2])
@@ -255,6 +274,25 @@ class Context:
         if result is T.MEAN(product):
             raise Stuck
         return result, needs + more + own
+
+
+def _by_layers(work: Averager, integral: Term) -> Replaced:
+    """The integral of k sᵏ⁻¹ Pr(Y > s) over s > 0 is the mean of max(Y, 0)ᵏ."""
+    algebra, (s, low, high, body) = work.algebra, integral.args
+    chance, *others = [term for term in T.subterms(body) if is_average(term)] or [body]
+    if others or chance.op is not T.PROBABILITY or T.literal(low) != 0 or high is not T.INFINITY:
+        raise Stuck
+    event = T.oriented(chance.args[0])
+    if event.op not in (T.LE, T.LT) or event.args[0] is not s or s in event.args[1].free:
+        raise Stuck
+    if any(s in h.free for h in algebra.assumed) or any(map(T.has_named_law, randoms(event))):
+        raise Stuck
+    weight = tidy(algebra.scalar(body) / algebra.scalar(chance))
+    c, k = sp.powsimp(weight).as_coeff_exponent(algebra.scalar(s))
+    if algebra.names.depends(sp.Tuple(c, k), s) or not algebra.is_positive(k + 1):
+        raise Stuck
+    work.used("the layer-cake formula")
+    return algebra.term(c / (k + 1)) * T.MEAN(T.MAX(event.args[1], 0) ** algebra.term(k + 1)), []
 
 
 def _order(hypothesis: Term) -> tuple[bool, int]:

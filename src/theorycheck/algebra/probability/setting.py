@@ -84,6 +84,10 @@ class Setting:
         """Conditions for integrability that were relied on, but not proved."""
         self.may_leave = True
         """Whether an average without a closed form may stay in the answer."""
+        self.stated: set[Term] = set()
+        """The canonical averages that the claim's own moments are made of."""
+        self.is_auxiliary = False
+        """Whether these averages are a proof's own, which the claim does not vouch for."""
 
     def fork(self) -> Self:
         """A copy that can assume more, with an empty record."""

@@ -132,7 +132,7 @@ def _of_summands(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
 
 
 def _of_function(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
-    """Indicators, squares of a normal variable, and logarithms of a uniform one."""
+    """Indicators, the square and the Φ of a normal variable, and logarithms of a uniform one."""
     if (event := indicated(e)) is not None:
         return Law(T.BINOMIAL_LAW, (ONE, averager.probability(event, over)))
     atoms = averager.moving_atoms(e, over)
@@ -145,6 +145,8 @@ def _of_function(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
     averager.used("a change of variable in a density")
     if law.family is T.NORMAL and h == w**2:
         return Law(T.GAMMA_LAW, (HALF,), 2 * scale, shift)
+    if law.family is T.NORMAL and h == sp.erf(w / sp.sqrt(2)):
+        return Law(T.BETA, (ONE, ONE), 2 * scale, shift - scale)
     if law.family is T.LAPLACE and h == sp.Abs(w):
         return Law(T.GAMMA_LAW, (ONE,), scale, shift)
     if law.family is T.BETA and law.parameters == (1, 1) and h in (sp.log(w), sp.log(1 - w)):
@@ -215,6 +217,24 @@ def _of_quadratic_form(averager: Averager, e: sp.Expr, over: Over) -> Law | None
     return law if algebra.is_positive(freedom) else None
 
 
+def _of_several_vectors(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
+    """A function of x ± y alone, for independent Gaussian vectors."""
+    if len(over) != 2 or not all(is_gaussian(x) and x.is_vector and not x.is_scalar for x in over):
+        return None
+    x, y = in_order(over)
+    if x.shape != y.shape:
+        return None
+    (first, spread), (second, more) = map(gaussian_moments, (x, y))
+    alone = averager.substituted(e, {y: T.zeros(y.shape)})
+    for sign in (1, -1):
+        if tidy(e - averager.substituted(alone, {x: x + sign * y})) == 0:
+            parameters = map(averager.algebra.canonical, (first + sign * second, spread + more))
+            total = averager.working(T.NORMAL(*parameters))
+            averager.used("an affine function of Gaussians is Gaussian")
+            return law_of(averager, averager.substituted(alone, {x: total}), frozenset([total]))
+    return None
+
+
 def gaussian_moments(x: Term) -> tuple[Term, Term]:
     """The mean and the covariance of a Gaussian vector."""
     law, size = x.args[0], T.dim_term(x.shape.rows)
@@ -230,7 +250,7 @@ def _of_least(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
     if isinstance(e, sp.Min) and len(e.args) > 1:
         halves = averager.split(e.args, over)
         laws = [law_of(averager, sp.Min(*half), over) for half in halves or ()]
-        if laws and all(_is_exponential(averager, law) for law in laws):
+        if laws and all(is_exponential(averager, law) for law in laws):
             averager.used("the least of independent exponentials is exponential")
             return Law(T.GAMMA_LAW, (ONE,), 1 / sp.Add(*(1 / law.scale for law in laws)))
         return None
@@ -242,7 +262,7 @@ def _of_least(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
         *(high - low + 1 for low, high in map(algebra.names.ranges.__getitem__, indices))
     )
     averager.used("the law of the largest of independent variables")
-    if _is_exponential(averager, law.affine(-ONE, law.shift)):
+    if is_exponential(averager, law.affine(-ONE, law.shift)):
         return Law(T.GAMMA_LAW, (ONE,), law.scale / count, law.shift)
     if law.family is T.BETA and law.parameters == (1, 1):
         for sign, parameters in ((1, (count, ONE)), (-1, (ONE, count))):
@@ -251,7 +271,7 @@ def _of_least(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
     return None
 
 
-def _is_exponential(setting: Setting, law: Law) -> bool:
+def is_exponential(setting: Setting, law: Law) -> bool:
     is_standard = law.family is T.GAMMA_LAW and law.parameters == (1,) and law.shift == 0
     return is_standard and setting.algebra.is_positive(law.scale)
 
@@ -303,6 +323,16 @@ def _of_ratio(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
             averager.used("the definition of Student's law")
             scale = a.scale / sp.sqrt(sp.factor(b.scale * b.parameters[0]))
             return Law(T.STUDENT, (tidy(2 * b.parameters[0]),), scale)
+    if (
+        power == -1
+        and a.family is T.NORMAL
+        and a.shift == 0
+        and averager.split([top, bottom], over)
+    ):
+        b = law_of(averager, bottom, over)
+        if b.family is T.NORMAL and b.shift == 0 and averager.algebra.is_nonzero(b.scale):
+            averager.used("the definition of Student's law")
+            return Law(T.STUDENT, (ONE,), a.scale / b.scale)
     if power == -1 and averager.split([top, tidy(bottom - top)], over):
         b = law_of(averager, tidy(bottom - top), over)
         if (
@@ -335,6 +365,7 @@ _METHODS = (
     _of_function,
     _of_summands,
     _of_quadratic_form,
+    _of_several_vectors,
     _of_least,
     _of_ratio,
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import Any
 
 import sympy as sp
@@ -351,6 +352,19 @@ def distribution(setting: Setting, signs: Signs, law: Law, x: sp.Expr, strict: b
     return setting.algebra.atom(term, nonnegative=True)
 
 
+def _with_point_masses(setting: Setting, e: sp.Expr) -> sp.Expr:
+    """With the step between a Poisson distribution function's values at k - 1 and k."""
+    algebra = setting.algebra
+    atoms = [atom for atom in algebra.names.atoms_in(e) if atom.term.op is T.CDF]
+    for upper, lower in permutations(atoms, 2):
+        law, k = upper.term.args[0], algebra.scalar(upper.term.args[1])
+        if law.op is T.POISSON and law is lower.term.args[0] and k.is_integer and k.is_nonnegative:
+            rate = algebra.scalar(law.args[0])
+            if tidy(k - algebra.scalar(lower.term.args[1])) == 1 and algebra.is_positive(rate):
+                e = e.xreplace({upper.symbol: lower.symbol + Law(law.op, (rate,)).density(k)})
+    return e
+
+
 def written(setting: Setting, e: sp.Expr) -> Term:
     """The term for a result, with each tail from its small side, where floats are accurate."""
     algebra = setting.algebra
@@ -360,6 +374,7 @@ def written(setting: Setting, e: sp.Expr) -> Term:
     def upper_tails(value: sp.Expr) -> sp.Expr:
         if isinstance(value, sp.Piecewise):
             return sp.Piecewise(*((upper_tails(piece), when) for piece, when in value.args))
+        value = _with_point_masses(setting, value)
         small = {
             erf: 1 - 2 * algebra.atom(T.PHI(algebra.term(tidy(-sp.sqrt(2) * erf.args[0]))))
             for erf in sp.ordered(value.atoms(sp.erf))

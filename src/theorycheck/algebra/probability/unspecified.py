@@ -16,7 +16,7 @@ from theorycheck import terms as T
 from theorycheck.algebra import products, sums
 from theorycheck.algebra.names import Atom
 from theorycheck.algebra.probability import entries, gaussian
-from theorycheck.algebra.probability.growth import is_integrable
+from theorycheck.algebra.probability.growth import is_integrable, is_vouched_for
 from theorycheck.algebra.probability.setting import Over, Setting, Stuck, is_average, randoms
 from theorycheck.algebra.words import ONE, Combination, Word, reversed_word, tidy
 from theorycheck.terms import Term
@@ -103,7 +103,12 @@ def left_over(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | No
     def wrap(body: Term) -> Term:
         if randoms(body) - over:
             raise Stuck
-        return T.MEAN(with_standard_names(averager, body))
+        average = T.MEAN(with_standard_names(averager, body))
+        if not averager.is_auxiliary:
+            averager.stated.add(average)
+        elif not is_vouched_for(averager, average):
+            raise Stuck
+        return average
 
     if not averager.may_leave or not is_integrable(averager, monomial):
         return None

@@ -221,6 +221,16 @@ def _sub_gamma_by_law(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, sp
         yield "the multiplicative Chernoff bound", n * (1 - q if is_upper else q) * size**2, ZERO
 
 
+def _sub_gamma_by_summands(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, sp.Expr]]:
+    """The values of v add up over independent summands that share a c."""
+    found = summands_of(view, view.averager.fixed_and_moving(e, view.averager.symbols(e))[1])
+    inner = view.at_any(found.indices)
+    if law_of(inner, found.body).family is T.LAPLACE:
+        for name, v, c in _sub_gamma_by_law(inner, found.body):
+            if not view.algebra.names.depends(c, *found.indices):
+                yield name, sums.total(view.algebra, found.indices, v), c
+
+
 def _sub_gamma_by_range(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, sp.Expr]]:
     found = summands_of(view, view.averager.fixed_and_moving(e, view.averager.symbols(e))[1])
     low, high = range_of(view.at_any(found.indices), found.written)
@@ -247,6 +257,14 @@ def _sub_gamma_by_spectrum(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Exp
         yield "the Laurent-Massart bounds", view.variance(e), 2 * variance * largest
 
 
+_SUB_GAMMA = (
+    _sub_gamma_by_law,
+    _sub_gamma_by_summands,
+    _sub_gamma_by_range,
+    _sub_gamma_by_spectrum,
+)
+
+
 def _exceeds(tail: Tail, t: sp.Expr) -> Any:
     return t >= 0 if tail.strict else t > 0
 
@@ -263,7 +281,7 @@ def _by_sub_gaussian(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Conditi
 
 def _by_sub_gamma(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
     t, level = tidy(tail.threshold - view.mean(tail.statistic)), level_of(view, delta)
-    for search in (_sub_gamma_by_law, _sub_gamma_by_range, _sub_gamma_by_spectrum):
+    for search in _SUB_GAMMA:
         with suppress(Stuck):
             for name, v, c in search(view, tail.statistic):
                 spare = tidy(t - c * level)
@@ -288,6 +306,17 @@ def _by_rate_function(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condit
             rates.append(x * ratio + (n - x) * sp.log(sp.factor((n - x) / (n - mean))))
     for rate in rates:
         yield "Chernoff's bound", sp.And(sign * (x - mean) >= 0, rate >= level_of(view, delta))
+
+
+def _by_root(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
+    """The rate function of a gamma law of mean m is at least (√x - √m)², as log u ≤ u - 1."""
+    law = law_of(view, tail.statistic)
+    if law.family is T.GAMMA_LAW:
+        x, sign = tidy((tail.threshold - law.shift) / law.scale), _direction(view, law)
+        level = level_of(view, delta)
+        root = scalars.simplified(sp.sqrt(sp.Abs(level)), view.algebra.signs)
+        edge = sp.sqrt(law.parameters[0]) + sign * root
+        yield "Chernoff's bound", sp.And(edge >= 0, sign * tidy(x - edge**2) >= 0)
 
 
 def _by_variance(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
@@ -344,6 +373,7 @@ _EXPONENTIAL: list[Callable[[View, Tail, sp.Expr], Iterator[Condition]]] = [
     _by_sub_gaussian,
     _by_sub_gamma,
     _by_rate_function,
+    _by_root,
     _by_given_exponent,
 ]
 _POLYNOMIAL = [_by_markov, _by_variance, _by_symmetry]

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import chain, combinations
 
 import sympy as sp
 
+from theorycheck import scalars
 from theorycheck import terms as T
-from theorycheck.algebra import Algebra, holds, relation, sums
-from theorycheck.algebra.probability import statistics, unspecified
+from theorycheck.algebra import Algebra, Range, holds, relation, sums
+from theorycheck.algebra.probability import entries, statistics, unspecified
 from theorycheck.algebra.probability.growth import is_integrable
 from theorycheck.algebra.probability.limits import unrounded
-from theorycheck.algebra.probability.setting import Stuck, in_order, is_average, randoms
+from theorycheck.algebra.probability.setting import Stuck, entry_law, in_order, is_average, randoms
 from theorycheck.algebra.words import ONE, tidy
 from theorycheck.prove.goals import Account, Goal, tactic
 from theorycheck.prove.lemma import Cited, Instance, semidefinite, within
 from theorycheck.prove.probability import concentration
+from theorycheck.prove.probability.powers import between_powers
 from theorycheck.prove.probability.view import TAILS, View, averages_in, is_new
 from theorycheck.prove.scene import unique
 from theorycheck.terms import Term
@@ -26,6 +28,7 @@ from theorycheck.terms.convexity import is_convex
 MOST_FUNCTIONS = 6
 MOST_INNER = 6
 GORDON = Cited("Gordon's comparison theorem")
+KHINTCHINE = Cited("the Khintchine-Kahane inequality")
 BERRY_ESSEEN = T.as_term(4748) / 10000
 """Shevtsova's constant for identically distributed summands."""
 _KINKED = (sp.Abs, sp.Max, sp.Min, sp.Piecewise, sp.sign, sp.floor, sp.ceiling)
@@ -52,7 +55,7 @@ def admit_all(view: View, terms: Iterable[Term]) -> None:
             with suppress(Stuck, T.TermError):
                 for instance in search(view, average):
                     view.admit(instance)
-    for instance in _from_second_moments(view, averages):
+    for instance in chain(_from_second_moments(view, averages), between_powers(view, averages)):
         view.admit(instance)
 
 
@@ -179,6 +182,29 @@ def _of_exponential(view: View, mean: Term) -> Iterator[Instance]:
         yield Instance(name, mean <= view.algebra.term(sp.exp(view.mean(e.args[0]) + v / 2)))
 
 
+def _of_square(view: View, mean: Term) -> Iterator[Instance]:
+    """The variance of a sub-Gaussian variable is at most the v of its bound."""
+    base, power = view.algebra.scalar(mean.args[0]).as_base_exp() if mean.is_scalar else (ONE, ONE)
+    if power == 2 and any(map(T.has_named_law, view.averager.symbols(base))):
+        name, v = concentration.proxy(view, base)
+        yield Instance(name, mean <= view.algebra.term(view.mean(base) ** 2 + v))
+
+
+def _khintchine(view: View, mean: Term) -> Iterator[Instance]:
+    """With the best constant, for the length of a linear function of random signs."""
+    body, over = mean.args[0], randoms(mean.args[0])
+    if body.op not in (T.ABS, T.L2, T.FROBENIUS) or not mean.is_scalar or len(over) != 1:
+        return
+    (x,), inner = over, body.args[0]
+    if entry_law(x).op is not T.RADEMACHER:
+        return
+    at = (view.algebra.names.fresh_index(Range.up_to(size)) for size in inner.shape)
+    e = view.algebra.scalar(T.entry_of(inner, *at))
+    if entries.degree(view.averager, e, over) == 1:
+        square = _closed(view, T.MEAN(body**2))
+        yield Instance(KHINTCHINE, T.AND(mean >= 0, square <= 2 * mean**2))
+
+
 def _of_maximum(view: View, mean: Term) -> Iterator[Instance]:
     """Of variables that are sub-Gaussian, however they depend on each other."""
     algebra, averager = view.algebra, view.averager
@@ -205,8 +231,12 @@ def _of_maximum(view: View, mean: Term) -> Iterator[Instance]:
     with suppress(Stuck):
         spread = algebra.term(concentration.uniform_bound(inner, v, indices))
     yield Instance(name, spread >= 0)
-    bound = largest(sp.Abs(centre) if both else centre) + T.SQRT(2 * spread * T.LOG(count))
-    yield Instance(name, mean <= algebra.term(factor) * bound)
+    offset, width = largest(sp.Abs(centre) if both else centre), T.SQRT(2 * T.LOG(count))
+    excesses = [T.SQRT(2 * spread * T.LOG(count))]
+    if algebra.names.depends(v, *indices):
+        excesses.append(largest(scalars.simplified(sp.sqrt(v), inner.algebra.signs)) * width)
+    for excess in excesses:
+        yield Instance(name, mean <= algebra.term(factor) * (offset + excess))
 
 
 def _of_singular_value(view: View, mean: Term) -> Iterator[Instance]:
@@ -326,6 +356,8 @@ _SEARCHES: dict[T.Operator, list[Callable[[View, Term], Iterator[Instance]]]] = 
         _jensen,
         _jensen_jointly,
         _of_exponential,
+        _of_square,
+        _khintchine,
         _of_maximum,
         _of_singular_value,
     ],

@@ -6,15 +6,21 @@ inequality in all its forms.
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import mul
+
 import sympy as sp
 
 from theorycheck import terms as T
 from theorycheck.algebra import assume, holds
+from theorycheck.algebra.probability import has_averages
 from theorycheck.algebra.probability.growth import is_integrable
+from theorycheck.algebra.probability.setting import in_order, randoms
 from theorycheck.algebra.words import distributed
 from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.probability.view import View, averages_in, is_new
 from theorycheck.terms import Term
+from theorycheck.terms.domains import conditions
 
 _MEANS = (T.MEAN, T.PROBABILITY, T.CONDITIONAL_MEAN)
 
@@ -78,6 +84,38 @@ def by_monotonicity(goal: Goal) -> Account | None:
     for slope, body in zip(slopes, bodies, strict=True):
         total = total + algebra.term(slope) * body
     return joined("the monotonicity of means", [view.fully(statement.op(0, total))])
+
+
+@tactic(18, share=0.4)
+def by_two_copies(goal: Goal) -> Account | None:
+    """A product of two means is the mean of a product, in two independent copies of the symbols."""
+    statement = goal.statement
+    if statement.op is not T.LE or not statement.args[0].is_scalar or not is_new(goal):
+        return None
+    means = _outermost(statement)
+    if not means or not all(m.op is T.MEAN and not has_averages(m.args[0]) for m in means):
+        return None
+    symbols = in_order(randoms(*(mean.args[0] for mean in means)))
+    if not all(m.is_scalar for m in means) or any(map(T.has_named_law, symbols)):
+        return None
+    view = View.of(goal)
+    algebra = view.algebra
+    gap = algebra.scalar(statement.args[1] - statement.args[0])
+    atoms = [algebra.names.atom(mean) for mean in means]
+    polynomial = gap.as_poly(*atoms)
+    if polynomial is None or polynomial.total_degree() != 2 or view.averager.symbols(gap):
+        return None
+    copies = [{x: T.real_of_shape(algebra.names.fresh(), x.shape) for x in symbols} for _ in "ab"]
+    sure = [s for s in algebra.assumed if T.is_random(s) and randoms(s) <= set(symbols)]
+    sure = [s for s in sure if s.op in T.RELATIONS and not has_averages(s)]
+    assume(algebra, [T.substitute(s, copy) for s in sure for copy in copies], "")
+    total = T.as_term(0)
+    for counts, c in polynomial.terms():
+        bodies = [m.args[0] for m, count in zip(means, counts, strict=True) for _ in range(count)]
+        for order in (copies, copies[::-1]):
+            total += reduce(mul, map(T.substitute, bodies, order), algebra.term(c))
+    assume(algebra, [c for c in conditions(total) if not has_averages(c)], "")  # as the means exist
+    return joined("two independent copies", [view.fully(T.LE(0, total))])
 
 
 @tactic(14)

@@ -169,6 +169,9 @@ def _tails(view: View, event: Any) -> list[Tail]:
     """Tails whose union contains the event."""
     averager = view.averager
     over = averager.symbols(event)
+    if isinstance(event, sp.Eq):  # a value lies in the tail on its side of the mean
+        gap = event.lhs - event.rhs
+        event = gap <= 0 if decided(view.algebra.signs, view.mean(gap) >= 0) else gap >= 0
     event = events.without_extremes(averager, sp.to_nnf(event, simplify=False), over)
     for statistic, h in _statistics(view, event):
         with suppress(Stuck):

@@ -73,6 +73,9 @@ class Builder:
             for x in unspecified(h.args[0])
             for y in unspecified(h.args[1])
         }
+        # Y² may be independent of Z where Y is not.
+        sides = [side for h in assumptions if h.op is T.INDEPENDENT for side in h.args]
+        self._may_mingle = any(side.op not in (T.RANDOM, T.BLOCKS) for side in sides)
 
     def law(self, rng: np.random.Generator, style: int) -> JointLaw | None:
         """The higher the style, the more atoms and the more lopsided."""
@@ -109,12 +112,13 @@ class Builder:
 
     def _groups(self, symbols: Sequence[T.Term], rng: np.random.Generator) -> list[list[T.Term]]:
         groups: list[list[T.Term]] = []
+        apart = set() if self._may_mingle and rng.random() < 0.5 else self._apart
         for x in (symbols[k] for k in rng.permutation(len(symbols))):
             fits = (
                 group
                 for group in groups
                 if self._copies(group[0]) == self._copies(x)
-                and not any(frozenset((x, y)) in self._apart for y in group)
+                and not any(frozenset((x, y)) in apart for y in group)
             )
             group = next(fits, None)
             if group is None or rng.random() < 0.1:
@@ -169,7 +173,9 @@ class Builder:
             weights, key=lambda k: [value for u in units.values() for value in u[k].flat]
         )
         kept = {x: values[order] for x, values in units.items()}
-        return Block([weights[k] for k in order], kept, self._copies(group[0]))
+        copies = self._copies(group[0])
+        staggered = group[-1] if copies > 1 and len(group) > 1 and rng.random() < 0.3 else None
+        return Block([weights[k] for k in order], kept, copies, staggered)
 
     def _candidates(
         self,

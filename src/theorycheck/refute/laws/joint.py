@@ -39,6 +39,8 @@ class Block:
     units: dict[T.Term, np.ndarray]
     """For each symbol, rationals (atoms, rows, cols)."""
     copies: int = 1
+    staggered: T.Term | None = None
+    """The last symbol, if its entries or rows go with the next ones of the others, cyclically."""
 
 
 def as_text(value: Matrix) -> str:
@@ -69,7 +71,8 @@ class JointLaw:
         for block, choices in zip(self.blocks, self._choices, strict=True):
             weights = weights * np.array(block.weights, dtype=kind)[choices].prod(axis=1)
             for symbol, units in block.units.items():
-                values[symbol] = units.astype(kind)[choices].reshape(-1, *self.sizes[symbol])
+                own = np.roll(choices, -1, axis=1) if symbol is block.staggered else choices
+                values[symbol] = units.astype(kind)[own].reshape(-1, *self.sizes[symbol])
         return Atoms(weights, values)
 
     @cached_property
@@ -100,7 +103,10 @@ class JointLaw:
                 [*(as_text(units[k]) for units in block.units.values()), str(weight)]
                 for k, weight in enumerate(block.weights)
             ]
-            tables[rf"\text{{law of {part}}}{', '.join(names)}"] = [[*names, "probability"], *rows]
+            heading = rf"\text{{law of {part}}}{', '.join(names)}"
+            if block.staggered is not None:
+                heading += rf"\text{{, cyclically one place earlier for }}{names[-1]}"
+            tables[heading] = [[*names, "probability"], *rows]
         return tables
 
 

@@ -50,7 +50,7 @@ _CONTRACTIONS = {
     *(_REARRANGEMENTS | _SHORT_NORMS | _EIGENVALUES),
 }
 _BOUNDED = {T.INDICATOR: (0, 1), T.PHI: (0, 1), T.SIGN: (-1, 1), T.SIN: (-1, 1), T.COS: (-1, 1)}
-_BOUNDED |= {T.ARCCOS: (0, 4), T.ARCSIN: (-2, 2)}
+_BOUNDED |= {T.ARCCOS: (0, 4), T.ARCSIN: (-2, 2), T.BASIS: (0, 1)}
 _INCREASING = {T.EXP, T.TANH, T.ARCTAN, T.SINH, T.ARSINH, T.FLOOR, T.CEILING}
 
 # Bounds on (E|Z|^q)^(1/q) for q ≥ 2, from the largest absolute values of the parameters.
@@ -276,6 +276,8 @@ class Analysis:
 
     def _operator_norm(self, term: T.Term) -> float:
         """A bound that holds in every draw."""
+        if T.BASIS in (term.op, term.T.op):
+            return 1.0
         if (balls := self._fixed(term)) is not None and balls.size > 1:
             centre = np.array(balls, dtype=float)
             radius = sum(float(x.rad()) for x in balls.flat)

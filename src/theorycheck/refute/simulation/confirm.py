@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 from operator import add
 from typing import Any
@@ -27,6 +28,7 @@ from theorycheck.refute.simulation.draws import Source
 from theorycheck.refute.simulation.estimates import in_chunks
 from theorycheck.refute.simulation.structure import (
     averages,
+    degree,
     integrand,
     is_discrete,
     is_gaussian,
@@ -39,6 +41,7 @@ from theorycheck.rigorous.numbers import Unknown
 from theorycheck.terms import batches
 
 MAX_ENTRIES = 64
+MOST_FIXED = 4
 AUDITED_DRAWS = 3
 LARGEST_AUDITED = 150
 
@@ -119,6 +122,33 @@ def _independent_copy(term: T.Term, symbols: Sequence[T.Term]) -> T.Term:
     for x in symbols:
         copies[x] = T.random(rf"\text{{copy of }} {T.name_of(x)}", T.substitute(x.args[0], copies))
     return T.substitute(term, copies)
+
+
+def _with_constants_fixed(scope: Exact, average: T.Term) -> T.Term:
+    """A probability as an indicator, if what it compares has no variance at this instance.
+
+    Such an event is often a tie at every draw, which floats cannot decide.
+    """
+
+    def fixed(term: T.Term) -> T.Term:
+        if not T.is_random(term):
+            return term
+        if term.op in (T.L2, T.FROBENIUS):
+            return T.SQRT(fixed(T.INNER(term.args[0], term.args[0])))
+        if term.kind is T.Kind.VALUE and term.is_scalar and degree(term, symbols) <= 4:
+            if not scope.value(T.EQ(T.VARIANCE(term), 0)):
+                raise Unknown("it varies")
+            return T.MEAN(term)
+        if term.op.bound or term in term.free or term.op is T.CONDITIONAL_MEAN:
+            raise Unknown("it may vary")
+        return term.with_args(map(fixed, term.args))
+
+    symbols = random_symbols(*average.args)
+    if average.op is T.PROBABILITY and all(map(is_gaussian, symbols)):
+        with suppress(Unknown):
+            if sum(math.prod(scope.size(x.shape)) for x in symbols) <= MOST_FIXED:
+                return T.INDICATOR(fixed(average.args[0]))
+    return average
 
 
 def floats_suffice(scope: Exact, floats: Floats, body: T.Term, seed: Sequence[int]) -> bool:
@@ -232,7 +262,7 @@ class Trial:
             values = {symbol: scope.value(symbol) for symbol in T.free_symbols(term)}
             plain = Exact(values, self._tables[1], scope.budget)
             try:
-                value = plain.value(term)
+                value = plain.value(_with_constants_fixed(plain, term))
                 self._ends[scope, term] = value, value
             except Unknown:
                 floats = Floats(in_floats(values), self._tables[0], scope.budget)

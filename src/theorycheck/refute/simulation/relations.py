@@ -97,7 +97,15 @@ class _Search:
             return result
         if self.disagreement is None and (result := self._resolve(share(0.5 * effort))):
             return result
+        if self.equality and self.disagreement is None and self._lacks_instances():
+            return self._resolve(share(effort), to_the_end=False) or self._verdict()
         return self._verdict()
+
+    def _settled(self) -> list[Candidate]:
+        return [c for c in self.studied if c.look.agrees(self.tolerance, self.equality)]
+
+    def _lacks_instances(self) -> bool:
+        return 0 < len(self._settled()) < ENOUGH_INSTANCES
 
     def _screen(self, budget: Budget) -> None:
         schedule = self.sampler.sizes()
@@ -214,7 +222,7 @@ class _Search:
                     return result
         return None
 
-    def _resolve(self, budget: Budget) -> Result | None:
+    def _resolve(self, budget: Budget, to_the_end: bool = True) -> Result | None:
         wanted = 0.75 * self.tolerance
 
         def price(candidate: Candidate) -> float:
@@ -223,6 +231,8 @@ class _Search:
         # A probability that was never seen has no relative error to speak of.
         sampled = [c for c in self._usable() if c.look.draws and c.look.resolution < 3]
         if self.equality:
+            done = {id(c.point) for c in self.studied}
+            sampled = [c for c in sampled if to_the_end or id(c.point) not in done]
             chosen = _spread(sampled, price, 12)
         else:
             # Of those that could be tight, the cheapest get the most draws for the work.
@@ -231,6 +241,8 @@ class _Search:
             chosen = _spread(close, price, 3) + tightest
         for candidate in chosen:
             if budget.left <= 0 or (self.equality and price(candidate) > budget.left):
+                break
+            if not to_the_end and not self._lacks_instances():
                 break
             affordable = candidate.look.draws * budget.left / 4 / candidate.look.cost
             count = candidate.look.draws_for(wanted)

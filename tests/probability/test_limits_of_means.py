@@ -1,0 +1,74 @@
+"""The limits that the theorems give, against NumPy and SciPy at one large size."""
+
+import numpy as np
+import pytest
+from probability_claims import read
+from scipy import special
+
+from theorycheck import terms as T
+from theorycheck.algebra.closed_forms import closed_forms
+from theorycheck.budget import Budget
+from theorycheck.evaluate.floats import Floats
+
+N = 300
+CONTEXT = r"""n \in NN; m := 3 n; X \in RR^{m \times n}; X_{ij} ~ N(0, 1); Q \in RR^{n \times n};
+Q_{ij} ~ N(0, 4); u \in RR^n; u_i ~ Uniform(0, 1); k ~ Poisson(2 n); B ~ Binomial(n, 1/3);
+G ~ Gamma(n, 2); R \in RR^{n \times n}; R_{ij} ~ Uniform(-1, 1)"""
+RNG = np.random.default_rng(0)
+TALL = np.linalg.svd(RNG.normal(size=(3 * N, N)), compute_uv=False)
+SQUARE = np.linalg.svd(RNG.normal(0, 2, size=(N, N)), compute_uv=False)
+FLAT = RNG.uniform(-1, 1, (N, N))
+UNIFORMS = RNG.random((10_000, N))
+NORMALISED = (UNIFORMS.sum(axis=1) - N / 2) / np.linalg.norm(UNIFORMS, axis=1)
+RATIOS = N**0.5 * (UNIFORMS.sum(axis=1) / (UNIFORMS**2).sum(axis=1) - 3 / 2)
+COUNTS = RNG.poisson(2 * N, 100_000)
+
+
+def limit_of(body):
+    side = closed_forms(read(f"LIM {body} = 0", CONTEXT), Budget(5000)).claim.statement.args[0]
+    return None if any(t.op is T.LIMIT for t in T.subterms(side)) else Floats({}).value(side).item()
+
+
+@pytest.mark.parametrize(
+    ("body", "value"),
+    [
+        (r"E[\sigma_{\max}(X) / \sigma_{\min}(X)]", TALL[0] / TALL[-1]),
+        (r"E[\|X' X / m - I_n\|_2]", abs(TALL**2 / (3 * N) - 1).max()),
+        (r"E[\|X' X / m - 2 I_n\|_2]", abs(TALL**2 / (3 * N) - 2).max()),
+        (r"E[\|Q\|_*] / n^{3/2}", SQUARE.sum() / N**1.5),
+        (r"\frac{1}{n} E[\log \det(2 I_n + X' X / n)]", np.log(2 + TALL**2 / N).mean()),
+        (r"\frac{1}{n} E[\log \det(I_m + X X' / n)]", np.log(1 + TALL**2 / N).mean()),
+        ("E[tr((X' X + I_n)^{-2} X' X)]", np.sum(TALL**2 / (TALL**2 + 1) ** 2)),
+        ("E[tr((X X' + I_m)^{-2} X X')]", np.sum(TALL**2 / (TALL**2 + 1) ** 2)),
+        (r"E[\lambda_{\min}(R + R')] / \sqrt{n}", np.linalg.eigvalsh(FLAT + FLAT.T)[0] / N**0.5),
+        (r"E[\|R\|_2] / \sqrt{n}", np.linalg.norm(FLAT, 2) / N**0.5),
+        (r"Pr(\frac{SUM u_i - n / 2}{\sqrt{SUM u_i^2}} \le 1 / 4)", np.mean(NORMALISED <= 1 / 4)),
+        (r"Pr(\sqrt{n} (\|u\|_1 / \|u\|_2^2 - 3 / 2) \le 1 / 4)", np.mean(RATIOS <= 1 / 4)),
+        (r"E[|SUM u_i - n / 2|] / \sqrt{n}", abs(UNIFORMS.sum(axis=1) - N / 2).mean() / N**0.5),
+        (r"E[|2 k - 4 n|] / \sqrt{n}", abs(2 * COUNTS - 4 * N).mean() / N**0.5),
+        (r"Var(\sqrt{k})", np.sqrt(COUNTS).var()),
+        (r"E[\sin(k / n)]", np.sin(COUNTS / N).mean()),
+        (r"E[\|u\|_2] / \sqrt{n}", np.linalg.norm(UNIFORMS, axis=1).mean() / N**0.5),
+        (r"\frac{1}{n} \log Pr(B \ge 2 n / 3)", np.log(special.bdtrc(1799, 2700, 1 / 3)) / 2700),
+        (r"\frac{1}{n} \log Pr(k \le n)", np.log(special.pdtr(2000, 4000)) / 2000),
+        (r"\frac{1}{n} \log Pr(G > n)", np.log(special.gammaincc(2000, 4000)) / 2000),
+    ],
+)
+def test_a_limit_is_near_its_value_at_a_large_size(body, value):
+    assert limit_of(body) == pytest.approx(value, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"E[\sigma_{\max}(Q) / \sigma_{\min}(Q)] / n",
+        r"E[tr((Q' Q + I_n)^{-1})] / \sqrt{n}",
+        r"E[|SUM u_i - n / 2 + \sqrt{n}|] / \sqrt{n}",
+        r"Pr(n (\frac{1}{n} SUM u_i - 1 / 2)^2 / \frac{\|u\|_2^2}{n} \le 1)",
+        r"E[\lfloor k / n \rfloor]",
+        r"n (E[\sin(k / n)] - \sin(2))",
+        r"(\log(Pr(k \le n)) + n (1 - \log 2))",
+    ],
+)
+def test_no_value_is_given_where_the_error_term_matters(body):
+    assert limit_of(body) is None
