@@ -33,6 +33,12 @@ def outcomes(text):
     [
         (r"Let $A$ be a symmetric $n \times n$ matrix.", "A^T A = A^2", "A^T A = A"),
         (r"$W$ is $d \times k$ with orthonormal columns. So", r"\mathrm{tr}(WW^T) = k", "WW^T = I"),
+        (
+            r"$A$ is a symmetric matrix. Let $a$ and $b$ denote the largest and smallest "
+            r"eigenvalues of $A$. Then",
+            r"A \preceq a I",
+            r"A \preceq b I",
+        ),
         (SAMPLE + "So", r"Var(\bar X) = \sigma^2/n", r"Var(\bar X) = \sigma^2"),
         (r"$X$ is Binomial$(n, p)$ with $0<p<1$.", "E[X] = np", "E[X^2] = np"),
         (RIDGE + "Then", r"\nabla^2 L(w) = 2X^TX + 2\lambda I", r"\nabla^2 L(w) = X^TX"),

@@ -30,7 +30,7 @@ def written(tokens: Tokens) -> str:
         argument = r"\frac" in texts(tokens[max(0, k - 2) : k]) or (k and before.text == r"\sqrt")
         if scripted or (argument and token.kind != "group"):
             text = f"{{{text}}}"
-        negated = before.text == "-" and (k == 1 or tokens[k - 2].text in V.RELATIONS)
+        negated = before.text == "-" and (k < 2 or tokens[k - 2].text in V.RELATIONS)
         if k and not (argument or negated or _is_tight(before, token)):
             out.append(" ")
         out.append(text)

@@ -38,7 +38,9 @@ class Description(Phrase):
         if name.text in ("i", "j", "I") or name.letter == "I" or (known and known.directives):
             return
         quantified = telling.mood is Mood.ANY or re.search(r"\b(?:let|fix|given) $", telling.before)
-        if not self.words.strip() and not quantified:
+        if not self.words.strip() and not (
+            quantified and (self.mention.signs or telling.mood is Mood.ANY)
+        ):
             return
         if known is not None and known.name.key != name.key and not self._stands_apart(known):
             if re.search(rf"{E.RESTRICTS.pattern}|iid|independent", self.words):

@@ -133,7 +133,7 @@ def _predicate(text: str, group: re.Match[str], start: int) -> tuple[str, int]:
         begin = link.start("verb") if link["verb"] else link.end()
     if begin is None:
         return "", group.end()
-    stop = _END.search(text, begin)
+    stop = _END.search(text, link.end() if link else begin)
     end = stop.start() if stop else len(text)
     return text[begin:end], end
 
