@@ -24,9 +24,7 @@ _REQUIREMENTS = ("supported", "proved")
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("theorycheck")
-    group.addoption(
-        "--theorycheck", action="store_true", help="also check the steps of .tex and .md files"
-    )
+    group.addoption("--theorycheck", action="store_true", help="also check the steps of documents")
     meaning = "the weakest verdict that passes: supported (the default) or proved"
     group.addoption("--theorycheck-require", choices=_REQUIREMENTS, help=meaning)
     parser.addini("theorycheck_require", meaning, default="supported")
@@ -63,8 +61,11 @@ def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     found = yield
-    if parent.config.getoption("theorycheck") and file_path.suffix.lower() in (".tex", ".md"):
-        return [*found, Document.from_parent(parent, path=file_path)]
+    if parent.config.getoption("theorycheck"):
+        from theorycheck.documents.scanning import SCANNERS
+
+        if file_path.suffix.lower() in SCANNERS:
+            return [*found, Document.from_parent(parent, path=file_path)]
     taken = any(type(collector) is pytest.Module for collector in found)
     if not taken and _may_be_derivation(file_path, parent.config):
         return [*found, pytest.Module.from_parent(parent, path=file_path)]

@@ -55,7 +55,7 @@ def _described(error: BaseException, file: str) -> str:
 
 
 def lines_in(file: str) -> list[Line]:
-    """Of a `.py`, `.tex` or `.md` file."""
+    """Of a `.py` file or a document."""
     if Path(file).suffix == ".py":
         return [line for derivation in derivations_in(file) for line in derivation.lines]
     return lines_of(documents.read(file))
