@@ -32,7 +32,11 @@ def outcomes(text):
     ("prose", "true", "false"),
     [
         (r"Let $A$ be a symmetric $n \times n$ matrix.", "A^T A = A^2", "A^T A = A"),
-        (r"$W$ is $d \times k$ with orthonormal columns. So", r"\mathrm{tr}(WW^T) = k", "WW^T = I"),
+        (
+            r"$W$ is $d \times k$ with orthonormal columns. So",
+            r"\mathrm{tr}(WW^T) = k",
+            r"\mathrm{tr}(WW^T) = d",
+        ),
         (
             r"$A$ is a symmetric matrix. Let $a$ and $b$ denote the largest and smallest "
             r"eigenvalues of $A$. Then",
@@ -135,6 +139,10 @@ $$X^T X b = X^T y$$
 so that
 $$\hat\beta = (X^T X)^{-1} X^T y$$"""
     assert outcomes(text) == ["holds"]
+
+
+def test_a_display_without_symbols_is_always_a_claim():
+    assert outcomes(r"$$\sum_{k=1}^3 k = 7$$") == ["refuted"]
 
 
 def test_a_chain_goes_on_in_the_next_display_and_a_bound_may_follow_it():

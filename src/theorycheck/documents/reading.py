@@ -18,7 +18,7 @@ from theorycheck.documents.prose import Boundary, Sentence, english
 from theorycheck.documents.prose.directives import defines_a_name, follow
 from theorycheck.documents.prose.knowledge import Scope
 from theorycheck.documents.scanning import Span
-from theorycheck.latex.chains import as_one_statement, chains
+from theorycheck.latex.chains import Relation, as_one_statement, chains
 from theorycheck.latex.respelling import respelled
 from theorycheck.latex.source import Token, Tokens
 
@@ -167,20 +167,24 @@ class _Reading:
     def _display(self, tokens: Tokens, k: int, whole: bool) -> None:
         found = [as_one_statement(tokens)] if whole else chains(tokens, self._before)
         relations = [relation for chain in found for relation in chain]
-        strict = self._prose is None or self._directed
+        text = self._prose
+        strict = text is None or self._directed or not text.knowledge.entries
         steps = [relation.step(self._context) for relation in relations] if strict else []
-        lacking = any(isinstance(s, Unreadable) and s.remedy.startswith("tc:") for s in steps)
-        if self._prose is not None and (
-            not strict or lacking or defines_a_name(found, self._prose.knowledge)
-        ):
+        if text is not None and (not strict or self._lacks_directives(found, steps, text)):
             self._take_trailing_words(k)
             read = {step.place: step for step in steps if isinstance(step, Step)}
-            steps = [
-                read.get(s.place, s) if s.place else s
-                for s in self._prose.display(tokens, self._before)
-            ]
+            steps = [read.get(step.place, step) for step in text.display(tokens, self._before)]
         self._before = relations[-1].right if relations else ()
         self.displays.append(Display(tokens[0].place, tuple(steps), bool(relations)))
+
+    def _lacks_directives(
+        self, found: list[list[Relation]], steps: list[Step | Unreadable], text: _Prose
+    ) -> bool:
+        unread = [step for step in steps if isinstance(step, Unreadable) and not step.ill_formed]
+        if not self._directed:
+            return bool(unread)
+        undeclared = any(step.remedy.startswith("tc:") for step in unread)
+        return undeclared or defines_a_name(found, text.knowledge)
 
     def _take_trailing_words(self, k: int) -> None:
         """A clause such as "where λ > 0" belongs to the display before it."""
