@@ -243,7 +243,13 @@ class Description(Phrase):
         fixed = not entry.law and not entry.random
         if E.OPAQUE.search(head) and not entry.kind and fixed:
             entry.opaque = self.place
-        if E.RESTRICTS.search(words) or E.SPECIAL_ARRAY.search(words) or self._is_strange():
+        coded = fixed and entry.space is None and E.CODED.search(head)
+        if (
+            coded
+            or E.RESTRICTS.search(words)
+            or E.SPECIAL_ARRAY.search(words)
+            or self._is_strange()
+        ):
             telling.doubt([self.name])
         elif fixed and self._is_determined(head) and not E.GIVEN.search(words):
             indefinite = re.search(r"(?:^|; )(?:be |is )?an? ", words)

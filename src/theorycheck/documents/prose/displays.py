@@ -249,7 +249,9 @@ class Displays:
     def _claims(self, chain: list[Relation], doubt: str = "") -> Results:
         habits = Habits(self._primes, tuple(self.knowledge.norms.items()))
         doubts = [doubt] if doubt else []
-        if hedge := E.HEDGES.search(self._lead.words):
+        words, solving = self._lead.words, any(f.sure and f.solved for f in self.knowledge.facts)
+        of_a_name = solving and target(chain[0].left) is not None if chain else False
+        if hedge := E.HEDGES.search(words) or (not of_a_name and E.SPECIALISES.search(words)):
             doubts.append(f'"{hedge[0].strip("⟦ ")}" at {self._lead.place} may qualify it')
         if len(chain) == 1 and self._is_bare_bound(chain[0]):
             doubts.append(cautions.CONDITION)

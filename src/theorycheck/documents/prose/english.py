@@ -29,6 +29,7 @@ _CUES = {
     r"|require|impose",
     Mood.ANY: r"for (?:all|any|every|each|arbitrary)|given any",
     Mood.IF: r"if|when|whenever|provided|as long as|in (?:the )?(?:special )?case|at(?= ⟦r)"
+    r"|case(?= (?:\d|[ivabc]{1,3})\b)"
     r"|for(?= ⟦[rt]| an? )|(?:sett|tak|choos|pick|plugg|substitut|putt|lett)ing|substitute",
     Mood.SO: r"then|so|hence|thus|therefore|since|because|as(?= ⟦[nr]\d+⟧ (?:is|are|has)| ⟦t)|using"
     r"|used?|gives?|yields?|implies|note|notice|observe|show|shows|prove|verify|check|get|obtain"
@@ -92,7 +93,7 @@ RESTRICTS = words(
     |exchangeable|copy|copies|conjugate|maximal|minimal|basis|constraints?|eigen\w+"""
 )
 ABOUT_THE_DATA = words(
-    r"cent(?:e?red)|standardi[sz]ed|normali[sz]ed|whitened|orthonormal|intercept|sorted|zero mean"
+    r"cent(?:e?red)|standardiz\w+|normalized?|whiten\w*|orthonormal|intercept|sorted|zero mean"
     r"|mean zero|unit (?:norm|length|variance)|without loss of generality|wlog"
 )
 DETERMINED = words(
@@ -133,6 +134,15 @@ HEDGES = words(
     |in expectation|suffices|must|should|conditional(?:ly)? on|conditioned|leading order
     |under (?:the|this|these|that|assumption)|constant terms?|additive constant|unless|otherwise"""
 )
+SPECIALISES = words(
+    r"""(?:minimiz|maximiz|optimiz|tun|balanc|send)ing|(?:go|goes|tends?) to|infinity|equilibrium
+    |steady state|fixed point|^after [a-z]+ing(?<!simplifying)(?<!expanding)(?<!rearranging)
+    |by (?:orthogonality|symmetry|assumption|construction|hypothesis|stationarity|optimality)
+    |^(?:for|in|with) (?:an?|this|that|such) [a-z ,]*$(?<!way)"""
+)
+"""A lead that picks particular values of the symbols, and does not say which."""
+CHANGES_ALL = words(r"base (?:2|two|10|ten|⟦e\d+⟧)|in bits|jointly|correlation(?= ⟦)")
+CODED = words("labels?|indicators?|signs?|class(?:es)?|coded?|encod\\w+")
 DEFINES = words(
     r"defin\w+|denot\w+|let|write(?! (?:this|it|the))|call\w*|put|introduc\w+|consider|take"
     r"|model\w*|instead|replac\w+|choose|set|study|known as|updates?|iterat\w+|rule|recursion"

@@ -66,6 +66,10 @@ def absorb(sentence: Sentence, knowledge: Knowledge) -> None:
     if aims := re.findall(r"\b(min|max)im", text):
         knowledge.aim = aims[-1]
     _note_norms(sentence, knowledge)
+    if change := E.CHANGES_ALL.search(text):
+        knowledge.doubt(
+            (), sentence.place, Scope.DOCUMENT if "base" in change[0] else Scope.SECTION
+        )
     if re.search(r"\b(?:general|always)\b", text):
         knowledge.generalise(None)
     if E.RELEASES.search(text):
