@@ -1,6 +1,6 @@
 """The cost of grading a class, against that of checking each answer on its own.
 
-    python benchmarks/grading.py [--answers 300] [--sample 300] [--jobs 1]
+    python benchmarks/grading.py [NAME] [--answers 300] [--sample 300] [--jobs 1]
 
 The answers are made up. Each takes one of several routes, leaves out some steps, spells things in
 its own way, and may have a slip. Separate checks each get a fresh worker with the imports done, so
@@ -174,7 +174,7 @@ def compare(name: str, count: int, sample: int, jobs: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("names", nargs="*", default=list(ROUTES))
+    parser.add_argument("names", nargs="*", default=["ridge-dual-form"], help=" or ".join(ROUTES))
     parser.add_argument("--answers", type=int, default=300)
     parser.add_argument("--sample", type=int, default=300, help="how many to check separately")
     parser.add_argument("--jobs", type=int, default=1)

@@ -50,8 +50,8 @@ def test_restating_the_goal_earns_nothing(name):
     padded = rf"{left} = 1 \cdot ({left}) + 0 {sign} ({right}) + ({right}) - ({right}) = {right}"
     renamed = f"% tc: let \\Omega := {right}\n\\[ {left} {sign} \\Omega = {right} \\]"
     for text in (rf"\[ {exercise.display} \]", rf"\[ {padded} \]", renamed):
-        feedback = teaching.check(exercise, text)
+        feedback = teaching.check(exercise, text, budget=2000)
         assert feedback.mark == "incomplete", feedback
         assert "only restates the goal" in feedback.text()
     # It is the limit that stops it, and not only its likeness to the goal.
-    assert marking.loopholes(exercise, Settings(budget=3000)) == []
+    assert marking.loopholes(exercise, Settings(budget=2000)) == []

@@ -64,7 +64,7 @@ def test_a_large_step_is_told_what_it_takes():
 
 def test_the_result_itself_may_not_be_quoted_as_a_lemma():
     text = displays(r"\|x\|_1 \le \sqrt{\|x\|_0} \|x\|_2 \le \sqrt{k} \|x\|_2")
-    feedback = teaching.check("sparse-norm", text)
+    feedback = teaching.check("sparse-norm", text, budget=3000)
     assert standings(feedback) == ["too large", "right"]
     assert "do without" in feedback.text()
 
@@ -72,7 +72,7 @@ def test_the_result_itself_may_not_be_quoted_as_a_lemma():
 def test_a_square_root_cannot_hide_the_goal():
     gap = r"\sqrt{\sqrt{k} \|x\|_2 - \|x\|_1}"
     text = displays(rf"\|x\|_1 \le \|x\|_1 + ({gap})^2 = \sqrt{{k}} \|x\|_2")
-    assert teaching.check("sparse-norm", text).mark == "incomplete"
+    assert teaching.check("sparse-norm", text, budget=3000).mark == "incomplete"
 
 
 def test_a_step_may_hold_for_every_index():

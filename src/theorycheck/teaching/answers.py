@@ -110,7 +110,8 @@ def read(exercise: Exercise, text: str, name: str) -> Answer:
     markdown, text = is_markdown(name), re.sub(r"\r\n?", "\n", text)
     stated = tuple(found[1].strip() for found in comments(text, "answer", markdown))
     own, asked, blank = _handed_out(exercise)
-    kept, refusals, question = text, [], []
+    kept, refusals = text, []
+    question: list[str] = []
     for span in SCANNERS[".md" if markdown else ".tex"](text):
         said = text[span.start : span.end]
         if span.kind == "directive":

@@ -46,7 +46,7 @@ def respelt(term: Term) -> Term:
     """With one spelling for a negative power of a matrix, and one for a squared length."""
 
     def rule(node: Term) -> Term:
-        if node.op is T.MATRIX_POWER and (power := T.literal(node.args[1])) in range(-8, 0):
+        if node.op is T.MATRIX_POWER and (power := T.literal(node.args[1]) or 0) in range(-8, 0):
             return reduce(operator.mul, [T.INVERSE(node.args[0])] * -int(power))
         if node.op in (T.MUL, T.INNER) and node.is_scalar and not node.args[1].is_scalar:
             first, second = node.args

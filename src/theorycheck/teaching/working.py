@@ -141,7 +141,7 @@ def reached(marked: Sequence[Marked], goal: Term, *standings: Standing) -> list[
     weak = _WEAKER.get(wanted, wanted)
     upwards = T.oriented(goal) is goal
     links = [
-        (*(link.args if upwards else link.args[::-1]), link.op in _WEAKER)
+        (link.args[not upwards], link.args[upwards], link.op in _WEAKER)
         for link in _links(marked, standings)
         if link.op is T.EQ or _WEAKER.get(link.op, link.op) is weak
     ]
