@@ -153,7 +153,8 @@ class Displays:
         if entry.name.key != name.key and entry.definition is not None:
             return found if "+" in name.lower and self._says(E.DEFINES) else None
         points = (p for p in found.parameters if entry.parameters and p not in entry.parameters)
-        at_a_point = any(p.is_decorated or not self._is_variable(p) for p in points)
+        here = entry.section == self.knowledge.section
+        at_a_point = any(p.is_decorated or (here and not self._is_variable(p)) for p in points)
         return None if entry.directives or at_a_point else found
 
     def _is_variable(self, name: Name) -> bool:
@@ -220,6 +221,7 @@ class Displays:
         novel = not variables <= known.keys() or any(map(_is_symbol, strangers))
         elsewhere, anew = entry.section != knowledge.section, self._says(E.REDEFINES)
         derives, defines = self._says(E.DERIVES), self._says(E.DEFINES)
+        anew |= elsewhere and found.parameters != entry.parameters
         redefines = (novel and anew) or (not derives and (novel or (defines and elsewhere)))
         if redefines and name not in body:
             lost = [
