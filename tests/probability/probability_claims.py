@@ -305,6 +305,14 @@ T E[|a' \epsilon|] \ge \|a\|_2 / \sqrt{2}
 F E[|a' \epsilon|] \ge 3 \|a\|_2 / 4
 T Var(\max_j z_j) \le 1
 F Var(\max_j z_j) \le 1 / 2
+@ n \in NN; t > 0; S \in RR^{n \times n}; x ~ N(0, S) || S \succeq 0
+T Pr(\|x\|_2^2 > tr(S) + 2 \sqrt{tr(S^2) t} + 2 \|S\|_2 t) \le e^{-t}
+F Pr(\|x\|_2^2 > tr(S) + 2 \sqrt{tr(S^2) t}) \le e^{-t}
+T Pr(\|x\|_2^2 < tr(S) - 2 \sqrt{tr(S^2) t}) \le e^{-t}
+F Pr(\|x\|_2^2 < tr(S) - \sqrt{tr(S^2) t} / 2) \le e^{-t}
+@ n, p \in NN; t > 0; X \in RR^{n \times p}; X_{ij} ~ Rademacher
+T Pr(\max_j |SUM X_{ij}| \ge n t) \le 2 p \exp(-n t^2 / 2)
+F Pr(\max_j |SUM X_{ij}| \ge n t) \le 2 \exp(-n t^2 / 2)
 """
 
 ANY_LAW = r"""
@@ -398,6 +406,9 @@ T Var(g(Z)) \le G^2 Var(Z) || g \text{ is } G\text{-Lipschitz}
 F Var(g(Z)) \le G Var(Z) || g \text{ is } G\text{-Lipschitz}
 T E[Y^2] = \int_0^\infty 2 s Pr(|Y| > s) \, ds
 F E[Y] = \int_0^\infty Pr(Y > s) \, ds
+@ p \in NN; a > 0; A \in RR^{p \times p}; x \in RR^p random || E[x x'] = I_p
+T Pr(x' A x \ge a) \le tr(A) / a || A \succeq 0
+F Pr(x' A x \ge a) \le |tr(A)| / a || A = A'
 """
 
 # Each would be proved, or wrongly simplified, by a rule that forgot one of its conditions.

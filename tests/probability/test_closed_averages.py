@@ -41,6 +41,7 @@ E[(X' X)^{-1}]; E[(X' X)^{-1} w w' (X' X)^{-1}]; E[X X^{+}]; E[\|X^{+} g\|_2^2]
 E[1 / (B + 1)]; E[\exp(-(c' h)^2 + h_1 / 3)]
 E[\det(X' X)]; E[\log \det(X' X / n)]; E[\max_i \theta_i]; E[\min_i \delta_i]
 Var(\max_i \delta_i); E[\|g - h + c\|_2]; E[sign(z) sign(z + g_1)]; Pr(z / g_1 > t)
+Pr(SUM R_{i1} \le 4); E[\exp(SUM R_{i1} / 9)]
 Pr(c' x > t); Pr(|y| < b); Pr(SUM \beta_i \ge 4); Pr(k = 2); Pr(SUM \epsilon_i < 0); Pr(l > t)
 Pr(\|g\|_2^2 > 20); Pr(\|g\|_\infty > 2); Pr(\max_i \delta_i \le 1); Pr(V^2 > t); Pr(H < t)
 Pr(z (z + g_1) < 0); Pr(z > 0, z - g_1 > 0); Pr(\delta_1 < 2 \delta_2); Pr(d < b \text{ or } z > t)

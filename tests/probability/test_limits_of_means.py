@@ -65,6 +65,7 @@ def test_a_limit_is_near_its_value_at_a_large_size(body, value):
         r"E[tr((Q' Q + I_n)^{-1})] / \sqrt{n}",
         r"E[|SUM u_i - n / 2 + \sqrt{n}|] / \sqrt{n}",
         r"Pr(n (\frac{1}{n} SUM u_i - 1 / 2)^2 / \frac{\|u\|_2^2}{n} \le 1)",
+        r"E[\|X + \mathbf{1}_m \mathbf{1}_n'\|_2] / n",
         r"E[\lfloor k / n \rfloor]",
         r"n (E[\sin(k / n)] - \sin(2))",
         r"(\log(Pr(k \le n)) + n (1 - \log 2))",

@@ -266,21 +266,44 @@ def any_position(setting: Setting, x: Term) -> Position:
     return tuple(FIRST if size == 1 else names.fresh_index(Range.up_to(size)) for size in sizes)
 
 
-def as_summands(setting: Setting, e: sp.Expr, x: Term) -> Summands:
-    """For an expression with no constant term, in an array with independent entries or rows."""
-    algebra, body = setting.algebra, sp.S.Zero
-    site, spread = site_of(setting, x)
-    at = any_position(setting, x)
+def _summand(setting: Setting, e: sp.Expr, x: Term, at: Position) -> sp.Expr:
+    body = sp.S.Zero
     for monomial, c in setting.parts(e, frozenset([x])).items():
         form = opened(setting, monomial, x)
         places = {place for place, _ in form.factors}
         if len(places) != 1:
             raise Stuck
         product = form.rest * sp.Mul(*(factor for _, factor in form.factors))
-        body += c * sums.total(algebra, form.indices, product * same_position(setting, at, *places))
+        picked = product * same_position(setting, at, *places)
+        body += c * sums.total(setting.algebra, form.indices, picked)
+    return body
+
+
+def _only_line(setting: Setting, body: sp.Expr, at: Position) -> Position | None:
+    """The position with one index fixed, if a summand is zero outside one row or column."""
+    algebra = setting.algebra
+    for atom in algebra.names.atoms_in(body):
+        if atom.kind != "delta" or body.xreplace({atom.symbol: sp.S.Zero}) != 0:
+            continue
+        for index in (index for index in at if algebra.scalar(index) in atom.parts):
+            other = sp.Add(*atom.parts) - algebra.scalar(index)
+            is_fixed = not (algebra.names.depends(other, *at) or setting.symbols(other))
+            if is_fixed and sums.lies_in(algebra, other, algebra.names.ranges[index]):
+                return tuple(algebra.term(other) if i is index else i for i in at)
+    return None
+
+
+def as_summands(setting: Setting, e: sp.Expr, x: Term) -> Summands:
+    """For an expression with no constant term, in an array with independent entries or rows."""
+    site, spread = site_of(setting, x)
+    at = any_position(setting, x)
+    indices = [index for index in at if index is not FIRST]
+    body = _summand(setting, e, x, at)
+    if len(indices) == 2 and (line := _only_line(setting, body, at)) is not None:
+        at, indices = line, [index for index in indices if index in line]
+        body = _summand(setting, e, x, at)
     if positions(setting, body, x) != [at]:
         raise Stuck
-    indices = [index for index in at if index is not FIRST]
     return Summands(indices, setting.substituted(body, {x: spread}), site, body)
 
 

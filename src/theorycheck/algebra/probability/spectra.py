@@ -72,7 +72,7 @@ class Spectra:
     def _shifted(self, form: Combination) -> tuple[sp.Expr, sp.Expr, sp.Expr, sp.Expr]:
         """n, p, c and r, for the matrix c (XᵀX + r I) with entries of variance 1 in X."""
         shift = form.coefficient()
-        if self.setting.symbols(shift):
+        if self.setting.symbols(shift) or form.shape.rows != form.shape.cols:
             raise Stuck
         n, p, c = self._wishart(form - Combination.identity(form.shape.rows, shift))
         return n, p, c, shift / c

@@ -15,17 +15,14 @@ import sympy as sp
 
 from theorycheck import scalars
 from theorycheck import terms as T
-from theorycheck.algebra import Atom, holds, sums
-from theorycheck.algebra.probability import entries, statistics
-from theorycheck.algebra.probability.setting import Stuck, is_gaussian, untransposed
+from theorycheck.algebra import holds, sums
+from theorycheck.algebra.definite import is_semidefinite
+from theorycheck.algebra.probability import statistics
+from theorycheck.algebra.probability.setting import Stuck, is_gaussian
 from theorycheck.algebra.probability.univariate import Law
-from theorycheck.algebra.words import ONE, tidy
-from theorycheck.prove.lemma import Cited
+from theorycheck.algebra.words import ONE, Combination, Word, tidy
+from theorycheck.prove.probability.spreads import ZERO, law_of, proxy, range_of, summands_of
 from theorycheck.prove.probability.view import View
-
-ZERO = sp.S.Zero
-CONCENTRATION = Cited("the concentration of Lipschitz functions of Gaussians")
-_RANGES = {sp.tanh: (-1, 1), sp.sin: (-1, 1), sp.cos: (-1, 1), sp.sign: (-1, 1), sp.erf: (-1, 1)}
 
 
 class Tail(NamedTuple):
@@ -38,164 +35,6 @@ class Tail(NamedTuple):
 
 Condition = tuple[str, Any]
 """The name of an inequality, and what it needs."""
-
-
-def law_of(view: View, e: sp.Expr) -> Law:
-    averager = view.averager
-    law = averager.attempt(statistics.law_of, averager, e, averager.symbols(e))
-    if law is None:
-        raise Stuck
-    return law
-
-
-def summands_of(view: View, e: sp.Expr) -> entries.Summands:
-    x, *others = view.averager.symbols(e)
-    if others:
-        raise Stuck
-    return entries.as_summands(view.averager, e, x)
-
-
-def range_of(view: View, e: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    """Constants between which `e` lies almost surely."""
-    averager, algebra = view.averager, view.algebra
-    over = averager.symbols(e)
-    fixed, moving = averager.fixed_and_moving(e, over)
-    factor, rest = averager.factor_and_rest(moving, over)
-    if not over:
-        return e, e
-    if rest.is_Add:
-        low, high = (
-            sp.Add(*ends) for ends in zip(*(range_of(view, a) for a in rest.args), strict=True)
-        )
-    elif statistics.indicated(rest) is not None:
-        low, high = ZERO, ONE
-    else:
-        low, high = map(sp.S, _RANGES.get(type(rest)) or _assumed_range(view, rest))
-    centre, radius = fixed + factor * (low + high) / 2, algebra.magnitude(factor) * (high - low) / 2
-    return tidy(centre - radius), tidy(centre + radius)
-
-
-def _assumed_range(view: View, e: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    averager, algebra = view.averager, view.algebra
-    over = averager.symbols(e)
-    with suppress(Stuck):
-        law = law_of(view, e)
-        if law.support[1] != sp.oo and algebra.is_nonnegative(law.scale):
-            return law.shift, law.shift + law.scale * law.support[1]
-    ends = [ZERO]
-    for fact in algebra.facts:
-        if fact.relation.is_Relational and averager.symbols(fact.relation) == over:
-            gap = fact.relation.lhs - fact.relation.rhs
-            for sign in (1, -1):
-                signed = gap.replace(sp.Abs, lambda u, sign=sign: sign * u)
-                fixed, moving = averager.fixed_and_moving(signed, over)
-                factor, rest = averager.factor_and_rest(moving, over)
-                ends += [-fixed / factor] if rest == e and factor.is_number else []
-    ends = [*ends[1:], ZERO]
-    low = next((end for end in ends if algebra.is_nonnegative(e - end)), None)
-    high = next((end for end in ends if algebra.is_nonnegative(end - e)), None)
-    if low is None or high is None:
-        raise Stuck
-    return low, high
-
-
-def uniform_bound(view: View, e: sp.Expr, indices: list[T.Term]) -> sp.Expr:
-    """An upper bound that is assumed for `e`, and is the same at all values of the indices."""
-    names = view.algebra.names
-    for fact in view.algebra.facts:
-        for side in fact.relation.args if fact.relation.is_Relational else ():
-            is_fixed = not (names.depends(side, *indices) or view.averager.symbols(side))
-            if is_fixed and names.depends(e, *indices) and view.algebra.is_nonnegative(side - e):
-                return side
-    raise Stuck
-
-
-def proxy(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
-    """A theorem, and the v for which it gives E exp(s(e - E e)) ≤ exp(v s²/2) at every s."""
-    averager = view.averager
-    over = averager.symbols(e)
-    factor, rest = averager.factor_and_rest(averager.fixed_and_moving(e, over)[1], over)
-    for method in (_of_gaussian, _of_lipschitz, _of_independent, _of_summands, _of_bounded):
-        with suppress(Stuck):
-            name, v = method(view, rest)
-            return name, tidy(factor**2 * v)
-    raise Stuck
-
-
-def _of_gaussian(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
-    if not statistics.is_linear_gaussian(view.averager, e, view.averager.symbols(e)):
-        raise Stuck
-    return "the Gaussian tail bound", view.variance(e)
-
-
-def isotropic_variance(view: View, x: T.Term) -> sp.Expr:
-    """That of each entry, for an array of independent Gaussians."""
-    if x.op is not T.RANDOM or not is_gaussian(x) or T.is_random(x.args[0]):
-        raise Stuck
-    site = x if x.is_scalar else entries.site_of(view.averager, x)[0]
-    return view.algebra.scalar(site.args[0].args[1])
-
-
-def gaussian_matrix(atom: Atom) -> T.Term:
-    """X, for an atom that is a singular value of X."""
-    is_singular = atom.term.op in (T.SPECTRAL, T.SIGMA_MIN, T.SINGULAR_VALUE)
-    letter = atom.parts[0].single() if is_singular and atom.kind == "of a matrix" else None
-    if (
-        letter is None
-        or atom.parts[0].leading()[1] != 1
-        or any(map(T.is_random, atom.term.args[1:]))
-    ):
-        raise Stuck
-    return untransposed(letter)
-
-
-def _of_lipschitz(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
-    algebra, (x, *others) = view.algebra, view.averager.symbols(e)
-    if others:
-        raise Stuck
-    variance = isotropic_variance(view, x)
-    if any(e == algebra.scalar(norm(x)) for norm in (T.FROBENIUS, T.MAX_ENTRY)):
-        return CONCENTRATION, variance
-    if not e.is_Symbol:
-        raise Stuck
-    atom = algebra.names.lookup(e)
-    if atom.term.op is T.APPLY and atom.term.args[1] is x and atom.term.data == 0:
-        for fact in algebra.assumed:
-            if fact.op is T.HAS_PROPERTY and (fact.args[0], fact.data) == (
-                atom.term.args[0],
-                "Lipschitz",
-            ):
-                return CONCENTRATION, variance * algebra.scalar(fact.args[1]) ** 2
-    if atom.kind == "range":
-        indices, body = statistics.opened_extreme(view.averager, e)
-        if x.is_vector and len(indices) == 1 and body == algebra.scalar(x[indices[0]]):
-            return CONCENTRATION, variance
-    if gaussian_matrix(atom) is not x:
-        raise Stuck
-    return CONCENTRATION, variance
-
-
-def _of_independent(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
-    halves = view.averager.split(e.args, view.averager.symbols(e)) if e.is_Add else None
-    if halves is None:
-        raise Stuck
-    (name, first), (_, second) = (proxy(view, sp.Add(*half)) for half in halves)
-    return name, first + second
-
-
-def _of_summands(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
-    found = summands_of(view, e)
-    low, high = range_of(view.at_any(found.indices), found.written)
-    width = tidy((high - low) ** 2 / 4)
-    return "Hoeffding's inequality", sums.total(view.algebra, found.indices, width)
-
-
-def _of_bounded(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
-    with suppress(Stuck):
-        if (law := law_of(view, e)).family is T.BINOMIAL_LAW:
-            return "Hoeffding's inequality", law.parameters[0] * law.scale**2 / 4
-    low, high = range_of(view, e)
-    return "Hoeffding's lemma", (high - low) ** 2 / 4
 
 
 def _direction(view: View, law: Law) -> int:
@@ -246,15 +85,24 @@ def _sub_gamma_by_range(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, 
 
 
 def _sub_gamma_by_spectrum(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, sp.Expr]]:
-    """A quadratic form in independent centred Gaussians is a weighted sum of chi-squares."""
+    """A quadratic form in a centred Gaussian vector is a weighted sum of chi-squares."""
     algebra, (x, *others) = view.algebra, view.averager.symbols(e)
     if others or x.is_scalar or not x.is_vector:
         return
-    variance = isotropic_variance(view, x)
-    _, linear, square = statistics.quadratic_form(view.averager, e, x)
-    if not linear and not algebra.matrix(statistics.gaussian_moments(x)[0]):
-        largest = algebra.scalar(T.SPECTRAL(algebra.term(square)))
-        yield "the Laurent-Massart bounds", view.variance(e), 2 * variance * largest
+    if not is_gaussian(x) or T.is_random(x.args[0]):
+        return
+    mean, covariance = statistics.gaussian_moments(x)
+    constant, linear, square = statistics.quadratic_form(view.averager, e, x)
+    if linear or algebra.matrix(mean):
+        return
+    name = "the Laurent-Massart bounds"
+    if is_semidefinite(algebra, square.scaled(-ONE)):
+        yield name, view.variance(e), ZERO
+    c = 2 * algebra.scalar(T.SPECTRAL(covariance) * T.SPECTRAL(algebra.term(square)))
+    yield name, view.variance(e), c
+    if is_semidefinite(algebra, square):  # then no weight is negative, and each is at most c/2
+        algebra.note(view.mean(e) - constant >= 0, "a mean lies in the range")
+        yield name, c * (view.mean(e) - constant), c
 
 
 _SUB_GAMMA = (
@@ -286,8 +134,8 @@ def _by_sub_gamma(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]
             for name, v, c in search(view, tail.statistic):
                 spare = tidy(t - c * level)
                 if c != 0:
-                    yield name, sp.And(t > 0, t**2 >= 2 * level * (v + c * t))
-                yield name, sp.And(t > 0, spare >= 0, tidy(spare**2) >= 2 * v * level)
+                    yield name, sp.And(_exceeds(tail, t), t**2 >= 2 * level * (v + c * t))
+                yield name, sp.And(_exceeds(tail, t), spare >= 0, tidy(spare**2) >= 2 * v * level)
 
 
 def _by_rate_function(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
@@ -341,6 +189,11 @@ def _by_markov(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
 
 
 def _lower_ends(view: View, e: sp.Expr) -> Iterator[sp.Expr]:
+    atom = view.algebra.names.lookup(e) if e.is_Symbol else None
+    word: Word = atom.parts[0] if atom and atom.kind == "word" else ()
+    is_quadratic = len(word) > 2 and word[0].T is word[-1]
+    if is_quadratic and is_semidefinite(view.algebra, Combination.of(*word[1:-1])):
+        yield ZERO
     for known in [fact.relation for fact in view.algebra.facts]:
         if isinstance(known, sp.Ge) and view.averager.symbols(known):
             low = tidy(e - known.lhs + known.rhs)

@@ -18,7 +18,7 @@ from theorycheck.algebra.probability.setting import Stuck, entry_law, in_order, 
 from theorycheck.algebra.words import ONE, tidy
 from theorycheck.prove.goals import Account, Goal, tactic
 from theorycheck.prove.lemma import Cited, Instance, semidefinite, within
-from theorycheck.prove.probability import concentration
+from theorycheck.prove.probability import spreads
 from theorycheck.prove.probability.powers import between_powers
 from theorycheck.prove.probability.view import TAILS, View, averages_in, is_new
 from theorycheck.prove.scene import unique
@@ -84,7 +84,7 @@ def _in_range(view: View, mean: Term) -> Iterator[Instance]:
     if body.is_scalar:
         yield Instance(name, mean > 0, (body > 0,))
         yield Instance(name, mean >= 0, (body >= 0,))
-        low, high = map(view.algebra.term, concentration.range_of(view, view.algebra.scalar(body)))
+        low, high = map(view.algebra.term, spreads.range_of(view, view.algebra.scalar(body)))
         yield Instance(name, T.AND(low <= mean, mean <= high))
     elif body.op is T.MUL and body.args[0].is_vector and body.args[1] is body.args[0].T:
         first = _closed(view, mean.with_args([body.args[0], *mean.args[1:]]))
@@ -178,7 +178,7 @@ def _jensen_jointly(view: View, mean: Term) -> Iterator[Instance]:
 def _of_exponential(view: View, mean: Term) -> Iterator[Instance]:
     e = view.algebra.scalar(mean.args[0]) if mean.is_scalar else None
     if isinstance(e, sp.exp) and view.averager.symbols(e):
-        name, v = concentration.proxy(view, e.args[0])
+        name, v = spreads.proxy(view, e.args[0])
         yield Instance(name, mean <= view.algebra.term(sp.exp(view.mean(e.args[0]) + v / 2)))
 
 
@@ -186,7 +186,7 @@ def _of_square(view: View, mean: Term) -> Iterator[Instance]:
     """The variance of a sub-Gaussian variable is at most the v of its bound."""
     base, power = view.algebra.scalar(mean.args[0]).as_base_exp() if mean.is_scalar else (ONE, ONE)
     if power == 2 and any(map(T.has_named_law, view.averager.symbols(base))):
-        name, v = concentration.proxy(view, base)
+        name, v = spreads.proxy(view, base)
         yield Instance(name, mean <= view.algebra.term(view.mean(base) ** 2 + v))
 
 
@@ -218,7 +218,7 @@ def _of_maximum(view: View, mean: Term) -> Iterator[Instance]:
     if not averager.symbols(body) or not algebra.is_positive(factor):
         return
     inner = view.at_any(indices)
-    centre, (_, v) = inner.mean(body), concentration.proxy(inner, body)
+    centre, (_, v) = inner.mean(body), spreads.proxy(inner, body)
 
     def largest(value: sp.Expr) -> Term:
         term = algebra.term(value)
@@ -229,7 +229,7 @@ def _of_maximum(view: View, mean: Term) -> Iterator[Instance]:
     count = algebra.term(sums.total(algebra, indices, ONE) * (1 + both))
     spread, name = largest(v), "the maximum of sub-Gaussian variables"
     with suppress(Stuck):
-        spread = algebra.term(concentration.uniform_bound(inner, v, indices))
+        spread = algebra.term(spreads.uniform_bound(inner, v, indices))
     yield Instance(name, spread >= 0)
     offset, width = largest(sp.Abs(centre) if both else centre), T.SQRT(2 * T.LOG(count))
     excesses = [T.SQRT(2 * spread * T.LOG(count))]
@@ -245,8 +245,8 @@ def _of_singular_value(view: View, mean: Term) -> Iterator[Instance]:
     if not e.is_Symbol:
         return
     atom = algebra.names.lookup(e)
-    x = concentration.gaussian_matrix(atom)
-    deviation = algebra.term(sp.sqrt(concentration.isotropic_variance(view, x)))
+    x = spreads.gaussian_matrix(atom)
+    deviation = algebra.term(sp.sqrt(spreads.isotropic_variance(view, x)))
     if view.mean(algebra.scalar(x[1, 1])) != 0:
         return
     sizes = [T.dim_term(size) for size in x.shape]
@@ -269,7 +269,7 @@ def _berry_esseen(view: View, chance: Term) -> Iterator[Instance]:
         if not isinstance(event, sp.Le | sp.Lt) or not averager.symbols(event):
             return
         fixed, statistic = averager.fixed_and_moving(event.lhs - event.rhs, averager.symbols(event))
-        found = concentration.summands_of(view, statistic)
+        found = spreads.summands_of(view, statistic)
         factor, body = averager.factor_and_rest(found.body, frozenset([found.site]))
         if algebra.names.depends(found.body, *found.indices):
             return
@@ -343,7 +343,7 @@ def _from_second_moments(view: View, averages: list[Term]) -> Iterator[Instance]
 
 def _from_range(view: View, e: sp.Expr, first: sp.Expr, second: sp.Expr) -> Iterator[Instance]:
     with suppress(Stuck):
-        low, high = concentration.range_of(view, e)
+        low, high = spreads.range_of(view, e)
         gaps = (first - low, high - first, (high + low) * first - second - high * low)
         for gap in gaps:
             yield Instance("a mean lies in the range", view.algebra.term(tidy(gap)) >= 0)
