@@ -246,6 +246,8 @@ T LIM Pr(|SUM x_i - \frac{n}{2}| > n^{2/3}) = 0
 T LIM Pr(|SUM x_i| > n^{2/3}) = 0 || E[x_i^4] \le t
 F LIM Pr(|SUM x_i| > n^{2/3}) = 0
 F LIM Pr(SUM x_i^6 > t n^2) = 0 || E[x_i^2] = 1
+T Var(SUM x_i) = O(n) \text{ as } n \to \infty || Var(x_i) = t
+F Var(SUM x_i) = o(n) \text{ as } n \to \infty || Var(x_i) = t
 """
 
 TAILS = r"""

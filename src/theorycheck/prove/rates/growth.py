@@ -9,6 +9,7 @@ import sympy as sp
 from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, relation
+from theorycheck.algebra.probability.limits import is_about_each_entry
 from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.rates.sandwich import corners
 from theorycheck.terms import Term
@@ -102,8 +103,8 @@ def by_growth(goal: Goal) -> Account | None:
     variable, target, quantity, scale = statement.args
     order, side = statement.data
     journey = Journey(algebra, variable, target, side)
-    # A hypothesis such as p ≥ n makes p move with n.
-    if journey.keeps(list(algebra.assumed)):
+    # A hypothesis such as p ≥ n makes p move with n. One about each of n i.i.d. entries does not.
+    if journey.keeps([s for s in algebra.assumed if not is_about_each_entry(s, variable)]):
         found = journey.compare(order, quantity, scale)
         if found is not None:
             return [found[1]] if found[0] else None
