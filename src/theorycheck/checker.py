@@ -70,8 +70,8 @@ def _judge(
         return Budget(min(share * settings.budget, proving))
 
     if (tie := tied_to_a_limit(original, budget(GLANCE))) is not None:
-        reason = f"the hypothesis {tie} ties other symbols to the variable of the limit: define them with :="
-        return Result(Verdict.UNDECIDED, reason)
+        reason = f"the hypothesis {tie} ties other symbols to the variable of the limit"
+        return Result(Verdict.UNDECIDED, reason + ": define them with :=")
     closed = closed_forms(original, (budget if searching else for_proof)(CLOSED_FORMS))
     claim = closed.claim
     first = refute.glance(claim, settings, budget(GLANCE))

@@ -38,7 +38,9 @@ TRAPS = {
     "an empty sum hides its domain": r"a^2 + \sum_{i=2}^n \frac{1}{a^2} > 0",
     "a sum that runs backwards": r"\sum_{i=3}^n 1 = n - 2",
     "part of a range": r"\sum_{i=2}^n x_i y_i = x^\top y",
-    "a branch hides its domain": r"a^2 + \begin{cases} 1/a^2 & a \ne 0 \\ 0 & \text{otherwise} \end{cases} > 0",
+    "a branch hides its domain": (
+        r"a^2 + \begin{cases} 1/a^2 & a \ne 0 \\ 0 & \text{otherwise} \end{cases} > 0"
+    ),
     "smooth at a kink": r"\frac{d}{da} (a |a|) > 0",
     "a bound variable": r"\sum_{i=1}^n \nabla_x \|x\|_2^2 = 0 || \|x\|_2 = 1",
     "two minimisers": r"u = v",
