@@ -73,7 +73,8 @@ def test_hypotheses_are_checked_where_a_result_is_used(d):
 
 def test_an_integer_must_be_replaced_by_an_integer(d):
     n, x = d.sizes("n"), d.positive("x")
-    d.chain(x**2).ge(x, using=d.use(d.chain(n**2).ge(n), {n: x}))
+    used = d.use(d.chain(n**2).ge(n), {n: x})
+    d.chain(x**2).ge(x, using=used)
     assert verdicts(d) == ["proved", "refuted", "refuted", "refuted"]
 
 

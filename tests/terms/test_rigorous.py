@@ -47,7 +47,7 @@ def encloses(ball, number):
         (T.BINOMIAL(ROOT_TWO, 3), lambda t: mpmath.binomial(mpmath.sqrt(2), 3)),
         (T.MAX(ROOT_TWO, T.EULER), lambda t: +mpmath.e),
     ],
-    ids=str,
+    ids=lambda value: "" if callable(value) else str(value),
 )
 def test_a_ball_encloses_the_true_value_and_little_else(term, reference):
     ball = Exact({}).value(term)[0, 0]

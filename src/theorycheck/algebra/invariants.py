@@ -41,7 +41,7 @@ def euclidean(algebra: Algebra, form: Combination) -> sp.Expr:
     scale, unit = monic(algebra, form)
     square = products.inner(algebra, unit, unit)
     if not (square.is_Atom and square.is_nonnegative):
-        algebra.note(sp.Ge(square, 0, evaluate=False), "a square is not negative")
+        algebra.note(sp.Ge(square, 0, evaluate=False), "the sign of a square")
     return algebra.magnitude(scale) * sp.sqrt(square)
 
 

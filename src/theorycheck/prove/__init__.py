@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, assume, holds
-from theorycheck.budget import Budget, OutOfBudget
+from theorycheck.budget import Budget, OutOfBudget, processor_limit
 from theorycheck.claims import Claim, Proof
 from theorycheck.prove import (
     coordinates,
@@ -37,7 +37,8 @@ def prove(
 
     `method` may be a single tactic, and `barred` names lemmas to do without.
     """
-    with suppress(OutOfBudget, Untranslatable):
+    # Cancelling large rational functions is SymPy's work, which the budget cannot count.
+    with suppress(OutOfBudget, Untranslatable), processor_limit(5 + min(budget.left, 1e6) / 200):
         algebra = Algebra(budget)
         algebra.barred = barred
         domain = [c for term in (*claim.hypotheses, claim.statement) for c in conditions(term)]

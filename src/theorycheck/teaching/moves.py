@@ -36,11 +36,11 @@ _ROUTINE = {
     "rotation under the trace",
     "the form of the matrix",
     "the quadratic form",
-    "a square is not negative",
+    "the sign of a square",
     "a sum of terms that are not negative",
     "a sum of positive terms",
-    "a semidefinite form is not negative",
-    "a definite form is positive",
+    "the sign of a semidefinite form",
+    "the sign of a definite form",
 }
 _RULES = (T.EQ, T.PRECEQ, T.PREC, T.SUCCEQ, T.SUCC)
 """Hypotheses of these kinds can shape a normal form, and then no proof quotes them."""

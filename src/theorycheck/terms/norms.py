@@ -78,6 +78,12 @@ NUCLEAR = _norm(
 )
 
 
+def _q_norm_floats(x: np.ndarray, q: np.ndarray) -> np.ndarray:
+    """Relative to the largest entry, or a high power would underflow."""
+    largest = batches.largest_entry(x)
+    return largest * batches.total((abs(x) / np.where(largest, largest, 1)) ** q) ** (1 / q)
+
+
 def _q_norm(x: Matrix, q: Matrix) -> Matrix:
     powers = matrices.entrywise(numbers.power)
     return powers(matrices.scalar(total(powers(abs(x), q))), 1 / q)
@@ -88,7 +94,7 @@ LQ = Operator(
     shapes.indexed(shapes.vector),
     r"\|#0\|_{#1}",
     domain=lambda x, q: [q > 0],
-    floats=lambda x, q: batches.total(abs(x) ** q) ** (1 / q),
+    floats=_q_norm_floats,
     exact=_q_norm,
 )
 

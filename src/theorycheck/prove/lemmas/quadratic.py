@@ -34,7 +34,7 @@ from theorycheck.terms import Term
 MOST_FORMS = 12
 
 
-@lemma("a square is not negative")
+@lemma("the sign of a square")
 def square(A: Term) -> Term:
     return T.INNER(A, A) >= 0
 
@@ -44,12 +44,12 @@ def cauchy_schwarz(A: Term, B: Term) -> Term:
     return within(T.INNER(A, B), T.FROBENIUS(A) * T.FROBENIUS(B))
 
 
-@lemma("a semidefinite form is not negative")
+@lemma("the sign of a semidefinite form")
 def form_is_nonnegative(S: Term, A: Term) -> Provided:
     return provided(T.INNER(A, S * A) >= 0, semidefinite(S))
 
 
-@lemma("a definite form is positive")
+@lemma("the sign of a definite form")
 def form_is_positive(S: Term, A: Term) -> Provided:
     return provided(T.OR(T.INNER(A, S * A) > 0, T.EQ(T.INNER(A, A), 0)), definite(S))
 
