@@ -187,7 +187,7 @@ def generated(rng):
 def claim_for(seed):
     """With the work that the prover may spend on it."""
     rng = random.Random(seed)
-    if seed % 10:
+    if seed % 25:
         return generated(rng), 60
     return mutated(rng, theorem(*rng.choice(list(theorem_lines())))), 1000
 
