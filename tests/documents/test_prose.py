@@ -111,6 +111,9 @@ def test_a_usual_hypothesis_is_named_unless_the_text_denies_it():
         "Code the label $y$ as $\\pm 1$. Then\n$$y^3 = y$$",
         "Let $t > 0$. Numerically,\n$$t/(3t) = 0.33$$",
         "We have $k$ and $v$ from before. So\n$$(k + v)^2 = k^2 + v^2$$",
+        r"Let $A, B$ be $n \times n$ matrices. They share an eigenbasis. Therefore $$A B = B A$$",
+        SQUARE + r"We one-hot encode the data. Then $$\|A\|_F^2 \le n$$",
+        r"Let $t > 0$. For the toy problem from last week we have $$t^2 \le t$$",
     ],
 )
 def test_doubt_is_no_refutation(text):

@@ -94,8 +94,18 @@ RESTRICTS = words(
 )
 ABOUT_THE_DATA = words(
     r"cent(?:e?red)|standardiz\w+|normalized?|whiten\w*|orthonormal|intercept|sorted|zero mean"
-    r"|mean zero|unit (?:norm|length|variance)|without loss of generality|wlog"
+    r"|mean zero|unit (?:norm|length|variance)|without loss of generality|wlog|one[- ]hot"
 )
+POINTS_BACK = re.compile(
+    r"(?:they|these|those|both|the two|each of them|it)\b"
+    r"(?! (?:follows|remains|suffices|turns|holds|is (?:\w+ )?(?:easy|clear|enough|\w+ to)))"
+)
+"""A subject that stands for symbols named earlier, of which anything may then be said."""
+OF_FORMULAS = words(
+    r"they|these|those|two|them|terms?|sides?|pieces?|parts?|expressions?|sums?|products?|forms?"
+    r"|linear|affine|quadratic|independent|cancels?|factors?|splits?|into|by"
+)
+"""Words that describe the formula at hand, and add no hypothesis to it."""
 DETERMINED = words(
     r"""(?:sample|empirical|posterior|conditional|marginal|updated|pooled) \w+|average|residuals?
     |gradients?|hessian|jacobian|derivative|estimat(?:e|es|or|ors)|mle|solution|optim\w+|best
@@ -138,6 +148,7 @@ SPECIALISES = words(
     r"""(?:minimiz|maximiz|optimiz|tun|balanc|send)ing|(?:go|goes|tends?) to|infinity|equilibrium
     |steady state|fixed point|^after [a-z]+ing(?<!simplifying)(?<!expanding)(?<!rearranging)
     |by (?:orthogonality|symmetry|assumption|construction|hypothesis|stationarity|optimality)
+    |^for (?:the|our) (?:[a-z]+ )*(?:problem|example|case|model|setting|data)\b
     |^(?:for|in|with) (?:an?|this|that|such) [a-z ,]*$(?<!way)"""
 )
 """A lead that picks particular values of the symbols, and does not say which."""

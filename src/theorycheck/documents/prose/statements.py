@@ -178,6 +178,8 @@ def _doubt_the_rest(sentence: Sentence, knowledge: Knowledge, rest: str) -> None
         for word in re.finditer(r"(?<!⟦)\b[a-z]+\b", rest)
         if _may_restrict(word, rest, E.mood_at(text, word.start()), bool(sentence.mentions))
     ]
+    if not found and not sentence.mentions and _tells_more(text):
+        knowledge.doubt((), sentence.place, Scope.ARGUMENT)
     if not found:
         return
     telling = Telling(knowledge, sentence, found[0].start())
@@ -188,6 +190,13 @@ def _doubt_the_rest(sentence: Sentence, knowledge: Knowledge, rest: str) -> None
         names = [e.name for e in entries if e.is_free and e.kind not in ("natural", "scalar")]
     scope = telling.scope if names else min(telling.scope, Scope.SECTION)
     knowledge.doubt(names, sentence.place, scope)
+
+
+def _tells_more(text: str) -> bool:
+    """Whether a sentence such as "they share an eigenbasis" says something of earlier symbols."""
+    familiar = (E.HARMLESS, E.DERIVES, E.OF_FORMULAS)
+    words = re.findall(r"[a-z]+", text) if E.POINTS_BACK.match(text) else []
+    return not all(any(known.fullmatch(word) for known in familiar) for word in words)
 
 
 def _may_restrict(word: re.Match[str], rest: str, mood: Mood, has_formulas: bool) -> bool:
