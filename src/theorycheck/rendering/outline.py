@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any
 
 from theorycheck import terms as T
@@ -172,7 +172,7 @@ class Outliner:
                 shown = k + 1 < len(groups) and isinstance(groups[k + 1][1][0], Chain)
                 yield from flowing([*_context(group), *[Paragraph(["Then"])] * shown])
             else:
-                for before, part in pairwise([None, *group]):
+                for before, part in zip([None, *group], group, strict=False):
                     if isinstance(before, parts.Use) and isinstance(part, Chain):
                         yield Paragraph(["Now"])
                     yield from self._part(part)

@@ -39,7 +39,8 @@ def _of_arguments(term: Term) -> list[Term]:
     if op is T.NAMED:
         return _of_all(args[0])
     if op in _RANGES:
-        return _of_all(*args[1:3]) + _throughout(*args[:3], _of_all(args[3]))
+        index, low, high, body = args
+        return _of_all(low, high) + _throughout(index, low, high, _of_all(body))
     if op is T.TABLE:
         i, j, rows, cols, body = args
         one = T.as_term(1)
