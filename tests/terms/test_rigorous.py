@@ -185,3 +185,10 @@ def test_semidefiniteness_is_decided_exactly(rows, semidefinite, definite):
 def test_a_square_root_with_repeated_eigenvalues_is_exact():
     root = matrices.from_numbers([[2, 1, 1], [1, 2, 1], [1, 1, 2]])
     assert matrices.is_zero(matrices.power(root @ root, fmpq(1, 2)) - root)
+
+
+def test_an_enormous_ball_is_not_written_as_a_fraction():
+    assert numbers.point(arb(0.375)) == numbers.rational(0.375)
+    for exponent in (10**12, -(10**12)):
+        with pytest.raises(Unknown):
+            numbers.point(arb(exponent).exp().mid())

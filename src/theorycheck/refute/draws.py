@@ -203,7 +203,7 @@ class ExactDraw(Draw):
 
     def below(self, x: Array) -> Array:
         def down(y: Number) -> Number:
-            low = y.lower().fmpq()
+            low = numbers.point(y.lower())
             places = int(np.floor(float(abs(arb(low)).log() / arb(10).log()))) if low != 0 else 0
             step = fmpq(10) ** places / self.grain
             return (low / step).floor() * step
@@ -228,7 +228,7 @@ class ExactDraw(Draw):
 
 def _middle(x: Number) -> Number:
     x = numbers.tightened(x)
-    return x if numbers.is_exact(x) else x.mid().fmpq()
+    return x if numbers.is_exact(x) else numbers.point(x.mid())
 
 
 def nearby(x: Number, denominator: int) -> Number:

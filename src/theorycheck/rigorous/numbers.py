@@ -36,6 +36,13 @@ def is_exact(x: Number) -> bool:
     return isinstance(x, fmpq)
 
 
+def point(x: Number) -> Number:
+    """A ball of radius zero as a rational. FLINT crashes on one with an enormous exponent."""
+    if not x.is_finite() or abs(x.man_exp()[1]) >= MAX_EXACT_BITS:
+        raise Unknown("a value is too large or too small to write as a fraction")
+    return x.fmpq()
+
+
 def tightened(x: Number) -> Number:
     """A ball of radius zero as a rational, so that what follows stays exact."""
     if is_exact(x):

@@ -157,7 +157,7 @@ def _enclosure(point: Number, discrete: bool) -> list[tuple[Number, Number]]:
     if numbers.is_exact(point):
         low = high = point
     elif abs(point) < 1e300 and point.rad() < 0.25 and not abs(point) < 1e-300:
-        low, high = point.lower().fmpq(), point.upper().fmpq()
+        low, high = numbers.point(point.lower()), numbers.point(point.upper())
     else:
         raise Unknown("the edge of an event could not be located")
     if not discrete:
