@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeAlias
 import sympy as sp
 
 from theorycheck import terms as T
+from theorycheck.scalars.quotients import cancelled
 
 ONE = sp.S.One
 
@@ -109,20 +110,7 @@ def tidy(e: sp.Expr) -> sp.Expr:
     if e.is_Atom:
         return e
     e = distributed(e)
-    if e.is_Add and any(map(_divides_by_a_sum, e.args)):
-        names = {f: sp.Symbol(f"#f{k}") for k, f in enumerate(sp.ordered(generators(e)))}
-        cancelled = sp.factor_terms(sp.cancel(e.xreplace(names)))
-        return cancelled.xreplace({name: f for f, name in names.items()})
-    return e
-
-
-def generators(e: sp.Expr) -> set[sp.Expr]:
-    """The parts of `e` that are not rational, which cancelling must not rewrite."""
-    if e.is_Add or e.is_Mul:
-        return set().union(*map(generators, e.args))
-    if e.is_Pow and e.exp.is_Integer:
-        return generators(e.base)
-    return set() if e.is_Atom else {e}
+    return cancelled(e) if e.is_Add and any(map(_divides_by_a_sum, e.args)) else e
 
 
 class Combination:

@@ -18,10 +18,11 @@ import sympy as sp
 from sympy.polys.matrices import DomainMatrix
 
 from theorycheck import scalars
-from theorycheck.algebra.words import ONE, generators, tidy
+from theorycheck.algebra.words import ONE, tidy
 from theorycheck.budget import Budget
 from theorycheck.scalars import Fact, Signs
 from theorycheck.scalars.identities import substituted
+from theorycheck.scalars.quotients import generators
 
 Form = dict[sp.Expr, sp.Expr]
 """Σ coefficient × monomial. The coefficients have only parameters, and a monomial may be 1."""
