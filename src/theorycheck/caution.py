@@ -1,8 +1,9 @@
 """Checking a step whose context was inferred from prose.
 
-There a counterexample may only mean a hypothesis that we missed. So it stands only if the text
-about its symbols was understood, and if no hypothesis that the text mentions, or that authors
-usually leave unsaid, makes the step true.
+There a counterexample may only mean a hypothesis that we missed. So it stands only if nothing
+in the text looks like one, and if no hypothesis that the text mentions, or that authors usually
+leave unsaid, makes the step true. Unless every word was understood, the step must also be one
+small edit away from a true one.
 """
 
 from __future__ import annotations
@@ -21,15 +22,15 @@ MAX_PROVISOS = 12
 def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: Settings) -> Result:
     if inferred is None or result.verdict is not Verdict.REFUTED:
         return result
-    settings = replace(settings, budget=SHARE * settings.budget)
+    brief = replace(settings, budget=SHARE * settings.budget)
 
     def verdict_with(provisos: Sequence[Proviso]) -> Verdict:
         more = tuple(h for proviso in provisos for h in proviso.hypotheses)
-        return check_claim(Claim(claim.statement, claim.hypotheses + more), settings).verdict
+        return check_claim(Claim(claim.statement, claim.hypotheses + more), brief).verdict
 
     def follows(proviso: Proviso) -> bool:
         return all(
-            check_claim(Claim(h, claim.hypotheses), settings).verdict.holds
+            check_claim(Claim(h, claim.hypotheses), brief).verdict.holds
             for h in proviso.hypotheses
         )
 
@@ -54,4 +55,9 @@ def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: 
         return undecided(f"fails as it was read, but {doubts[0]}")
     if len(harmless) > 1 and verdict_with(harmless).holds:
         return undecided("holds if " + ", and ".join(proviso.words for proviso in harmless))
+    if inferred.unsure:
+        from theorycheck.repairs.slips import slip
+
+        if slip(claim, settings) is None:
+            return undecided(f"fails as it was read, but {inferred.unsure}")
     return result

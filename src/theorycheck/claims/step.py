@@ -82,6 +82,8 @@ class Inferred:
     provisos: tuple[Proviso, ...] = ()
     doubts: tuple[str, ...] = ()
     """Why a counterexample would not show a mistake."""
+    unsure: str = ""
+    """A lesser doubt, which gives way if one small edit makes the step true."""
 
 
 @dataclass(frozen=True)

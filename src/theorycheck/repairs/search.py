@@ -64,8 +64,14 @@ class Candidate:
 
 
 class Search:
-    def __init__(self, starts: Sequence[Variant], settings: Settings) -> None:
+    def __init__(
+        self,
+        starts: Sequence[Variant],
+        settings: Settings,
+        admits: Callable[[Candidate], bool] = lambda _: True,
+    ) -> None:
         """The starts share their hypotheses. One without changes is the step as it was refuted."""
+        self._admits = admits
         self.settings, self.budget = settings, Budget(SCREENING)
         self.hypotheses = starts[0].claim.hypotheses
         everything = T.AND(*(start.claim.statement for start in starts))
@@ -89,8 +95,8 @@ class Search:
                 self._later(len(start.changes) / 2, self._screen, candidate)
             self._later(len(start.changes), self._propose, start)
 
-    def run(self) -> tuple[Suggestion, ...]:
-        while self._tasks and len(self.found) < MOST:
+    def run(self, most: int = MOST) -> tuple[Suggestion, ...]:
+        while self._tasks and len(self.found) < most:
             cost, _, task = heapq.heappop(self._tasks)
             if cost > self._ceiling:
                 break
@@ -148,7 +154,7 @@ class Search:
 
     def _screen(self, candidate: Candidate, cost: float) -> None:
         claim, bench = self._claim(candidate), self.bench
-        if claim in self._seen:
+        if claim in self._seen or not self._admits(candidate):
             return
         self._seen.add(claim)
         self.budget.spend(0.1 if bench else 2)

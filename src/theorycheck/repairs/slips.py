@@ -1,0 +1,40 @@
+"""Whether a false step is one slip of the pen away from a true one.
+
+That tells a mistake from a hypothesis that we missed. A step that needs a hypothesis is seldom
+mended by another sign, constant or power, and a mistaken one nearly always is.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import numpy as np
+
+from theorycheck import terms as T
+from theorycheck.budget import OutOfBudget, processor_limit
+from theorycheck.claims import Claim, Settings, Suggestion, Variant
+from theorycheck.repairs.edits import is_editable
+from theorycheck.repairs.search import Candidate, Search
+from theorycheck.repairs.sites import is_name, relation_of, sites
+
+SECONDS = 10
+"""Of processor time: far above what the counted work takes."""
+
+
+def slip(claim: Claim, settings: Settings) -> Suggestion | None:
+    if is_editable(claim.statement):
+        with suppress(OutOfBudget), processor_limit(SECONDS), np.errstate(all="ignore"):
+            return next(iter(Search([Variant(claim, ())], settings, _is_slip).run(most=1)), None)
+    return None
+
+
+def _is_slip(candidate: Candidate) -> bool:
+    """A weaker relation is no evidence, nor is a new symbol: the text may have set it to 1."""
+    old, new = candidate.written, candidate.statement
+    same_relation = relation_of(old).op is relation_of(new).op
+    return same_relation and not candidate.assume and _scalars(new) <= _scalars(old)
+
+
+def _scalars(statement: T.Term) -> set[T.Term]:
+    written = (site.term for site in sites(statement))
+    return {t for t in written if is_name(t) and t.is_scalar and not T.is_whole(t)}
