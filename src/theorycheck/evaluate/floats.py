@@ -7,7 +7,9 @@ throughout a batch.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -19,10 +21,12 @@ from theorycheck.terms import batches
 
 MAX_NUMBERS = 12_000_000
 
+_broadcast = lru_cache(maxsize=4096)(np.broadcast_shapes)
+
 
 def _leading(values: Mapping[T.Term, Any], start: tuple[int, ...] = ()) -> tuple[int, ...]:
     arrays = (value for value in values.values() if isinstance(value, np.ndarray))
-    return np.broadcast_shapes(start, *(array.shape[:-2] for array in arrays))
+    return _broadcast(start, *(array.shape[:-2] for array in arrays))
 
 
 def _as_arrays(values: Mapping[T.Term, Any]) -> dict[T.Term, Any]:
@@ -63,15 +67,15 @@ class Floats(Scope):
             raise TooLarge(f"the size {term} must be one number throughout a batch")
         return round(value.item())
 
+    @np.errstate(all="ignore")
     def _compute(self, term: T.Term) -> np.ndarray:
         if not term.op.lazy and term.op.floats is not None:
             self._afford(term)
-        with np.errstate(all="ignore"):
-            result = self._apply(term, term.op.floats)
-            for condition in term.domain():
-                holds = self.value(condition) == 1
-                if not holds.all():
-                    result = np.where(holds, result, np.nan)
+        result = self._apply(term, term.op.floats)
+        for condition in term.domain():
+            holds = self.value(condition) == 1
+            if not holds.all():
+                result = np.where(holds, result, np.nan)
         return result
 
     def _where_defined(self, guard: np.ndarray, value: np.ndarray) -> np.ndarray:
@@ -80,7 +84,7 @@ class Floats(Scope):
     def _afford(self, term: T.Term) -> None:
         """Charge for a node, and refuse it before it can fill the memory."""
         arrays = [self.value(arg) for arg in term.args]
-        members = np.prod(np.broadcast_shapes(*(a.shape[:-2] for a in arrays)), dtype=float)
+        members = math.prod(_broadcast(*[a.shape[:-2] for a in arrays]))
         rows, cols = self.size(term.shape)
         if members * rows * cols > MAX_NUMBERS:
             raise TooLarge(f"{term} needs too much memory at this size")

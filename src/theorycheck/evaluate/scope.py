@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from copy import copy
 from typing import Any, Self
 
 from theorycheck import terms as T
@@ -42,16 +41,18 @@ class Scope:
 
     def given(self, values: Mapping[T.Term, Any]) -> Self:
         """This scope with new values for some symbols. What does not use them is not recomputed."""
-        inner = copy(self)
+        inner = object.__new__(type(self))
+        vars(inner).update(vars(self))
         inner._values, inner._bound, inner._outer = dict(values), frozenset(values), self
         return inner
 
     def value(self, term: T.Term) -> Any:
-        if term not in self._values:
+        if (value := self._values.get(term)) is None:
             if self._outer is not None and self._bound.isdisjoint(term.free):
                 return self._outer.value(term)
-            self._values[term] = self._inherited(term) if term in term.free else self._compute(term)
-        return self._values[term]
+            value = self._inherited(term) if term in term.free else self._compute(term)
+            self._values[term] = value
+        return value
 
     def _inherited(self, symbol: T.Term) -> Any:
         if self._outer is None:
@@ -83,6 +84,8 @@ class Scope:
         return value
 
     def size(self, shape: T.Shape) -> tuple[int, int]:
+        if shape == T.SCALAR:
+            return 1, 1
         rows, cols = (int(d) if d.is_Integer else self.whole(T.dim_term(d)) for d in shape)
         if rows * cols > 40 * MAX_RANGE:
             raise TooLarge(f"a {rows}×{cols} matrix is too large to compute with")

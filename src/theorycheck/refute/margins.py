@@ -145,6 +145,6 @@ class Jittered(Floats):
             return value
         return value * self._rng.uniform(1 - _JITTER, 1 + _JITTER, value.shape)
 
+    @np.errstate(all="ignore")
     def _compute(self, term: T.Term) -> np.ndarray:
-        with np.errstate(all="ignore"):
-            return self._shaken(term, super()._compute(term))
+        return self._shaken(term, super()._compute(term))

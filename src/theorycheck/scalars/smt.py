@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 from theorycheck.budget import Budget
 from theorycheck.scalars.atoms import Atom
@@ -30,23 +31,40 @@ class Answer(NamedTuple):
 
 
 def decide(system: System, budget: Budget, units: float) -> Answer:
-    import z3
-
     budget.spend(START_UP_UNITS)
     writer = _Writer(system.table, system.constraints)
+    steps = max(int(min(units, budget.left) * STEPS_PER_UNIT), 1)
+    core, satisfiable, taken = _solved(writer.script(), len(system.constraints), steps)
+    if core is not None:
+        return Answer(system.names([system.constraints[i] for i in core]))
+    budget.spend(taken / STEPS_PER_UNIT)
+    return Answer(None, satisfiable and not writer.weakened)
+
+
+@cache
+def _z3() -> Any:
+    import z3
+
+    # A context takes some 20 MB, which glibc would hand back and fault in again for every query.
+    # Once it has seen a larger block freed, it keeps that much.
+    bytes(30 * 2**20)
+    return z3
+
+
+@lru_cache(maxsize=512)
+def _solved(script: str, labels: int, steps: int) -> tuple[tuple[int, ...] | None, bool, int]:
+    """The labels behind a contradiction, whether there is a solution, and the steps taken."""
+    z3 = _z3()
     context = z3.Context()
     solver = z3.Tactic("qfnra-nlsat", context).solver()
-    solver.set(rlimit=max(int(min(units, budget.left) * STEPS_PER_UNIT), 1), unsat_core=True)
-    solver.set(timeout=RUNAWAY_MILLISECONDS)
-    solver.from_string(writer.script())
-    answer = solver.check(*(z3.Bool(f"c{i}", context) for i in range(len(system.constraints))))
+    solver.set(rlimit=steps, unsat_core=True, timeout=RUNAWAY_MILLISECONDS)
+    solver.from_string(script)
+    answer = solver.check(*(z3.Bool(f"c{i}", context) for i in range(labels)))
     if answer == z3.unsat:
-        core = [int(label.decl().name()[1:]) for label in solver.unsat_core()]
-        return Answer(system.names([system.constraints[i] for i in core]))
+        return tuple(int(label.decl().name()[1:]) for label in solver.unsat_core()), False, 0
     statistics = solver.statistics()
     counted = "rlimit count" in statistics.keys()  # noqa: SIM118 (not a dict)
-    budget.spend(statistics.get_key_value("rlimit count") / STEPS_PER_UNIT if counted else units)
-    return Answer(None, answer == z3.sat and not writer.weakened)
+    return None, answer == z3.sat, statistics.get_key_value("rlimit count") if counted else steps
 
 
 class _Writer:

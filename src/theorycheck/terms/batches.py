@@ -9,8 +9,16 @@ import numpy as np
 MATRIX = (-2, -1)
 
 
+def _is_scalar(a: np.ndarray) -> bool:
+    """Most values are, and a reduction costs several times what an entrywise function does."""
+    return a.shape[-2:] == (1, 1)
+
+
 def undefined(*arrays: np.ndarray) -> np.ndarray:
-    masks = (np.isnan(a).any(axis=MATRIX, keepdims=True) for a in arrays)
+    masks = (
+        np.isnan(a) if _is_scalar(a) else np.isnan(a).any(axis=MATRIX, keepdims=True)
+        for a in arrays
+    )
     return reduce(np.logical_or, masks)
 
 
@@ -33,7 +41,7 @@ def total(a: np.ndarray) -> np.ndarray:
 
 
 def largest_entry(a: np.ndarray) -> np.ndarray:
-    return abs(a).max(axis=MATRIX, keepdims=True, initial=0)
+    return abs(a) if _is_scalar(a) else abs(a).max(axis=MATRIX, keepdims=True, initial=0)
 
 
 def inverse(a: np.ndarray) -> np.ndarray:

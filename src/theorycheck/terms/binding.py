@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from itertools import count
 
 from theorycheck.terms import shapes
@@ -12,17 +13,22 @@ from theorycheck.terms.node import Term, TermError
 
 def subterms(*terms: Term) -> Iterator[Term]:
     """Every distinct subterm, each after its own arguments, in a repeatable order."""
-    seen: set[Term] = set()
+    return iter(_subterms(terms))
 
-    def visit(term: Term) -> Iterator[Term]:
+
+@lru_cache(maxsize=2048)
+def _subterms(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    seen: dict[Term, None] = {}
+
+    def visit(term: Term) -> None:
         if term not in seen:
-            seen.add(term)
             for arg in term.args[:1] if term.op is NAMED else term.args:
-                yield from visit(arg)
-            yield term
+                visit(arg)
+            seen[term] = None
 
     for term in terms:
-        yield from visit(term)
+        visit(term)
+    return tuple(seen)
 
 
 def free_symbols(*terms: Term) -> list[Term]:
@@ -43,6 +49,7 @@ def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
     return visit(term)
 
 
+@lru_cache(maxsize=4096)
 def unfold(term: Term) -> Term:
     """Replace every name by its meaning, in the sizes and laws of symbols too."""
     return rewrite(term, lambda node: node.args[0] if node.op is NAMED else node)

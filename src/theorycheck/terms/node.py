@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 from fractions import Fraction
-from functools import singledispatch
+from functools import lru_cache, singledispatch
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -175,10 +175,11 @@ class Term:
 
     def domain(self) -> Iterable[Term]:
         """What this node alone needs in order to be defined."""
-        return self.op.domain(*self.args) if self.op.domain else ()
+        return _domain(self) if self.op.domain else ()
 
     def with_args(self, args: Iterable[Term]) -> Term:
-        return _interned(self.op, tuple(args), self.data)
+        args = tuple(args)
+        return self if args == self.args else _interned(self.op, args, self.data)
 
     def template(self) -> str:
         form = self.op.latex
@@ -284,6 +285,12 @@ def _interned(op: Operator, args: tuple[Term, ...], data: Hashable) -> Term:
     return term
 
 
+@lru_cache(maxsize=4096)
+def _domain(term: Term) -> tuple[Term, ...]:
+    assert term.op.domain is not None
+    return tuple(term.op.domain(*term.args))
+
+
 @singledispatch
 def converted(value: object) -> Term:
     """The term for a value of another type. The Python API registers floats, arrays and SymPy."""
@@ -295,13 +302,18 @@ def as_term(value: TermLike) -> Term:
         return value
     if not isinstance(value, int | Fraction):
         return converted(value)
+    return _number(value)
+
+
+@lru_cache(maxsize=256)
+def _number(value: int | Fraction) -> Term:
     return _interned(OPERATORS["number"], (), Fraction(value))
 
 
 def literal(term: Term) -> Fraction | None:
     """The value of a rational constant as typed: `2`, `-1`, `1/2`, `-\\frac{3}{2}`."""
     if term.op.name == "number":
-        return Fraction(term.data)
+        return term.data
     if term.op.name == "named":
         return literal(term.args[0])
     if term.op.name == "negate":

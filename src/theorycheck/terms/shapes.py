@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import sympy
@@ -33,6 +33,7 @@ _DIMENSION_ARITHMETIC: dict[str, Callable[..., Dim]] = {
 }
 
 
+@lru_cache(maxsize=1024)
 def dim(term: Term) -> Dim:
     """A term that gives a size, in the canonical form in which shapes are compared."""
     name = term.op.name
@@ -49,6 +50,7 @@ def dim(term: Term) -> Dim:
     raise TermError(f"{term} cannot be a size: sizes are made of symbols declared in \\mathbb{{N}}")
 
 
+@lru_cache(maxsize=1024)
 def dim_term(size: Dim) -> Term:
     """The inverse of `dim`."""
     from theorycheck.terms.leaves import natural  # here, since leaves need these rules
