@@ -5,8 +5,12 @@ from __future__ import annotations
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from math import inf
+from typing import Generic, TypeVar
+
+Answer = TypeVar("Answer")
 
 
 class OutOfBudget(Exception):
@@ -30,6 +34,26 @@ class Budget:
     def share(self, units: float) -> Budget:
         """At most `units` of this budget, so that one attempt cannot starve the next."""
         return Budget(min(units, self.left), self)
+
+
+class Race(Budget, Generic[Answer]):
+    """An endless budget, which stops to give rival methods a turn once enough of it is spent.
+
+    The first rival to have an answer ends the race: from then on, there is no work left.
+    """
+
+    def __init__(self, turns: Iterable[tuple[float, Callable[[], Answer | None]]]) -> None:
+        super().__init__(inf)
+        self.answer: Answer | None = None
+        self._turns, self._spent = list(turns), 0.0
+
+    def spend(self, units: float = 1) -> None:
+        self._spent += units
+        while self.answer is None and self._turns and self._turns[0][0] < self._spent:
+            self.answer = self._turns.pop(0)[1]()
+        if self.answer is not None:
+            self.left = 0
+            raise OutOfBudget
 
 
 class _Interrupt(BaseException):

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, assume, holds
+from theorycheck.algebra.probability import needs_finite_means
 from theorycheck.budget import Budget, OutOfBudget, processor_limit
 from theorycheck.claims import Claim, Proof
 from theorycheck.prove import (
@@ -29,6 +30,9 @@ from theorycheck.prove.rates import disprove
 from theorycheck.sympy_bridge import Untranslatable
 from theorycheck.terms.domains import conditions
 
+FINITE_MEANS = 2500
+"""Work for showing that the means which a proof took for numbers are finite."""
+
 
 def prove(
     claim: Claim, budget: Budget, method: Tactic = show, barred: Container[str] = ()
@@ -46,7 +50,9 @@ def prove(
         assume(algebra, dict.fromkeys(domain, "") | named)
         assume(algebra, functions.standing_facts(algebra, claim.statement))
         account = method(Goal(algebra, claim.statement))
-        if account is not None:
+        if account is not None and not needs_finite_means(
+            claim.statement, claim.hypotheses, Budget(FINITE_MEANS)
+        ):
             return Proof(
                 account=tuple(name for name in account if not isinstance(name, Cited)),
                 where=conditions(claim.statement),

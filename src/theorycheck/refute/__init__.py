@@ -9,6 +9,7 @@ from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim, Result, Settings, Verdict
 from theorycheck.refute import laws, methods
 from theorycheck.refute.constants import up_to_a_constant
+from theorycheck.refute.hunt import Hunt
 from theorycheck.refute.search import search
 from theorycheck.refute.witnesses import definedness, satisfying
 
@@ -29,8 +30,16 @@ def test(claim: Claim, settings: Settings, budget: Budget) -> Result:
 
 def glance(claim: Claim, settings: Settings, budget: Budget) -> Result:
     """A few small instances only. Here, supported means no more than that there is a witness."""
-    method = laws.search_laws if laws.is_about_any_law(claim) else search
-    return method(claim, settings, budget, brief=True)
+    if laws.is_about_any_law(claim):
+        return laws.search_laws(claim, settings, budget, brief=True)
+    return search(claim, settings, budget, Hunt.glance)
+
+
+def second_look(claim: Claim, settings: Settings, budget: Budget) -> Result:
+    """A little more than a glance. Only a refutation says anything."""
+    if laws.is_about_any_law(claim):
+        return laws.search_laws(claim, settings, budget.share(budget.left / 3))
+    return search(claim, settings, budget, Hunt.second_look)
 
 
 def witness(

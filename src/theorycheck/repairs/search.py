@@ -19,8 +19,9 @@ import numpy as np
 from theorycheck import refute
 from theorycheck import terms as T
 from theorycheck.budget import Budget, OutOfBudget
-from theorycheck.checker import check_claim, proof_alone
+from theorycheck.checker import check_claim
 from theorycheck.claims import Claim, Counterexample, Settings, Suggestion, Variant, Verdict
+from theorycheck.prove.whole import proof_alone
 from theorycheck.refute import laws
 from theorycheck.repairs import hypotheses, sites, triviality
 from theorycheck.repairs.bench import Bench, Formulas

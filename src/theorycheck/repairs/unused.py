@@ -5,8 +5,8 @@ from __future__ import annotations
 from theorycheck import prove
 from theorycheck import terms as T
 from theorycheck.budget import Budget
-from theorycheck.checker import proof_alone
 from theorycheck.claims import Claim, Proof, Result, Settings
+from theorycheck.prove.whole import proof_alone
 from theorycheck.terms.domains import conditions
 
 SHARE, EACH = 0.5, 0.1
