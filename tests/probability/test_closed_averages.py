@@ -12,7 +12,10 @@ from theorycheck.budget import Budget
 from theorycheck.evaluate.floats import Floats
 
 CONTEXT = (
-    random_averages.CONTEXT.replace("s \\ge 0", "s > 0").replace("[0, 1]", "(0, 1)") + "; n > p + 3"
+    random_averages.CONTEXT.replace("s \\ge 0", "s > 0")
+    .replace("[0, 1]", "(0, 1)")
+    .replace("||", r"; W \in RR^{p \times n}; W_{ij} ~ N(0, 3) ||")
+    + "; n > p + 3; w' w > 0"
 )
 ROOT = np.random.default_rng(1).normal(size=(14, 14)) / 4
 NUMBERS = {
@@ -41,6 +44,8 @@ E[(X' X)^{-1}]; E[(X' X)^{-1} w w' (X' X)^{-1}]; E[X X^{+}]; E[\|X^{+} g\|_2^2]
 E[1 / (B + 1)]; E[\exp(-(c' h)^2 + h_1 / 3)]
 E[\det(X' X)]; E[\log \det(X' X / n)]; E[\max_i \theta_i]; E[\min_i \delta_i]
 Var(\max_i \delta_i); E[\|g - h + c\|_2]; E[sign(z) sign(z + g_1)]; Pr(z / g_1 > t)
+E[X^{+} sign(X w)]; E[\|X^{+} sign(X w)\|_2^2]; E[\|X' sign(X w) - w\|_2^2]
+E[\|W^{+} sign(W g)\|_2^2]; E[g' W^{+} sign(W g)]
 Pr(SUM R_{i1} \le 4); E[\exp(SUM R_{i1} / 9)]
 Pr(c' x > t); Pr(|y| < b); Pr(SUM \beta_i \ge 4); Pr(k = 2); Pr(SUM \epsilon_i < 0); Pr(l > t)
 Pr(\|g\|_2^2 > 20); Pr(\|g\|_\infty > 2); Pr(\max_i \delta_i \le 1); Pr(V^2 > t); Pr(H < t)

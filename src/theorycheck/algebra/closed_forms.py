@@ -13,8 +13,8 @@ from theorycheck import terms as T
 from theorycheck.algebra.analysis import Approach
 from theorycheck.algebra.normal import Algebra
 from theorycheck.algebra.probability import without_averages
-from theorycheck.algebra.probability.limits import is_about_each_entry
-from theorycheck.algebra.statements import assume
+from theorycheck.algebra.probability.binders import is_about_each_entry
+from theorycheck.algebra.statements import assume, assuming, holds
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim
 from theorycheck.sympy_bridge import Untranslatable
@@ -42,32 +42,30 @@ def _is_infinite_process(term: Term) -> bool:
     return endless or term.op in (T.LIMIT, T.INTEGRAL)
 
 
-def _assuming(claim: Claim, budget: Budget) -> Algebra:
-    algebra = Algebra(budget)
-    domain = [c for term in (*claim.hypotheses, claim.statement) for c in conditions(term)]
-    assume(algebra, [*claim.hypotheses, *domain])
-    return algebra
-
-
-def _restated(claim: Claim, statement: Term, *needs: Term) -> Claim:
+def _restated(claim: Claim, statement: Term, budget: Budget, *needs: Term) -> Claim:
     """The claim with an equal statement, which may be defined in more places than the old one."""
     if statement is claim.statement:
         return claim
     lost = [c for c in conditions(claim.statement) if c not in conditions(statement)]
+    # No instance can be checked against a condition on every term of a series.
+    if endless := [c for c in lost if c.op is T.FOR_ALL and T.INFINITY in T.subterms(c)]:
+        algebra = Algebra(budget)
+        assume(algebra, [*claim.hypotheses, *(c for c in lost if c not in endless)])
+        lost = [c for c in lost if c not in endless or not holds(algebra, c)]
     return Claim(statement, tuple(dict.fromkeys([*claim.hypotheses, *lost, *needs])))
 
 
 def _without_averages(closed: Closed, budget: Budget) -> Closed:
     claim = closed.claim
     found = without_averages(claim.statement, claim.hypotheses, budget)
-    return Closed(_restated(claim, found.term, *found.needs), found.account, found.given)
+    return Closed(_restated(claim, found.term, budget, *found.needs), found.account, found.given)
 
 
 def _without_limits(closed: Closed, budget: Budget) -> Closed:
     claim = closed.claim
     if not any(map(_is_infinite_process, T.subterms(claim.statement))):
         return closed
-    algebra, account = _assuming(claim, budget), list(closed.account)
+    algebra, account = assuming(claim, budget), list(closed.account)
 
     def visit(term: Term) -> Term:
         if _is_infinite_process(term):
@@ -81,7 +79,7 @@ def _without_limits(closed: Closed, budget: Budget) -> Closed:
         return term.with_args(map(visit, term.args)) if plain else term
 
     statement = visit(claim.statement)
-    return Closed(_restated(claim, statement), tuple(dict.fromkeys(account)), closed.given)
+    return Closed(_restated(claim, statement, budget), tuple(dict.fromkeys(account)), closed.given)
 
 
 def closed_forms(claim: Claim, budget: Budget) -> Closed:
@@ -108,7 +106,7 @@ def tied_to_a_limit(claim: Claim, budget: Budget) -> Term | None:
             fixed = [h for h in claim.hypotheses if x not in h.free]
             side = term.data if term.op is T.LIMIT else term.data.side
             with suppress(OutOfBudget, T.TermError):
-                approach = Approach(_assuming(Claim(T.TRUE, tuple(fixed)), budget), x, target, side)
+                approach = Approach(assuming(Claim(T.TRUE, tuple(fixed)), budget), x, target, side)
                 if tie.free.isdisjoint(term.free) or approach.eventually(approach.moved(tie)):
                     continue
             return tie

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 import sympy as sp
@@ -13,6 +13,8 @@ from theorycheck.algebra.definite import is_semidefinite, is_symmetric
 from theorycheck.algebra.names import Range
 from theorycheck.algebra.normal import Algebra, rule
 from theorycheck.algebra.words import Combination, tidy
+from theorycheck.budget import Budget
+from theorycheck.claims import Claim
 from theorycheck.sympy_bridge import CONNECTIVES, RELATIONS
 from theorycheck.terms import Term
 from theorycheck.terms.domains import conditions
@@ -69,6 +71,16 @@ def assume(algebra: Algebra, statements: Iterable[Term], name: str = "") -> None
             algebra.names.light.update(s for s in statement.free if not s.is_scalar)
     for statement in sorted(new, key=lambda s: (_stage(s), s.op is not T.INVERTIBLE, s.depth)):
         _record(algebra, T.oriented(statement), algebra.assumed[statement])
+
+
+def assuming(claim: Claim, budget: Budget, barred: Container[str] = ()) -> Algebra:
+    """An algebra that knows the hypotheses of a claim, and that all its parts are defined."""
+    algebra = Algebra(budget)
+    algebra.barred = barred
+    domain = [c for term in (*claim.hypotheses, claim.statement) for c in conditions(term)]
+    named = {h: f"the hypothesis {h}" for h in claim.hypotheses}
+    assume(algebra, dict.fromkeys(domain, "") | named)
+    return algebra
 
 
 def _record(algebra: Algebra, statement: Term, name: str) -> None:

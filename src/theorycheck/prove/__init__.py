@@ -11,6 +11,7 @@ from contextlib import suppress
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, assume, holds
 from theorycheck.algebra.probability import needs_finite_means
+from theorycheck.algebra.statements import assuming
 from theorycheck.budget import Budget, OutOfBudget, processor_limit
 from theorycheck.claims import Claim, Proof
 from theorycheck.prove import (
@@ -41,13 +42,9 @@ def prove(
 
     `method` may be a single tactic, and `barred` names lemmas to do without.
     """
-    # Cancelling large rational functions is SymPy's work, which the budget cannot count.
+    # A safety net for SymPy's own work, which the budget cannot count.
     with suppress(OutOfBudget, Untranslatable), processor_limit(5 + min(budget.left, 1e6) / 200):
-        algebra = Algebra(budget)
-        algebra.barred = barred
-        domain = [c for term in (*claim.hypotheses, claim.statement) for c in conditions(term)]
-        named = {h: f"the hypothesis {h}" for h in claim.hypotheses}
-        assume(algebra, dict.fromkeys(domain, "") | named)
+        algebra = assuming(claim, budget, barred)
         assume(algebra, functions.standing_facts(algebra, claim.statement))
         account = method(Goal(algebra, claim.statement))
         if account is not None and not needs_finite_means(

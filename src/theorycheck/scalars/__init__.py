@@ -8,7 +8,7 @@ from theorycheck.scalars.decide import is_zero, prove
 from theorycheck.scalars.facts import Fact
 from theorycheck.scalars.growth import compare_growth
 from theorycheck.scalars.integrals import closed_integral
-from theorycheck.scalars.limits import DoesNotExist, eventually, limit
+from theorycheck.scalars.limits import DoesNotExist, eventually, limit, when_eventually
 from theorycheck.scalars.polynomials import abstract
 from theorycheck.scalars.rewriting import simplified
 from theorycheck.scalars.series import closed_product, closed_sum
@@ -28,4 +28,5 @@ __all__ = [
     "limit",
     "prove",
     "simplified",
+    "when_eventually",
 ]

@@ -207,8 +207,12 @@ def by_cases(
     budget: Budget,
     conditions: tuple[Comparison, ...] = (),
     fixed: dict[sp.Symbol, sp.Expr] | None = None,
+    generic: frozenset[sp.Symbol] = frozenset(),
 ) -> list[Case[Result]]:
-    """The answer in each of some cases that cover all parameter values, or `Unsupported`."""
+    """The answer in each of some cases that cover all parameter values, or `Unsupported`.
+
+    For each value of the others, a null set of values of the `generic` parameters may be left out.
+    """
     x = fresh_symbol({*symbols, *signs.symbols, *path.target.free_symbols}, positive=True)
     values = {path.variable: path.at(x), **(fixed or {})}
     for condition in conditions:
@@ -225,12 +229,27 @@ def by_cases(
     options = (Comparison(quantity, ">"), Comparison(-quantity, ">"), Comparison(quantity, "=="))
     return [
         case
-        for option in options
+        for option in options[: 2 if _is_seldom_zero(quantity, generic, signs) else 3]
         if not signs.holds(negation(option))
         for case in by_cases(
-            question, symbols, path, signs.given(option), budget, (*conditions, option)
+            question,
+            symbols,
+            path,
+            signs.given(option),
+            budget,
+            (*conditions, option),
+            None,
+            generic,
         )
     ]
+
+
+def _is_seldom_zero(quantity: sp.Expr, generic: frozenset[sp.Symbol], signs: Signs) -> bool:
+    own = list(sp.ordered(quantity.free_symbols & generic))
+    if not own or not quantity.is_polynomial(*own):
+        return False
+    terms = sp.Poly(quantity, *own, domain=sp.EX).terms()
+    return any(any(powers) and signs.nonzero(c) for powers, c in terms)
 
 
 def _undecided_factor(quantity: sp.Expr, signs: Signs) -> sp.Expr:
@@ -259,9 +278,13 @@ def limit_along(e: sp.Expr, path: Path, signs: Signs, budget: Budget) -> sp.Expr
     return piecewise([case.conditions for case in cases], values)
 
 
+def joint_condition(case: Sequence[Comparison]) -> sp.Basic:
+    return sp.And(*(sp.Rel(c.gap, 0, c.op) for c in case))
+
+
 def piecewise(cases: Sequence[Sequence[Comparison]], values: Sequence[sp.Expr]) -> sp.Expr:
     """From the conditions of cases that cover everything, and the value in each."""
-    conditions = [sp.And(*(sp.Rel(c.gap, 0, c.op) for c in case)) for case in cases]
+    conditions = list(map(joint_condition, cases))
     return sp.Piecewise(*zip(values, [*conditions[:-1], True], strict=True))
 
 

@@ -10,7 +10,14 @@ from flint import arb, ctx
 from sympy.logic.boolalg import Boolean
 
 from theorycheck.budget import Budget, OutOfBudget
-from theorycheck.scalars.approach import INFINITIES, Path, by_cases, limit_along, parameter_signs
+from theorycheck.scalars.approach import (
+    INFINITIES,
+    Path,
+    by_cases,
+    joint_condition,
+    limit_along,
+    parameter_signs,
+)
 from theorycheck.scalars.asymptotics import Unsupported
 from theorycheck.scalars.balls import enclosure
 from theorycheck.scalars.facts import TRUE, Fact, connected, normal_form, symbols_of
@@ -99,6 +106,31 @@ def eventually(
     with suppress(OutOfBudget):
         return bool(routes) and all(holds_along(relation, path, signs, budget) for path in routes)
     return False
+
+
+def when_eventually(
+    relation: Boolean,
+    variable: sp.Symbol,
+    generic: frozenset[sp.Symbol],
+    facts: Sequence[Fact],
+    budget: Budget,
+) -> list[Boolean] | None:
+    """The disjoint cases in which it holds for all large values. In the others it then fails.
+
+    A null set of values of the `generic` parameters is left out.
+    """
+    formula, signs = normal_form(relation), parameter_signs(Signs(facts), variable)
+    with suppress(OutOfBudget, Unsupported):
+        cases = by_cases(
+            lambda near: near.holds(formula),
+            set(symbols_of(formula)),
+            Path(variable, sp.oo),
+            signs,
+            budget,
+            generic=generic,
+        )
+        return [joint_condition(case.conditions) for case in cases if case.result]
+    return None
 
 
 def _plausible(e: sp.Expr, path: Path, value: sp.Expr, signs: Signs) -> bool:

@@ -1,4 +1,4 @@
-"""Means that use more of a Gaussian than its moments: tilting, regression, Stein and Wishart."""
+"""Means that use more of a Gaussian than its moments: tilting, regression, rotation, Stein."""
 
 from __future__ import annotations
 
@@ -8,9 +8,8 @@ import sympy as sp
 
 from theorycheck import terms as T
 from theorycheck.algebra import sums, tables
-from theorycheck.algebra.names import Atom
 from theorycheck.algebra.probability import entries, recognition, statistics
-from theorycheck.algebra.probability.growth import gram_of, is_integrable
+from theorycheck.algebra.probability.growth import is_integrable
 from theorycheck.algebra.probability.setting import (
     Over,
     Setting,
@@ -20,8 +19,8 @@ from theorycheck.algebra.probability.setting import (
     randoms,
     split_exponentials,
 )
-from theorycheck.algebra.statements import holds
-from theorycheck.algebra.words import ONE, Combination, Letter, tidy
+from theorycheck.algebra.statements import assume, holds
+from theorycheck.algebra.words import ONE, Combination, tidy
 from theorycheck.terms import Term
 
 if TYPE_CHECKING:
@@ -143,16 +142,25 @@ def by_direction(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr |
     square = algebra.scalar(x.T * x)
     factors = sp.Mul.make_args(monomial)
     radial = [f for f in factors if [a.symbol for a in averager.moving_atoms(f, over)] == [square]]
-    polynomial = sp.Mul(*(factor for factor in factors if factor not in radial))
-    if not radial or polynomial == 1:
+    rest = sp.Mul(*(factor for factor in factors if factor not in radial))
+    if not radial or rest == 1:
         return None
-    degree = entries.degree(averager, polynomial, over)
-    if tidy(averager.substituted(polynomial, {x: 2 * x}) - 2**degree * polynomial) != 0:
-        return None
-    length = square ** sp.Rational(degree, 2)
+    length = square ** (_homogeneity(averager, rest, x) / 2)
     averager.used("the direction of a Gaussian vector is independent of its length")
-    along = averager.mean(polynomial, over) / averager.mean(length, over)
+    with averager.closed_forms_only():
+        along = averager.mean(rest, over) / averager.mean(length, over)
     return along * averager.mean(sp.Mul(*radial) * length, over)
+
+
+def _homogeneity(averager: Averager, e: sp.Expr, x: Term) -> sp.Rational:
+    """The k > 0 for which e(t x) = tᵏ e(x), at every t > 0."""
+    work = averager.fork()
+    t = T.real(work.algebra.names.fresh())
+    assume(work.algebra, [t > 0], "")
+    base, power = tidy(work.substituted(e, {x: t * x}) / e).as_base_exp()
+    if base != work.algebra.scalar(t) or not (power.is_Rational and power > 0):
+        raise Stuck
+    return power
 
 
 def by_stein(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
@@ -204,98 +212,6 @@ def _derivative(setting: Setting, g: sp.Expr, z: Term) -> sp.Expr:
             inner = algebra.scalar(T.APPLY(*term.args, data=1)) * chain
         total += g.diff(atom.symbol) * inner
     return total
-
-
-def wishart(setting: Setting, form: Combination) -> tuple[T.Dim, T.Dim, sp.Expr]:
-    """n, p and c, if `form` is c·XᵀX for an n×p matrix X of standard Gaussians."""
-    gram = gram_of(setting, form)
-    if gram is None or not is_gaussian(gram[0]):
-        raise Stuck
-    mean, variance = map(setting.algebra.scalar, gram[0].args[0].args[0].args)
-    if mean != 0 or not setting.algebra.is_positive(variance):
-        raise Stuck
-    return gram[1], gram[2], variance * form.leading()[1]
-
-
-def by_inverse_wishart(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
-    """The first two moments of (XᵀX)⁻¹, and the mean of the projector on the columns of X."""
-    algebra, rest = averager.algebra, ONE
-    indices: list[Term] = []
-    ends: list[tuple[Term, Term]] = []
-    inverses: set[Letter] = set()
-    for _, atom in sums.factors(algebra, monomial):
-        if len(over) != 1 or atom is None or atom.kind not in ("word", "trace"):
-            return None
-        word = atom.parts[0]
-        chosen = [k for k, letter in enumerate(word) if not letter.term.free.isdisjoint(over)]
-        if any(word[k].kind != "inverse" for k in chosen):
-            return _of_projector(averager, atom, chosen) if monomial == atom.symbol else None
-        own, between, at = entries.cut_open(averager, word, chosen)
-        indices, rest, ends = indices + own, rest * between, ends + at
-        inverses.update(word[k].T if word[k].transposed else word[k] for k in chosen)
-    if len(inverses) != 1 or len(ends) > 2:
-        return None
-    n, p, c = wishart(averager, inverses.pop().parts[0])
-    spare = n - p
-    averager.require(spare > 2 * len(ends) - 1)
-    averager.cite("the moments of the inverse Wishart law")
-
-    def same(*pairs: tuple[Term, Term]) -> sp.Expr:
-        return entries.same_position(averager, *zip(*pairs, strict=True))
-
-    if len(ends) == 1:
-        return sums.total(algebra, indices, rest * same(*ends)) / (c * (spare - 1))
-    (i, j), (k, m) = ends
-    pairings = (spare - 2) * same(*ends) + same((i, k), (j, m)) + same((i, m), (j, k))
-    return sums.total(algebra, indices, rest * pairings) / (
-        c**2 * spare * (spare - 1) * (spare - 3)
-    )
-
-
-def _of_projector(averager: Averager, atom: Atom, chosen: list[int]) -> sp.Expr | None:
-    algebra, word = averager.algebra, atom.parts[0]
-    turned = (word + word)[chosen[0] : chosen[0] + len(word)]
-    if chosen != list(range(chosen[0], chosen[0] + 3)) or turned[1].kind != "inverse":
-        return None
-    gram = turned[1].parts[0]
-    if (
-        len(turned) == 3
-        or turned[0].T is not turned[2]
-        or gram != Combination.of(turned[2], turned[0])
-    ):
-        return None
-    n, p, _ = wishart(averager, gram)
-    if not algebra.is_nonnegative(n - p):
-        return None
-    averager.used("a Gaussian matrix keeps its law when it is rotated")
-    return p / n * algebra.scalar(T.TRACE(algebra.names.word_term(turned[3:])))
-
-
-def by_bartlett(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
-    """det(XᵀX) is a product of independent chi-squares, with n, n - 1, … degrees of freedom."""
-    algebra, (atom, *others) = averager.algebra, averager.moving_atoms(monomial, over)
-    if others or atom.term.op is not T.DETERMINANT or atom.kind != "of a matrix":
-        return None
-    form, determinant = atom.parts[0], atom.symbol
-    if form.single() is not None:
-        form, determinant = algebra.times(algebra.transposed(form), form), determinant**2
-    n, p, c = wishart(averager, form)
-    averager.cite("Bartlett's decomposition")
-    if monomial == determinant:
-        return c**p * sp.binomial(n, p) * sp.factorial(p)
-    logarithms = {
-        sp.log(sp.Abs(atom.symbol)): 1 / determinant.as_base_exp()[1],
-        sp.log(determinant): 1,
-    }
-    if monomial in logarithms and algebra.is_nonnegative(n - p):
-        digammas = algebra.atom(_digamma_sum(algebra.term(n), algebra.term(p)))
-        return logarithms[monomial] * (p * sp.log(2 * c) + digammas)
-    return None
-
-
-def _digamma_sum(n: Term, p: Term) -> Term:
-    i = T.fresh_index(n, p)
-    return T.SUM(i, 1, p, T.DIGAMMA((n - i + 1) / 2))
 
 
 def with_images(setting: Setting, term: Term) -> Term:

@@ -41,6 +41,11 @@ def has_finite_mean(setting: Setting, term: Term) -> bool:
     return weight is not None and setting.algebra.is_positive(1 - weight)
 
 
+def has_all_moments(setting: Setting, term: Term) -> bool:
+    is_named = all(map(T.has_named_law, randoms(term)))
+    return is_named and setting.attempt(_weight, setting, term) == 0
+
+
 def is_vouched_for(setting: Setting, average: Term) -> bool:
     """Whether a mean exists, given only the claim's own moments and the assumed ranges."""
     if average in setting.stated:

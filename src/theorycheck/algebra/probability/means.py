@@ -24,6 +24,7 @@ from theorycheck.algebra.probability import (
     recognition,
     statistics,
     unspecified,
+    wishart,
 )
 from theorycheck.algebra.probability.growth import is_integrable
 from theorycheck.algebra.probability.setting import (
@@ -54,6 +55,15 @@ class Averager(Setting):
         if len(parts) > 1:
             self.used("linearity")
         return sp.Add(*(c * self._first_of(_FOR_MEANS, m, over) for m, c in parts.items()))
+
+    def finite_mean(self, e: sp.Expr) -> sp.Expr:
+        """Over all its random symbols. Raises `Stuck` unless it is proved to be finite."""
+        before = len(self.unproved)
+        value = self.attempt(self.mean, e, self.symbols(e))
+        if value is None or self.unproved[before:]:
+            del self.unproved[before:]
+            raise Stuck
+        return tidy(value)
 
     def probability(self, event: Any, over: Over) -> sp.Expr:
         if not self.moves(event, over):
@@ -285,8 +295,8 @@ _FOR_MEANS = (
     _of_signs,
     _of_largest_exponential,
     gaussian.by_completing_the_square,
-    gaussian.by_inverse_wishart,
-    gaussian.by_bartlett,
+    wishart.by_inverse_wishart,
+    wishart.by_bartlett,
     _by_symmetry,
     gaussian.by_regression,
     gaussian.by_direction,

@@ -18,9 +18,11 @@ from theorycheck.algebra import sums, tables
 from theorycheck.algebra.names import Names
 from theorycheck.algebra.normal import Algebra
 from theorycheck.algebra.probability import (
+    binders,
     distributed,
     divergence,
     gaussian,
+    labels,
     limits,
     means,
     unspecified,
@@ -193,9 +195,9 @@ class Context:
         if op in _RANGES:
             inner = self._inside(variable, variable >= args[1], variable <= args[2])
         elif op is T.INTEGRAL:
-            inner = self._inside(variable, *limits.between(self.averager, *args[:3]))
+            inner = self._inside(variable, *binders.between(self.averager, *args[:3]))
         elif op in (T.LIMIT, T.RATE):
-            inner = self._inside(variable, *limits.lasting(self, term))
+            inner = self._inside(variable, *binders.lasting(self, term))
         else:
             for k in op.bound:
                 inner = inner._inside(args[k])
@@ -209,11 +211,16 @@ class Context:
             needs += [need for need in own if need not in moving]
             if op in (T.DERIVATIVE, T.HESSIAN):
                 needs += [T.substitute(need, {variable: args[2]}) for need in moving]
-            elif moving and not (op in (T.LIMIT, T.RATE) and limits.eventually(self, term, moving)):
+            elif moving and not (
+                op in (T.LIMIT, T.RATE) and binders.eventually(self, term, moving)
+            ):
                 return term, []
         result = term.with_args(new)
-        if op is T.LIMIT:
-            result = inner._carefully(result, lambda work, t: (limits.limit(work, t), []))[0]
+        # The limit theorems may see more in the averages as written than in their parts.
+        for form in dict.fromkeys([result, term]) if op is T.LIMIT else ():
+            value, _ = inner._carefully(form, lambda work, t: (limits.limit(work, t), []))
+            if value is not form:
+                return value, needs
         return result, needs
 
     # One average
@@ -244,6 +251,8 @@ class Context:
         if op is T.CONDITIONAL_MEAN:
             given = tuple(sorted(set(term.args[1:]), key=Term.latex))
             return entrywise(work, body, lambda e: unspecified.conditional(work, e, given)), needs
+        if op is T.MEAN and (fitted := work.attempt(labels.mean, work, body)) is not None:
+            return fitted, needs
         body = gaussian.with_images(work, body) if op is T.PROBABILITY else body
         over = randoms(body)
         if op is T.PROBABILITY:

@@ -15,6 +15,7 @@ from theorycheck import terms as T
 from theorycheck.algebra.probability.setting import Setting, Stuck
 from theorycheck.algebra.words import ONE, distributed, tidy
 from theorycheck.scalars import Fact, Signs
+from theorycheck.scalars.quotients import factored
 from theorycheck.sympy_bridge import to_sympy
 from theorycheck.terms import Term
 
@@ -133,6 +134,12 @@ def mean_of(setting: Setting, h: sp.Expr, law: Law) -> sp.Expr:
         raise Stuck
     setting.used("a sum over a law" if law.is_discrete else "integration against a density")
     return total + value
+
+
+def moments(setting: Setting, law: Law) -> tuple[sp.Expr, sp.Expr]:
+    """The mean and the variance."""
+    mean = tidy(mean_of(setting, law.value, law))
+    return mean, factored(mean_of(setting, law.value**2, law) - mean**2)
 
 
 def _is_worth_trying(h: sp.Expr, law: Law) -> bool:
@@ -317,6 +324,15 @@ def by_cases(
         raise Stuck
     then, otherwise = (by_cases(setting, compute, (*chosen, r)) for r in (relation, ~relation))
     return sp.Piecewise((then, relation), (otherwise, True))
+
+
+def unrounded(x: sp.Expr) -> tuple[sp.Expr, bool]:
+    """A threshold c, and whether strictly, such that an integer is ≤ x just when it is below c."""
+    for rounded in x.atoms(sp.floor, sp.ceiling):
+        if (x - rounded).is_integer and not (x - rounded).has(rounded):
+            is_ceiling = isinstance(rounded, sp.ceiling)
+            return x - rounded + rounded.args[0] + int(is_ceiling), is_ceiling
+    return x, False
 
 
 def distribution(setting: Setting, signs: Signs, law: Law, x: sp.Expr, strict: bool) -> sp.Expr:

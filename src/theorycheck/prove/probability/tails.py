@@ -16,9 +16,8 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra import relation, sums
 from theorycheck.algebra.probability import events, recognition, statistics
-from theorycheck.algebra.probability.limits import unrounded
 from theorycheck.algebra.probability.setting import Stuck
-from theorycheck.algebra.probability.univariate import Undecided, decided
+from theorycheck.algebra.probability.univariate import Undecided, decided, unrounded
 from theorycheck.algebra.words import ONE, distributed, tidy
 from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.probability import concentration, moments, penalties

@@ -13,7 +13,7 @@ from theorycheck.algebra import Algebra, Range, assume
 from theorycheck.algebra.probability import Context, Shared
 from theorycheck.algebra.probability.domains import enter, is_event
 from theorycheck.algebra.probability.means import Averager
-from theorycheck.algebra.probability.setting import Stuck, is_average
+from theorycheck.algebra.probability.setting import is_average
 from theorycheck.algebra.statements import at_any_index
 from theorycheck.algebra.words import tidy
 from theorycheck.prove.goals import Account, Goal, joined, show
@@ -88,12 +88,7 @@ class View:
 
     def mean(self, e: sp.Expr) -> sp.Expr:
         """Raises `Stuck` unless it is finite."""
-        averager = self.averager
-        value = averager.attempt(averager.mean, e, averager.symbols(e))
-        if value is None or averager.unproved:
-            averager.unproved.clear()
-            raise Stuck
-        return tidy(value)
+        return self.averager.finite_mean(e)
 
     def variance(self, e: sp.Expr) -> sp.Expr:
         value = tidy(self.mean(e**2) - self.mean(e) ** 2)

@@ -9,7 +9,7 @@ import sympy as sp
 from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, relation
-from theorycheck.algebra.probability.limits import is_about_each_entry
+from theorycheck.algebra.probability.binders import is_about_each_entry
 from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.rates.sandwich import corners
 from theorycheck.terms import Term

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import sympy as sp
@@ -10,9 +9,10 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra.names import Atom
 from theorycheck.algebra.probability.growth import gram_of
-from theorycheck.algebra.probability.setting import Setting, Stuck, entry_law, is_gaussian
-from theorycheck.algebra.probability.univariate import mean_of, standardised
-from theorycheck.algebra.words import ONE, Combination, tidy
+from theorycheck.algebra.probability.limits.growing import Growing
+from theorycheck.algebra.probability.setting import Stuck, entry_law, is_gaussian
+from theorycheck.algebra.probability.univariate import moments, standardised
+from theorycheck.algebra.words import ONE, Combination
 
 
 class Estimate(NamedTuple):
@@ -21,15 +21,22 @@ class Estimate(NamedTuple):
     """The error, divided by this, tends to zero."""
 
 
+def mean(growing: Growing, e: sp.Expr) -> sp.Expr | None:
+    spectra = Spectra(growing)
+    for method in (spectra.edge, spectra.of_resolvent, spectra.of_log_determinant):
+        if (estimate := growing.averager.attempt(method, e)) is not None:
+            return estimate.main + estimate.scale * growing.error()
+    return None
+
+
 class Spectra:
-    """Each estimate holds in mean. `limit` is that of a formula, as the matrix grows."""
+    def __init__(self, growing: Growing) -> None:
+        self.setting, self.algebra = growing.averager, growing.algebra
+        self.limit, self._is_moderate = growing.limit, growing.is_moderate
 
-    def __init__(self, setting: Setting, limit: Callable[[sp.Expr], sp.Expr]) -> None:
-        self.setting, self.algebra, self.limit = setting, setting.algebra, limit
-
-    def estimate(self, e: sp.Expr) -> Estimate:
-        at_the_edges = (self.of_extremes, self._of_norm, self._of_symmetric)
-        for method in (*at_the_edges, self._of_resolvent, self._of_log_determinant):
+    def edge(self, e: sp.Expr) -> Estimate:
+        """The error is small in mean, and for a single norm or singular value in every moment."""
+        for method in (self._of_extremes, self._of_norm, self._of_symmetric):
             if (estimate := self.setting.attempt(method, e)) is not None:
                 return estimate
         raise Stuck
@@ -45,10 +52,10 @@ class Spectra:
             raise Stuck
         if entry_law(x).op not in (T.NORMAL, T.RADEMACHER, T.UNIFORM, T.LAPLACE):
             raise Stuck
-        law = standardised(self.setting, entry_law(x))
-        if tidy(mean_of(self.setting, law.value, law)) != 0:
+        centre, variance = moments(self.setting, standardised(self.setting, entry_law(x)))
+        if centre != 0:
             raise Stuck
-        return tidy(mean_of(self.setting, law.value**2, law))
+        return variance
 
     def _is_gaussian(self, e: sp.Expr) -> bool:
         """Other laws may give a singular matrix too often for its inverse to have a mean."""
@@ -77,11 +84,7 @@ class Spectra:
         n, p, c = self._wishart(form - Combination.identity(form.shape.rows, shift))
         return n, p, c, shift / c
 
-    def _is_moderate(self, ratio: sp.Expr) -> bool:
-        value = self.limit(ratio)
-        return not value.has(sp.oo, -sp.oo) and self.algebra.is_positive(value)
-
-    def of_extremes(self, e: sp.Expr) -> Estimate:
+    def _of_extremes(self, e: sp.Expr) -> Estimate:
         """A product of powers of the largest and the least singular value."""
         main = scale = ONE
         for base, power in (factor.as_base_exp() for factor in sp.Mul.make_args(e)):
@@ -136,7 +139,7 @@ class Spectra:
         edge = factor * sp.sqrt(8 * variance * x.shape.rows)
         return Estimate(-edge if atom.term.op is T.LAMBDA_MIN else edge, edge)
 
-    def _of_resolvent(self, e: sp.Expr) -> Estimate:
+    def of_resolvent(self, e: sp.Expr) -> Estimate:
         """The trace of a power of (XᵀX + r I)⁻¹, where n and p grow in proportion."""
         word = self._atom(e, T.TRACE).parts[0]
         if any(letter.kind != "inverse" or letter.parts != word[0].parts for letter in word):
@@ -153,7 +156,7 @@ class Spectra:
         main = (-1) ** order * _stieltjes(n, p, ridge).diff(ridge, order) / sp.factorial(order)
         return Estimate(main.xreplace({ridge: r}) / c ** len(word), p / (c * n) ** len(word))
 
-    def _of_log_determinant(self, e: sp.Expr) -> Estimate:
+    def of_log_determinant(self, e: sp.Expr) -> Estimate:
         if not isinstance(e, sp.log):
             raise Stuck
         size = e.args[0].args[0] if isinstance(e.args[0], sp.Abs) else e.args[0]

@@ -1,0 +1,183 @@
+"""Limits of probabilities, and the size of tails that vanish."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import sympy as sp
+
+from theorycheck import scalars
+from theorycheck import terms as T
+from theorycheck.algebra.probability import events, recognition
+from theorycheck.algebra.probability.limits.fluctuations import (
+    SUMS,
+    Statistics,
+    is_nearly_normal,
+    readings,
+)
+from theorycheck.algebra.probability.limits.growing import LIMIT_UNITS, Growing
+from theorycheck.algebra.probability.limits.sizes import Sizes
+from theorycheck.algebra.probability.setting import Stuck
+from theorycheck.algebra.probability.univariate import ZERO, Law, moments, standardised, unrounded
+from theorycheck.algebra.statements import relation
+from theorycheck.algebra.words import ONE, tidy
+from theorycheck.terms import Term
+
+# Tails of named laws
+
+
+def _law_and_point(growing: Growing, tail: Term) -> tuple[Law, sp.Expr]:
+    law, x = standardised(growing.averager, tail.args[0]), growing.algebra.scalar(tail.args[1])
+    return law, unrounded(x)[0] if law.is_discrete else x  # which moves it by less than 1
+
+
+def of_tail(growing: Growing, tail: Term) -> sp.Expr:
+    """A distribution function or its complement, with its error."""
+    averager, (law, x) = growing.averager, _law_and_point(growing, tail)
+    if (far := averager.attempt(_far_tail, growing, law, x)) is not None:
+        above = far * (1 + growing.error())
+    else:
+        below = averager.attempt(_by_poisson, growing, law, tail.args[1])
+        above = 1 - (_by_moments(growing, law, x) if below is None else below) + growing.error()
+    return above if tail.op is T.SURVIVAL else 1 - above
+
+
+def _far_tail(growing: Growing, law: Law, x: sp.Expr) -> sp.Expr | None:
+    """The leading term of the upper tail of a fixed law."""
+    if law.family not in (T.STUDENT, T.GAMMA_LAW) or (law.scale, law.shift) != (1, 0):
+        return None
+    if growing.moves(sp.Tuple(*law.parameters)) or not growing.grows(x):
+        return None
+    growing.averager.used("l'Hôpital's rule")
+    return law.density(x) * (x / law.parameters[0] if law.family is T.STUDENT else 1)
+
+
+def _by_poisson(growing: Growing, law: Law, point: Term) -> sp.Expr | None:
+    if law.family is not T.BINOMIAL_LAW or growing.variable in point.free:
+        return None
+    trials, q = law.parameters
+    if growing.limit(q) != 0 or not growing.is_moderate(trials * q):
+        return None
+    growing.averager.cite("the Poisson limit theorem")
+    rate = growing.algebra.term(growing.limit(trials * q))
+    return growing.algebra.atom(T.CDF(T.POISSON(rate), point))
+
+
+def _by_moments(growing: Growing, law: Law, x: sp.Expr) -> sp.Expr:
+    mean, variance = moments(growing.averager, law)
+    if (value := growing.averager.attempt(_by_chebyshev, growing, x - mean, variance)) is not None:
+        return value
+    if not is_nearly_normal(growing, law):
+        raise Stuck
+
+    def normal(score: sp.Expr) -> sp.Expr:
+        if isinstance(score, sp.Piecewise):
+            return sp.Piecewise(*((normal(value), when) for value, when in score.args))
+        return (1 + sp.erf(score / sp.sqrt(2))) / 2
+
+    growing.averager.cite("the central limit theorem")
+    return normal(growing.limit(tidy(x - mean) / sp.sqrt(variance)))
+
+
+def _by_chebyshev(growing: Growing, gap: sp.Expr, variance: sp.Expr) -> sp.Expr | None:
+    """The limit of the probability of lying below the mean plus `gap`."""
+    gap = tidy(gap)
+    for sign, value in ((1, ONE), (-1, ZERO)):
+        if growing.eventually(sign * gap > 0) and growing.limit(variance / gap**2) == 0:
+            growing.averager.used("Chebyshev's inequality")
+            return value
+    return None
+
+
+def of_log_tail(growing: Growing, tail: Term) -> sp.Expr | None:
+    """The logarithm of a tail whose edge and whose mean grow in proportion to the variable."""
+    n, (law, x) = growing.n, _law_and_point(growing, tail)
+    if law.family not in SUMS or law.shift != 0:
+        return None
+    edge, mean = growing.limit(x / law.scale / n), growing.limit(sp.Mul(*law.parameters) / n)
+    positive = [law.scale, edge, mean, (edge - mean) * (1 if tail.op is T.SURVIVAL else -1)]
+    if law.family is T.BINOMIAL_LAW:
+        trials = growing.limit(law.parameters[0] / n)
+        positive += [trials - edge, trials - mean]
+    if not all(not e.has(sp.oo, -sp.oo, sp.nan) and growing.is_positive(e) for e in positive):
+        return None
+    rate = edge * sp.log(edge / mean)
+    if law.family is T.BINOMIAL_LAW:
+        rate += (trials - edge) * sp.log((trials - edge) / (trials - mean))
+    elif law.family is T.POISSON:
+        rate += mean - edge
+    else:
+        rate = edge - mean - mean * sp.log(edge / mean)
+    growing.averager.cite("Cramér's theorem")
+    return n * (growing.error() - rate)
+
+
+# Events
+
+
+def of_event(growing: Growing, statement: Term) -> sp.Expr:
+    averager, event = growing.averager, relation(growing.algebra, statement)
+    for formula, statistics in readings(growing, event):
+        for method in (_by_scales, _by_noises):
+            if (value := averager.attempt(method, growing, formula, statistics)) is not None:
+                return value
+    if growing.labels:
+        raise Stuck
+    return _by_any_statistic(growing, event)
+
+
+def _by_scales(growing: Growing, event: Any, statistics: Statistics) -> sp.Expr:
+    """Where the two sides of each comparison settle apart."""
+
+    def settled(comparison: Any) -> Any:
+        limit = tidy(Sizes(growing, statistics).of(comparison.lhs - comparison.rhs).limit)
+        for sign in () if growing.averager.symbols(limit) else (1, -1):
+            if growing.is_positive(sign * limit):
+                return comparison.func(sign, 0)
+        raise Stuck
+
+    def decided(part: Any) -> Any:
+        return settled(part) if part.is_Relational else part.func(*map(decided, part.args))
+
+    growing.averager.used("convergence in probability")
+    return ONE if decided(event) == sp.true else ZERO
+
+
+def _by_noises(growing: Growing, event: Any, statistics: Statistics) -> sp.Expr | None:
+    """With each noise at its limit, the event is eventually true or eventually false.
+
+    For the formulas that `scalars` can expand, that answer holds uniformly around almost every
+    value of the noises (the formulas are definable in an o-minimal structure). So it carries over
+    to noises that only converge in law.
+    """
+    averager, algebra = growing.averager, growing.algebra
+    if any(s.noise == 0 and not s.is_gaussian for s in statistics.values()):
+        return None
+    event = event.xreplace({x: s.centre + s.spread * s.noise for x, s in statistics.items()})
+    over = averager.symbols(event)
+    noises = frozenset(map(algebra.scalar, over))
+    budget = algebra.budget.share(LIMIT_UNITS)
+    cases = scalars.when_eventually(event, growing.n, noises, algebra.facts, budget)
+    if cases is None:
+        return None
+    averager.used("the delta method")
+    with averager.closed_forms_only():
+        return sp.Add(*(averager.probability(case, over) for case in cases))
+
+
+def _by_any_statistic(growing: Growing, event: Any) -> sp.Expr:
+    """From the mean and the variance alone."""
+    averager = growing.averager
+    for statistic, h in recognition.statistics_of(averager, event, averager.symbols(event)):
+
+        def tail(signs: Any, x: sp.Expr, strict: bool, statistic: sp.Expr = statistic) -> sp.Expr:
+            mean = averager.finite_mean(statistic)
+            variance = tidy(averager.finite_mean(statistic**2) - mean**2)
+            if (value := _by_chebyshev(growing, x - mean, variance)) is None:
+                raise Stuck
+            return value
+
+        value = averager.attempt(events.measured, averager, h, recognition.STATISTIC, tail, True)
+        if value is not None:
+            return growing.last_case(value) if value.has(growing.n) else value
+    raise Stuck
