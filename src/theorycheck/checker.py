@@ -18,6 +18,7 @@ from theorycheck.budget import Budget, Race
 from theorycheck.claims import Claim, Counterexample, Proof, Result, Settings, Verdict
 from theorycheck.prove.whole import prove_whole
 from theorycheck.terms.domains import conditions
+from theorycheck.workers import collecting_rarely
 
 # Shares of a step's budget. Each method has its own, so that none can starve the next.
 CLOSED_FORMS, GLANCE, SECOND_LOOK, DISPROOF, WITNESS, SEARCH = 0.25, 0.02, 0.02, 0.2, 0.15, 0.6
@@ -25,6 +26,7 @@ CLOSED_FORMS, GLANCE, SECOND_LOOK, DISPROOF, WITNESS, SEARCH = 0.25, 0.02, 0.02,
 LOOK_AFTER, SEARCH_AFTER = 0.012, 0.08
 
 
+@collecting_rarely()
 def check_claim(
     claim: Claim,
     settings: Settings,

@@ -7,6 +7,7 @@ thread hands its calls to such a worker, so the limits and the results are the s
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -17,8 +18,8 @@ import time
 import traceback
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection, wait
@@ -93,6 +94,33 @@ def use_one_thread() -> None:
         threadpool_limits(1)
 
 
+@contextmanager
+def collecting_rarely() -> Iterator[None]:
+    """Imports and proofs make many lasting objects, which Python by default looks over often."""
+    usual = gc.get_threshold()
+    gc.set_threshold(30_000, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C back until the block ends, so that the files which it writes are whole."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    held: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if held:
+            signal.raise_signal(signal.SIGINT)
+
+
 def run(
     function: Callable[[In], Out], inputs: Sequence[In], *, jobs: Jobs, seconds: float
 ) -> Generator[Out | Failure, None, None]:
@@ -118,7 +146,8 @@ def _on_cores(
                 idle = [worker for worker in workers if worker.task is None]
                 while started < len(inputs) and (idle or len(workers) < jobs):
                     if not idle:
-                        workers.append(_Worker(by_position, seconds, START_METHOD))
+                        with uninterrupted():  # or a worker could start, and never be stopped
+                            workers.append(_Worker(by_position, seconds, START_METHOD))
                     (idle.pop() if idle else workers[-1]).begin(started)
                     started += 1
                 finished.update(_collect(workers))
@@ -199,9 +228,11 @@ class _Worker:
         self.pipe.close()
 
 
+@collecting_rarely()
 def _serve(pipe: Connection, function: Callable[[Any], Any], seconds: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for everyone
     os.dup2(2, 1)  # what a library prints must not land in the parent's output
+    gc.freeze()  # a collection would copy every page that is shared with the parent
     use_one_thread()
     _limit_memory()
     parent: Any = multiprocessing.parent_process()

@@ -6,6 +6,8 @@ These modules import the rest of the package inside `run`, which keeps `--help` 
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -34,11 +36,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     options = parser().parse_args(arguments)
-    from theorycheck.workers import ClusterError, use_one_thread  # not for --help
+    from theorycheck.workers import ClusterError, collecting_rarely, use_one_thread  # not for -h
 
+    atexit.register(gc.freeze)  # or Python takes SymPy apart, object by object, as it exits
     try:
         use_one_thread()
-        status = options.run(options)
+        with collecting_rarely():
+            status = options.run(options)
         sys.stdout.flush()
     except ClusterError as error:
         print(f"theorycheck: {error}", file=sys.stderr)

@@ -22,12 +22,13 @@ from theorycheck.repairs.constants import best_constant
 from theorycheck.repairs.edits import is_editable
 from theorycheck.repairs.search import Search
 from theorycheck.repairs.unused import unused_hypotheses
-from theorycheck.workers import Failure
+from theorycheck.workers import Failure, collecting_rarely
 
 SECONDS = 30
 """Of processor time: far above what the counted work takes."""
 
 
+@collecting_rarely()
 def suggest(step: Step | Unreadable, result: Result, settings: Settings) -> tuple[Suggestion, ...]:
     """Up to three repairs of a refuted or ill-formed step, simplest first."""
     starts = step.variants if isinstance(step, Unreadable) else (Variant(step.claim, ()),)
