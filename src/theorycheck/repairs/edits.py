@@ -64,6 +64,7 @@ _EXTREMES = {
     T.SINGULAR_VALUE: (T.SIGMA_MAX, T.SIGMA_MIN),
 }
 _WRAPPERS = {T.TRANSPOSE, T.INVERSE, T.SQRT, T.ABS, T.NEG}
+_OF_ANY_SHAPE = {T.DETERMINANT, T.TRACE, T.RANK, T.TRANSPOSE}
 _LONG = 40
 """A change of more characters than this is not quoted in its description."""
 
@@ -234,6 +235,18 @@ def _powers(site: Site) -> Iterator[Change]:
     term, op = site.term, site.term.op
     if op in (T.POW, T.MATRIX_POWER) and term.args[0] is not T.EULER:
         yield 1.1, "no exponent", term.args[0]
+    if op in (T.ADD, T.SUB) and term.is_scalar and T.literal(term.args[0]) == 1:
+        second = term.args[1]
+        if second.op is T.POW and T.literal(second.args[1]) == 2:
+            yield 1.6, "", op(1, second.args[0]) ** 2
+    if op is T.POW and term.args[0].op in (T.ADD, T.SUB) and T.literal(term.args[1]) == 2:
+        yield (
+            1.6,
+            "",
+            term.args[0].with_args(
+                part if is_number(part) else part**2 for part in term.args[0].args
+            ),
+        )
     if op is T.MATRIX_POWER:
         yield 1.8, "", term.args[0].T * term.args[0]
     is_base = site.path[-1:] == (0,) and site.within in (T.POW, T.MATRIX_POWER)
@@ -259,11 +272,14 @@ def _powers(site: Site) -> Iterator[Change]:
 def _symbols(site: Site, known: Sequence[Term]) -> Iterator[Change]:
     term = site.term
     is_exponent = site.within is T.POW and site.path[-1] == 1
+    is_exponential = term.op is T.EXP or (term.op is T.POW and term.args[0] is T.EULER)
     if is_name(term):
         for other in known:
             if other.shape == term.shape:
                 cost = 1.4 if _interchangeable(term, other) else 2.2
                 yield cost, f"{term} to {other}", other
+            elif site.within in _OF_ANY_SHAPE and not (other.is_scalar or term.is_scalar):
+                yield 2.2, "", other
     if term.is_scalar and not site.counts and not is_number(term):
         whole = T.is_whole(term) and is_name(term)
         if whole or is_exponent or site.within in (T.GAMMA, T.FACTORIAL):
@@ -272,7 +288,7 @@ def _symbols(site: Site, known: Sequence[Term]) -> Iterator[Change]:
             yield from _neighbours(term, 2.4)
         if whole:
             yield 1.5, f"twice {term}", 2 * term
-        elif is_name(term) and site.within in (T.MUL, T.DIV, T.LOG):
+        elif is_exponential or (is_name(term) and site.within in (T.MUL, T.DIV, T.LOG)):
             yield 2, f"complement of {term}", 1 - term
 
 

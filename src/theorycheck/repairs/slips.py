@@ -15,7 +15,7 @@ from theorycheck.budget import OutOfBudget, processor_limit
 from theorycheck.claims import Claim, Settings, Suggestion, Variant
 from theorycheck.repairs.edits import is_editable
 from theorycheck.repairs.search import Candidate, Search
-from theorycheck.repairs.sites import is_name, relation_of, sites
+from theorycheck.repairs.sites import relation_of
 
 SECONDS = 10
 """Of processor time: far above what the counted work takes."""
@@ -29,12 +29,6 @@ def slip(claim: Claim, settings: Settings) -> Suggestion | None:
 
 
 def _is_slip(candidate: Candidate) -> bool:
-    """A weaker relation is no evidence, nor is a new symbol: the text may have set it to 1."""
-    old, new = candidate.written, candidate.statement
-    same_relation = relation_of(old).op is relation_of(new).op
-    return same_relation and not candidate.assume and _scalars(new) <= _scalars(old)
-
-
-def _scalars(statement: T.Term) -> set[T.Term]:
-    written = (site.term for site in sites(statement))
-    return {t for t in written if is_name(t) and t.is_scalar and not T.is_whole(t)}
+    """An inequality in place of an equation is no evidence, as a missed hypothesis gives that."""
+    old, new = (relation_of(s).op is T.EQ for s in (candidate.written, candidate.statement))
+    return old == new and not candidate.assume

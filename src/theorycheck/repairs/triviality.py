@@ -160,6 +160,9 @@ def in_values(statement: Term, bench: Bench, written: Term, before: Bench) -> bo
     if statement.op is T.FOR_ALL:
         return False
     pairs = list(zip(statement.args, written.args, strict=True))
+    vanishes = not is_inequality and bench is before and any(map(forms.is_zero, written.args))
+    if vanishes:
+        return False
     if any(_is_zero(bench, new) and not _is_zero(before, old) for new, old in pairs):
         return True
     if bench is before and all(_is_constant(bench, new) for new, _ in pairs):
