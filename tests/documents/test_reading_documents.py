@@ -79,7 +79,18 @@ def test_one_display_in_markdown(text):
         (r"a \le 1,000", ["?"]),
         (r"a, b > 0", ["?"]),
         (r"a^2 > 0, \quad a > 0", ["?", "?"]),
-        (r"a = b \implies a^2 = b^2", ["?", "?"]),
+        (r"a = b \implies a^2 = b^2", ["a^2 = b^2"]),
+        (r"1/t \to 0 \text{ as } t \to \infty", [r"\lim_{t \to \infty} \frac{1}{t} = 0"]),
+        (r"1/t \to 1/t^2, \quad t \to \infty", ["?"]),
+        (r"\implies a^2 = b^2", ["?"]),
+        (r"a = b \therefore a^2 = b^2", ["?", "?"]),
+        (r"a &= b =& \text{by parts} \\ &= c", ["a = b", "b = c"]),
+        (r"a &= b \\ &= \cdots \\ &\vdots \\ &= c \qquad (1)", ["a = b", "b = c"]),
+        (r"\text{(i)} \quad a = b \text{, so that } c > 0. \quad \square", ["a = b", "c > 0"]),
+        (r"\text{Suppose } a > 0, \quad a^3 > 0", ["?", "?"]),
+        (r"\exists a > 0, \quad a^2 = 2", ["?", "?"]),
+        (r"\begin{cases} a = b \\ c = a \end{cases}", ["a = b", "c = a"]),
+        (r"\int_0^1 2 t \, dt = \left[ t^2 \right]_0^1", [r"\int_0^1 2 t \, dt = 1^2 - 0^2"]),
         (r"a \le b \quad \text{with high probability}", ["?"]),
         (r"a \overset{\text{def}}{=} b", ["?"]),
         (r"a + b", []),
@@ -98,6 +109,24 @@ def test_remarks_are_kept_and_conditions_are_assumed():
     for condition in (r"\text{for } a > 0", r"(a > 0)", r"\forall a > 0"):
         (step,) = documents.read_text(display(rf"a^3 > 0 \quad {condition}"), "paper.tex")
         assert list(map(str, step.claim.hypotheses)) == ["a > 0"]
+
+
+@pytest.mark.parametrize(
+    ("body", "hypotheses"),
+    [
+        (r"\forall a > 0, \quad a^3 > 0", [["a > 0"]]),
+        (r"\forall a > 0, \forall b > 0: a b > 0", [["a > 0", "b > 0"]]),
+        (r"\text{for all } a, b > 0, a b > 0", [["a > 0", "b > 0"]]),
+        (r"\text{if } a > 0 \text{ then } a^3 > 0", [["a > 0"]]),
+        (r"a > 1 \Rightarrow b > a \Rightarrow b > 1", [["a > 1"], ["a > 1", "b > a"]]),
+        (r"a > 0 \iff a^3 > 0", [["a^3 > 0"], ["a > 0"]]),
+        (r"a^2 \ge 0 \quad \text{with equality iff } a = 0", [[]]),
+        (r"a^2 \ge 0 \quad (\because a > 0)", [[]]),
+    ],
+)
+def test_what_a_display_assumes(body, hypotheses):
+    steps = documents.read_text(display(body), "paper.tex")
+    assert [list(map(str, step.claim.hypotheses)) for step in steps] == hypotheses
 
 
 def test_places_survive_a_byte_order_mark_and_windows_line_ends():

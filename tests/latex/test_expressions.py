@@ -118,7 +118,7 @@ def test_reading(text, expected):
     a/b c
     \log a b
     \log a / b
-    \sin 2 a
+    \sin a b
     \log(1 + a)^2
     \operatorname{tr}(A)^{-1}
     \mathbb{E} Y Z

@@ -18,7 +18,7 @@ from theorycheck.documents.prose import Boundary, Sentence, english
 from theorycheck.documents.prose.directives import defines_a_name, follow
 from theorycheck.documents.prose.knowledge import Scope
 from theorycheck.documents.scanning import Span
-from theorycheck.latex.chains import Relation, as_one_statement, chains
+from theorycheck.latex.chains import Relation, as_one_statement, implications
 from theorycheck.latex.respelling import respelled
 from theorycheck.latex.source import Token, Tokens
 
@@ -165,7 +165,7 @@ class _Reading:
                 follow(verb, tokens, self._prose.knowledge, len(self.displays))
 
     def _display(self, tokens: Tokens, k: int, whole: bool) -> None:
-        found = [as_one_statement(tokens)] if whole else chains(tokens, self._before)
+        found = [as_one_statement(tokens)] if whole else implications(tokens, self._before)
         relations = [relation for chain in found for relation in chain]
         text = self._prose
         strict = text is None or self._directed or not text.knowledge.entries

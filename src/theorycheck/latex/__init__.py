@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from theorycheck import terms as T
 from theorycheck.claims import Claim, Unreadable
 from theorycheck.latex import reader  # first, since the parts of the parser refer to each other
-from theorycheck.latex.chains import lemma, steps
+from theorycheck.latex.chains import steps
 from theorycheck.latex.context import Context
 from theorycheck.latex.groups import has, spanning
+from theorycheck.latex.relations import lemma
 from theorycheck.latex.source import ReadError, Source
 from theorycheck.latex.statements import statement as _statement
 from theorycheck.latex.tokens import tokenize

@@ -7,7 +7,17 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
-from theorycheck.latex import binders, derivatives, functions, products, scripts, sizes, statements
+from theorycheck.latex import (
+    arrays,
+    binders,
+    derivatives,
+    ellipses,
+    functions,
+    products,
+    scripts,
+    sizes,
+    statements,
+)
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import cut, has, mentions, split, texts
 from theorycheck.latex.names import (
@@ -31,13 +41,20 @@ if TYPE_CHECKING:
 MAX_DIGITS = 100
 _PLAIN_BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
 _MATRICES = {rf"\begin{{{name}}}" for name in ("pmatrix", "bmatrix", "matrix", "smallmatrix")}
-_NORM_NAMES = {"F": "F", "Fro": "F", "op": "op", "*": "*", "nuc": "*", "max": "max"}
+_NORM_NAMES = {
+    **dict.fromkeys(("F", "Fro", "fro", "Frob", "HS"), "F"),
+    **dict.fromkeys(("op", "spec", r"2\to2"), "op"),
+    **dict.fromkeys(("*", "nuc", "tr"), "*"),
+    "max": "max",
+}
+_LOOKALIKES = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 
 
 def atom(reader: Reader, cursor: Cursor) -> T.Term:
     token = cursor.peek()
     if token.kind == "digit" or token.text == ".":
-        return _number(cursor)
+        number = _number(cursor)
+        return _indicator(reader, number, cursor) if number is T.as_term(1) else number
     cursor.take()
     if token.is_name:
         return _named(reader, token, cursor)
@@ -64,8 +81,10 @@ def atom(reader: Reader, cursor: Cursor) -> T.Term:
             return binders.integral(reader, cursor)
         case r"\nabla":
             return derivatives.nabla(reader, cursor)
+        case r"\partial":
+            return derivatives.partial(reader, token, cursor)
         case r"\dots":
-            raise ReadError(r"dots are not read: write \sum or \prod", token)
+            raise ReadError(ellipses.NO_PATTERN, token)
     if token.text == V.UNBOUNDED:
         raise ReadError("this macro expands without end, or to too much text", token)
     if token.kind == "sign" and token.text[1:].isalpha() and token.text not in V.RELATIONS:
@@ -92,8 +111,22 @@ def _number(cursor: Cursor) -> T.Term:
     return T.as_term(Fraction(text))
 
 
+def _indicator(reader: Reader, one: T.Term, cursor: Cursor) -> T.Term:
+    r"""`1\{Y > 0\}` and `1_{Y > 0}`; or else just the number."""
+    ahead = Cursor(cursor.tokens, cursor.at)
+    found = Scripts(ahead.argument()) if ahead.skip("_") else Scripts()
+    if not (event := functions.event_after(found, ahead)):
+        return one
+    cursor.at = ahead.at
+    return T.INDICATOR(statements.statement(reader, event))
+
+
 def declared(reader: Reader, base: Token, found: Scripts) -> tuple[Meaning, Scripts] | None:
     """The longest declared name that starts here, and the scripts that are not part of it."""
+    if texts(found.upper) == ["("] and not reader.knows(full_name(base, replace(found, lower=()))):
+        family = reader.find(family_key(base.text))
+        if isinstance(family, Family) and not found.primes:
+            return family.at(scripts.index(reader, found.upper[0].inside)), Scripts(found.lower)
     for stem, rest in stems(base, found):
         if found.lower:
             member = _member(reader, stem, found.lower)
@@ -123,6 +156,12 @@ def _member(reader: Reader, stem: str, lower: Tokens) -> Meaning | None:
     array = reader.find(stem)
     if isinstance(array, T.Term) and not array.is_scalar and age(stem) > age(key):
         raise ReadError(f"{name} may be an entry of {stem}, or one of the earlier {stem}_i")
+    indices = [token for token in lower if token.text != ","]
+    if len(indices) == 2 and all(token.kind == "name" for token in indices):
+        member = family.at(scripts.index(reader, indices[:1]))
+        if member.is_scalar or not member.is_vector:
+            raise ReadError(f"{stem}_i is not a vector, so {name} has no declaration", missing=name)
+        return member[scripts.index(reader, indices[1:])]
     return family.at(scripts.index(reader, lower))
 
 
@@ -132,6 +171,10 @@ def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
             rf"{token.word} may be a product of letters: write \operatorname{{{token.word}}}"
         )
     found = cursor.scripts()
+    if token.text in _LOOKALIKES and has(found.lower, ("=",)) and found.upper:
+        return binders.over_indices(
+            reader, replace(token, text=_LOOKALIKES[token.text]), found, cursor
+        )
     if functions.is_spectrum(reader, token, found, cursor):
         return functions.spectrum(reader, token, found, cursor)
     known = declared(reader, token, found)
@@ -151,7 +194,10 @@ def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     if isinstance(meaning, Formula) or (
         isinstance(meaning, T.Term) and meaning.kind is T.Kind.FUNCTION
     ):
-        value = derivatives.call(reader, meaning, rest.primes, cursor)
+        order = rest.primes
+        if texts(rest.upper) == ["("] and not order:
+            order, rest = derivatives.order_of(rest.upper[0].inside), replace(rest, upper=())
+        value = derivatives.call(reader, meaning, order, cursor)
         if rest.upper and not all(t.kind == "digit" for t in rest.upper):
             raise ReadError("this superscript on a function is not understood")
         return scripts.apply(reader, value, replace(rest, primes=0))
@@ -183,10 +229,17 @@ def _group(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     inside = token.inside
     if token.text == "[" and is_bracket(token) and binders.has_ranges(cursor):
         return binders.table(reader, inside, cursor)
+    if (
+        token.text in ("[", "(", r"\left.")
+        and (value := derivatives.evaluated(reader, token, cursor)) is not None
+    ):
+        return value
+    if token.text in "([" and is_bracket(token) and has(inside, ","):
+        return _tuple(reader, token, cursor)
     if is_bracket(token):
         return reader.expression(inside)
     if token.text in _MATRICES:
-        return _matrix(reader, token)
+        return arrays.matrix(reader, inside)
     match token.text:
         case "{":
             return _braces(reader, token, cursor)
@@ -196,23 +249,46 @@ def _group(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
             found = cursor.scripts()
             value = _norm(reader, reader.expression(inside), found.lower)
             return scripts.apply(reader, value, replace(found, lower=()))
-        case r"\langle" if len(parts := split(inside, ",")) == 2:
-            if cursor.next == "_" and texts(cursor.tokens[cursor.at + 1 :][:1]) == ["F"]:
-                cursor.at += 2
-            return T.INNER(*sizes.fit_zeros(*map(reader.expression, parts)))
+        case r"\langle" if len(parts := split(inside, ",", r"\mid")) == 2:
+            return _inner_product(reader, parts, cursor)
         case r"\lfloor":
             return T.FLOOR(reader.expression(inside))
         case r"\lceil":
             return T.CEILING(reader.expression(inside))
-        case r"\left." if cursor.skip("_"):
-            return derivatives.evaluated_at(reader, inside, cursor.argument())
         case r"\begin{array}" if inside:
-            return _matrix(reader, replace(token, inside=inside[1:]))
+            return arrays.matrix(reader, inside[1:])
         case r"\begin{vmatrix}":
-            return T.DETERMINANT(_matrix(reader, token))
+            return T.DETERMINANT(arrays.matrix(reader, inside))
         case r"\begin{cases}" | r"\begin{dcases}":
-            return _cases(reader, token)
+            return arrays.cases(reader, inside)
     raise unexpected(token)
+
+
+def _tuple(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
+    r"""`(a, b)^\top` is a column. Without the transpose, authors differ."""
+    before, found = cursor.tokens[: cursor.at - 1][-1:], cursor.scripts()
+    if before and before[0].is_name and not found:
+        raise ReadError(f"{before[0].typed} is not known as a function here", before[0])
+    entries = arrays.column(reader, split(token.inside, ","))
+    if found.upper and scripts.is_transpose(reader, entries, found.upper):
+        return scripts.apply(reader, entries, replace(found, upper=()))
+    if found:
+        return scripts.apply(reader, entries.T, found)
+    doubt = r"this list may be a row or a column: write (...)^\top, or use pmatrix"
+    return entries.T if reader.second_reading(token, doubt) else entries
+
+
+def _inner_product(reader: Reader, parts: list[list[Token]], cursor: Cursor) -> T.Term:
+    x, y = sizes.fit_zeros(*map(reader.expression, parts))
+    if not cursor.skip("_"):
+        return T.INNER(x, y)
+    lower = cursor.argument()
+    if _NORM_NAMES.get("".join(token.word or token.text for token in lower)) == "F":
+        return T.INNER(x, y)
+    weights = reader.expression(lower)
+    if weights.is_scalar or not x.is_vector:
+        raise ReadError("this subscript on an inner product is not understood")
+    return T.named(r"\langle #1, #2 \rangle_{#3}", x.T * weights * y, x, y, weights)
 
 
 def _braces(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
@@ -267,52 +343,3 @@ def _norm(reader: Reader, value: T.Term, lower: Tokens) -> T.Term:
     if not value.is_vector:
         raise ReadError("a weighted norm of a matrix has more than one usual meaning")
     return T.named(r"\|#1\|_{#2}", T.SQRT(value.T * order * value), value, order)
-
-
-def _rows(token: Token) -> list[list[list[Token]]]:
-    rows = [split(row, "&") for row in split(token.inside, r"\\") if row]
-    if not rows:
-        raise ReadError("this array is empty", token)
-    return rows
-
-
-def _matrix(reader: Reader, token: Token) -> T.Term:
-    cells = _rows(token)
-    if len({len(row) for row in cells}) > 1:
-        raise ReadError("the rows of this matrix differ in length", token)
-    grid = [[reader.expression(cell) for cell in row] for row in cells]
-    if all(block.is_scalar for row in grid for block in row):
-        return T.blocks(grid)
-
-    def extent(line: list[T.Term], axis: int, first: Token) -> T.Term:
-        sized = [block for block in line if not sizes.is_zero(block)]
-        return T.dim_term(sized[0].shape[axis]) if sized else reader.unknowns.size(first, axis)
-
-    def filled(r: int, c: int) -> T.Term:
-        if not sizes.is_zero(grid[r][c]):
-            return grid[r][c]
-        height = extent(grid[r], 0, cells[r][0][0])
-        width = extent([row[c] for row in grid], 1, cells[0][c][0])
-        return grid[r][c] if T.dim(height) == T.dim(width) == 1 else T.ZEROS(height, width)
-
-    return T.blocks([[filled(r, c) for c in range(len(row))] for r, row in enumerate(grid)])
-
-
-def _cases(reader: Reader, token: Token) -> T.Term:
-    branches: list[tuple[T.Term | None, T.Term]] = []
-    for row in _rows(token):
-        if len(row) != 2 or (branches and branches[-1][0] is None):
-            raise ReadError("each case needs a value, then &, then its condition", token)
-        cell, test = map(statements.without_punctuation, row)
-        said = test[0].words.lower().rstrip(".,") if test else ""
-        test = test[1:] if said in ("if", "for", "when") else test
-        otherwise = len(test) == 1 and said in ("otherwise", "else")
-        condition = None if otherwise else statements.statement(reader, test)
-        branches.append((condition, reader.expression(cell)))
-    widest = next((value for _, value in branches if not value.is_scalar), branches[0][1])
-    # Where no case applies there is no value, and 0/0 has none.
-    result = sizes.fit_zeros(T.as_term(0), widest)[0] / 0
-    for condition, value in reversed(branches):
-        value = sizes.fit_zeros(value, widest)[0]
-        result = value if condition is None else T.CASES(condition, value, result)
-    return result

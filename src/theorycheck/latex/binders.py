@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from theorycheck import terms as T
 from theorycheck.latex import products, scripts, sets, statements
 from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import cut, has, levels, mentions, pieces, split, texts
+from theorycheck.latex.groups import cut, group, has, levels, mentions, pieces, split, texts
 from theorycheck.latex.names import Cursor, Scripts, possible_names, whole_name
+from theorycheck.latex.ranges import Range, index_range, is_subscript, unstacked, variable_names
 from theorycheck.latex.source import ReadError, Token, Tokens
 
 if TYPE_CHECKING:
@@ -24,10 +25,9 @@ _OVER = {
     r"\mathrm{min}": T.MIN_OVER,
     r"\mathrm{inf}": T.MIN_OVER,
 }
-_Range = tuple[T.Term | None, T.Term | None]
 
 
-def _within(
+def within(
     reader: Reader, variables: dict[str, T.Term], parse: Callable[[list[T.Term]], list[T.Term]]
 ) -> tuple[list[T.Term], list[T.Term]]:
     """Parse with new variables, which capture nothing that a definition brings in."""
@@ -51,52 +51,6 @@ def _within(
     return final, parts
 
 
-def variable_names(tokens: Tokens) -> list[str]:
-    found = [whole_name(part) for part in split(tokens, ",")]
-    if None in found or len(set(found)) < len(found):
-        raise ReadError("the variable here is not understood", tokens[0] if tokens else None)
-    return [name for name in found if name]
-
-
-def _index_range(reader: Reader, found: Scripts, body: Tokens) -> tuple[list[str], _Range, Tokens]:
-    """The indices, the ends that are given, and a condition on them."""
-    main, comma, condition = cut(found.lower, (",",))
-    if comma and has(main, V.RELATIONS) and has(condition, V.RELATIONS):
-        names, ends, inner = _index_range(reader, replace(found, lower=main), body)
-        return names, ends, [*inner, comma, *condition] if inner else condition
-    parts = list(pieces(found.lower, V.RELATIONS))
-    sides, signs = [side for side, _ in parts], [sign.text for _, sign in parts if sign]
-    high = reader.expression(found.upper) if found.upper else None
-    if not signs:
-        return variable_names(sides[0]), (None if high is None else T.as_term(1), high), ()
-    if signs == ["="] and high is not None:
-        return variable_names(sides[0]), (reader.expression(sides[1]), high), ()
-    if signs in ([r"\ne"], ["<"], [">"]):
-        names, other = variable_names(sides[0]), whole_name(sides[1])
-        if other and not reader.knows(other):
-            # By custom `i \ne j` runs over both indices, while `j \ne i` holds i fixed.
-            if other > names[-1] or not _is_subscript(other, body):
-                return [*names, other], (None, high), found.lower
-            scripts.index(reader, sides[1])
-        if signs == [r"\ne"]:
-            return names, (None, high), found.lower
-    if high is None and signs == [r"\in"]:
-        space = sets.space(reader, sides[1])
-        if space.sort != "real" and space.ends:
-            return variable_names(sides[0]), space.ends, ()
-    if high is None and len(signs) <= 2 and set(signs) <= {"<", r"\le"}:
-        last = reader.expression(sides[-1])
-        first = reader.expression(sides[0]) if len(signs) == 2 else None
-        first = first + 1 if first is not None and signs[0] == "<" else first
-        return variable_names(sides[-2]), (first, last - 1 if signs[-1] == "<" else last), ()
-    if signs in ([r"\ge"], [">"]):
-        names, first = variable_names(sides[0]), reader.expression(sides[1])
-        if high is None and T.literal(first) is not None and not _is_subscript(names[0], body):
-            high = T.INFINITY
-        return names, (first + 1 if signs == [">"] else first, high), ()
-    raise ReadError("this range is not understood: write it as _{i=1}^{n}", found.lower[0])
-
-
 def has_ranges(cursor: Cursor) -> bool:
     ranges = split(Cursor(cursor.tokens, cursor.at).scripts().lower, ",")
     return len(ranges) in (1, 2) and all(has(part, (r"\le",)) for part in ranges)
@@ -109,7 +63,7 @@ def table(reader: Reader, entry: Tokens, cursor: Cursor) -> T.Term:
     variables = {name: T.integer(name) for head in heads for name in variable_names(head)}
     if len(variables) != len(ends):
         raise ReadError("each range needs one index of its own", found.lower[0])
-    indices, (body,) = _within(reader, variables, lambda _: [reader.expression(entry)])
+    indices, (body,) = within(reader, variables, lambda _: [reader.expression(entry)])
     size = [reader.size(end) for end in ends]
     if len(indices) == 1:
         indices, size = [*indices, T.fresh_index(body, *indices)], [*size, T.as_term(1)]
@@ -117,32 +71,39 @@ def table(reader: Reader, entry: Tokens, cursor: Cursor) -> T.Term:
     return scripts.apply(reader, value, replace(found, lower=()))
 
 
-def tabulated(reader: Reader, name: str, tokens: Tokens) -> T.Term:
-    """The vector of an expression's values, over the range that the shapes give its index."""
-    (index,), (body,) = _within(
+def tabulated(reader: Reader, name: str, tokens: Tokens, size: T.Term | None = None) -> T.Term:
+    """The vector of an expression's values. Without a size, the shapes give its index a range."""
+    (index,), (body,) = within(
         reader, {name: T.integer(name)}, lambda _: [reader.expression(tokens)]
     )
-    _, size = scripts.range_from_shapes(index, body)
+    if not body.is_scalar:
+        raise ReadError("a list of arrays is not read: write the blocks in a pmatrix")
+    size = scripts.range_from_shapes(index, body)[1] if size is None else size
+    whole = body.args[0] if body.op is T.COMPONENT and body.args[1] is index else None
+    if whole is not None and index not in whole.free and whole.shape.rows == T.dim(size):
+        return whole
     return T.TABLE(index, T.fresh_index(body, index), size, 1, body)
 
 
 def over_indices(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.Term:
-    if not found.lower and len(letters := _open_subscripts(reader, cursor.rest())) == 1:
-        found = replace(found, lower=list(letters.values()))
-    if not found.lower or found.primes:
-        raise ReadError(f"{token.typed} needs its index as a subscript")
-    operator = _OVER[token.text]
-    names, (low, high), condition = _index_range(reader, found, cursor.rest())
-    if condition and operator not in (T.SUM, T.PRODUCT):
+    if found.primes:
+        raise ReadError(f"a prime on {token.typed} is not understood")
+    operator, span = _OVER[token.text], index_range(reader, found, cursor.rest())
+    if span.conditions and operator not in (T.SUM, T.PRODUCT):
         raise ReadError(f"a condition under {token.typed} is not supported")
+    if span.low is not None and span.high is not None:
+        reader.ranges.update(dict.fromkeys(span.names, (span.low, span.high)))
 
     def parse(_: list[T.Term]) -> list[T.Term]:
-        tests = [statements.statement(reader, condition)] if condition else []
-        return [reader.signed(cursor), *tests]
+        body = reader.signed(cursor)
+        for part in (part for tokens in span.conditions for part in split(tokens, r"\ne")[1:]):
+            scripts.index(reader, part)
+        return [body, *(statements.statement(reader, tokens) for tokens in span.conditions)]
 
-    if condition:
-        reader.paired.update(dict.fromkeys(names[1:], token))
-    indices, (body, *tests) = _within(reader, {name: T.integer(name) for name in names}, parse)
+    variables = {name: T.integer(name) for name in span.names}
+    indices, (body, *tests) = within(reader, variables, parse)
+    if operator is T.PRODUCT and not body.is_scalar:
+        raise ReadError(r"\prod is read for numbers only")
     if operator is T.PRODUCT and body.op in (T.MUL, T.DIV):
         last = body.args[1]
         if last.op is T.PRODUCT and last.free.isdisjoint(indices):
@@ -151,36 +112,31 @@ def over_indices(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -
         # Not a product with an indicator: the term that is left out may be undefined.
         neutral = T.as_term(1 if operator is T.PRODUCT else 0)
         body = T.CASES(test, body, neutral if body.is_scalar else T.zeros(body.shape))
-    for index in reversed(indices):
-        ends = (
-            scripts.range_from_shapes(index, body) if low is None or high is None else (low, high)
-        )
-        body = operator(
-            index, ends[0] if low is None else low, ends[1] if high is None else high, body
-        )
+    for name, index in reversed(list(zip(span.names, indices, strict=True))):
+        low, high = reader.ranges[name] = _ends(reader, span, name, index, body, tests)
+        for test in tests:
+            # The index that `j \ne i` leaves out is one of those that j runs over.
+            if test.op is T.NE and test.args[1] in reader.free_indices.values():
+                reader.conditions.append(test.args[1] <= high)
+        body = operator(index, low, high, body)
     return body
 
 
-def _open_subscripts(reader: Reader, tokens: Tokens) -> dict[str, Token]:
-    """The letters that a sum without an index may run over."""
-    term = next(term for term, sign in pieces(tokens, ("+", "-")) if term or sign is None)
-    return {
-        letter.text: letter
-        for level in levels(term)
-        for k, token in enumerate(level)
-        if token.text == "_"
-        for script in level[k + 1 : k + 2]
-        for letter in script.inside or [script]
-        if letter.text in tuple("ijkt") and letter.text not in reader.bound
-    }
-
-
-def _is_subscript(name: str, tokens: Tokens) -> bool:
-    return any(
-        token.text == "_" and mentions(level[k + 1 : k + 2], name)
-        for level in levels(tokens)
-        for k, token in enumerate(level)
-    )
+def _ends(
+    reader: Reader, span: Range, name: str, index: T.Term, body: T.Term, tests: list[T.Term]
+) -> tuple[T.Term, T.Term]:
+    """What is not written comes from the shapes, or from an earlier sum of the same relation."""
+    if span.low is not None and span.high is not None:
+        return span.low, span.high
+    try:
+        low, high = scripts.range_from_shapes(index, body)
+    except ReadError:
+        partners = [T.name_of(s) for test in tests if test.op is T.NE for s in T.free_symbols(test)]
+        earlier = [reader.ranges[x] for x in (name, *partners) if x in reader.ranges]
+        if not earlier or T.literal(earlier[0][0]) != 1 or index in earlier[0][1].free:
+            raise
+        low, high = earlier[0]
+    return low if span.low is None else span.low, high if span.high is None else span.high
 
 
 def _variable_of(lower: Tokens) -> str:
@@ -196,7 +152,7 @@ def _variable_of(lower: Tokens) -> str:
 def _runs_over_indices(reader: Reader, name: str, found: Scripts, body: Tokens) -> bool:
     """For a variable that is not said to lie in a set."""
     known = reader.find(name)
-    if found.upper or _is_subscript(name, body):
+    if found.upper or is_subscript(name, body):
         return True
     if isinstance(known, T.Term):
         return T.is_whole(known)
@@ -220,10 +176,7 @@ def _real_variable(reader: Reader, name: str, first: Tokens, constraint: Tokens)
 
 def extreme(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.Term:
     """max, min, sup, inf, argmax or argmin, over indices or over a real set."""
-    lower = found.lower
-    if texts(lower) == [r"\substack", "{"]:
-        lower = lower[1].inside
-    first, _, constraint = cut(lower, (",", ":", r"\\"))
+    first, _, constraint = cut(unstacked(found.lower), (",", ":", r"\\"))
     name = _variable_of(first)
     _, member, where = cut(first, (r"\in",))
     space = sets.space(reader, where) if member else None
@@ -244,7 +197,7 @@ def extreme(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.T
         tests += [statements.statement(reader, tokens) for tokens in conditions]
         return [reader.expression(objective), statements.all_of(tests)]
 
-    (variable,), (value, allowed) = _within(reader, {name: variable}, parse)
+    (variable,), (value, allowed) = within(reader, {name: variable}, parse)
     if variable not in value.free:
         raise ReadError(f"the objective does not mention {name}")
     return _optimum(reader, token, variable, value, allowed)
@@ -288,16 +241,39 @@ def integral(reader: Reader, cursor: Cursor) -> T.Term:
         low, high = reader.expression(found.lower), reader.expression(found.upper)
     else:
         raise ReadError("an integral needs both its limits")
-    body, name = _integrand(reader, cursor)
-    (variable,), (value,) = _within(
+    body, name = _after_differential(reader, cursor) or _integrand(reader, cursor)
+    (variable,), (value,) = within(
         reader, {name: T.real(name)}, lambda _: [reader.expression(body) if body else T.as_term(1)]
     )
+    refuse_hidden_use(variable, name, value)
+    return T.INTEGRAL(variable, low, high, value)
+
+
+def refuse_hidden_use(variable: T.Term, name: str, value: T.Term) -> None:
     if any(s is not variable and T.name_of(s) == name for s in value.free):
         raise ReadError(
             f"a definition or a law here depends on the declared {name}, which may or may not vary "
             f"with d{name}: write it as a function of {name}, or integrate over another letter"
         )
-    return T.INTEGRAL(variable, low, high, value)
+
+
+def _after_differential(reader: Reader, cursor: Cursor) -> tuple[Tokens, str] | None:
+    r"""`\int dx \, f(x)` and `\int \frac{dx}{g(x)} f(x)`, which reach to the next + or -."""
+    term = split(cursor.rest(), "+", "-")[0]
+    in_fraction = texts(term[:2]) == [r"\frac", "{"]
+    head = term[1].inside[-2:] if in_fraction else term[:2]
+    if len(head) < 2 or head[0].text not in ("d", r"\mathrm{d}") or not head[1].is_name:
+        return None
+    others = term[2:] if not in_fraction else term[3:]
+    if has(others[:1], ("_", "^", "'")):
+        return None
+    if head[0].text == "d" and (reader.knows("d") and has(cursor.rest()[2:], ("d", r"\mathrm{d}"))):
+        return None
+    cursor.at += len(term)
+    if not in_fraction:
+        return others, head[1].text
+    top = term[1].inside[:-2] or [replace(head[0], kind="digit", text="1")]
+    return [term[0], group(term[1], "{", top), *term[2:]], head[1].text
 
 
 def _integrand(reader: Reader, cursor: Cursor) -> tuple[Tokens, str]:
@@ -336,7 +312,7 @@ def approach(reader: Reader, tokens: Tokens, body: Tokens) -> tuple[str, T.Term,
     point = reader.expression(target)
     known = reader.find(name)
     if known is None:
-        counts = _is_subscript(name, body) or _bounds_a_sum(name, body)
+        counts = is_subscript(name, body) or _bounds_a_sum(name, body)
         variable = T.natural(name) if counts else T.real(name)
     elif isinstance(known, T.Term) and T.unfold(known).op is T.SYMBOL and known.is_scalar:
         variable = T.unfold(known)

@@ -22,6 +22,7 @@ from theorycheck.latex.names import (
     whole_name,
 )
 from theorycheck.latex.reader import Reader
+from theorycheck.latex.respelling import with_subscripts
 from theorycheck.latex.source import ReadError, Token, Tokens
 
 Slot = Literal["space", "bound", "law", "definition", "broken"]
@@ -76,7 +77,7 @@ def clauses(tokens: Tokens) -> list[Clause]:
         raise ReadError(r"a `let` needs \in, \sim, := or a bound such as > 0", spanning(tokens))
     parts = split(head, ",")
     if has(head, (r"\dots",)):
-        return [_family(parts, sign, body)]
+        return [_family([with_subscripts(part) for part in parts], sign, body)]
     return [_clause(part, sign, body) for part in parts]
 
 

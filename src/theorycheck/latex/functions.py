@@ -1,4 +1,4 @@
-"""Built-in functions and constants, means and probabilities. A declared name comes before any."""
+"""Built-in functions and constants. A declared name comes before any."""
 
 from __future__ import annotations
 
@@ -8,10 +8,20 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
-from theorycheck.latex import atoms, binders, products, scripts, statements
+from theorycheck.latex import (
+    arrays,
+    atoms,
+    averages,
+    binders,
+    ellipses,
+    laws,
+    products,
+    scripts,
+    statements,
+)
 from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import cut, has, mentions, split, texts
-from theorycheck.latex.names import Cursor, Scripts, whole_name
+from theorycheck.latex.groups import has, mentions, split, texts
+from theorycheck.latex.names import Cursor, Scripts
 from theorycheck.latex.source import ReadError, Token, Tokens
 
 if TYPE_CHECKING:
@@ -20,6 +30,29 @@ if TYPE_CHECKING:
 
 def _diag(x: T.Term) -> T.Term:
     return T.DIAG(x) if x.is_vector else T.DIAG(x.T) if x.shape.rows == 1 else T.DIAGONAL(x)
+
+
+def _entrywise(rule: Callable[[T.Term], T.Term], name: str) -> Callable[[T.Term], T.Term]:
+    def apply(x: T.Term) -> T.Term:
+        value = (
+            rule(x) if x.is_scalar else T.table(x.shape, lambda i, j: rule(T.entry_of(x, i, j)), x)
+        )
+        return T.named(rf"\operatorname{{{name}}}(#1)", value, x)
+
+    return apply
+
+
+def _sum_of_exponentials(x: T.Term) -> T.Term:
+    if x.is_scalar or not x.is_vector:
+        raise ReadError(f"this takes a vector, and {x} is {x.shape}")
+    i = T.fresh_index(x)
+    return T.SUM(i, 1, T.dim_term(x.shape.rows), T.EXP(x[i]))
+
+
+def _softmax(x: T.Term) -> T.Term:
+    total = _sum_of_exponentials(x)
+    value = T.table(x.shape, lambda i, _: T.EXP(x[i]) / total, total)
+    return T.named(r"\operatorname{softmax}(#1)", value, x)
 
 
 _SPELLINGS: dict[str, Callable[[T.Term], T.Term]] = {
@@ -44,6 +77,18 @@ _SPELLINGS: dict[str, Callable[[T.Term], T.Term]] = {
     "artanh arctanh atanh": T.ARTANH,
     "sign sgn": T.SIGN,
     "digamma": T.DIGAMMA,
+    "abs": T.ABS,
+    "erf": _entrywise(lambda x: 2 * T.PHI(T.SQRT(2) * x) - 1, "erf"),
+    "erfc": _entrywise(lambda x: 2 * T.PHI(-T.SQRT(2) * x), "erfc"),
+    "sigmoid expit": _entrywise(lambda x: 1 / (1 + T.EXP(-x)), "sigmoid"),
+    "logit": _entrywise(lambda x: T.LOG(x / (1 - x)), "logit"),
+    "softplus": _entrywise(lambda x: T.LOG(1 + T.EXP(x)), "softplus"),
+    "ReLU relu": _entrywise(lambda x: T.MAX(x, 0), "ReLU"),
+    "softmax Softmax": _softmax,
+    "logsumexp LSE lse": lambda x: T.named(
+        r"\operatorname{logsumexp}(#1)", T.LOG(_sum_of_exponentials(x)), x
+    ),
+    "sqrt": T.SQRT,
     "tr Tr trace Trace": T.TRACE,
     "det": T.DETERMINANT,
     "logdet": lambda a: T.LOG(T.DETERMINANT(a)),
@@ -52,21 +97,12 @@ _SPELLINGS: dict[str, Callable[[T.Term], T.Term]] = {
     "vec": T.VEC,
 }
 _FUNCTIONS = {word: rule for words, rule in _SPELLINGS.items() for word in words.split()}
+_OF_MATRICES = (T.TRACE, T.DETERMINANT, T.RANK)
 _LETTER_FUNCTIONS = {r"\Gamma": T.GAMMA, r"\Phi": T.PHI}
-_MEANS = {r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", r"\mathsf{E}", "E"}
-_PROBABILITIES = {
-    r"\mathrm{Pr}",
-    r"\mathbb{P}",
-    r"\mathrm{P}",
-    r"\mathbf{P}",
-    r"\mathrm{Prob}",
-    "P",
-}
-_VARIANCES = {r"\mathrm{Var}", r"\mathrm{var}", r"\mathbb{V}"}
-_COVARIANCES = {r"\mathrm{Cov}", r"\mathrm{cov}"}
 _IDENTITIES = {"I", r"\mathbf{I}", r"\boldsymbol{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}"}
-_ONES = {r"\mathbf{1}", r"\boldsymbol{1}", r"\mathbb{1}"}
-_ZEROS = {r"\mathbf{0}", r"\boldsymbol{0}"}
+_ONES = {r"\mathbf{1}", r"\boldsymbol{1}", r"\mathbb{1}", r"\vec{1}"}
+_ZEROS = {r"\mathbf{0}", r"\boldsymbol{0}", r"\vec{0}"}
+_BASES = {r"\mathbf{e}", r"\boldsymbol{e}", r"\vec{e}"}
 _CONSTANTS = {"e": T.EULER, r"\mathrm{e}": T.EULER, r"\pi": T.PI}
 _SPECTRA = {
     r"\lambda": (T.EIGENVALUE, T.LAMBDA_MAX, T.LAMBDA_MIN),
@@ -84,10 +120,9 @@ def built_in(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
     if word in ("max", "min", "sup", "inf", "argmin", "argmax"):
         if found.lower:
             return binders.extreme(reader, token, found, cursor)
-        parts = split(cursor.take().inside, ",") if bracket and not found else []
-        if len(parts) < 2 or word.startswith("arg"):
+        if found or not bracket or word.startswith("arg"):
             raise ReadError(f"{token.typed} needs a subscript, or two values in brackets")
-        return reduce(T.MAX if word in ("max", "sup") else T.MIN, map(reader.expression, parts))
+        return _largest_or_least(reader, token, cursor.take())
     if word == "lim":
         return binders.limit(reader, found, cursor)
     if (
@@ -99,9 +134,12 @@ def built_in(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
         return T.NORMAL_QUANTILE(reader.expression(cursor.take().inside))
     if text in _LETTER_FUNCTIONS and bracket and not found:
         return _LETTER_FUNCTIONS[text](reader.expression(cursor.take().inside))
-    if text in _MEANS | _PROBABILITIES | _VARIANCES | _COVARIANCES and (bracket or len(text) > 1):
-        return _average(reader, token, found, cursor)
-    if text in _ONES | _IDENTITIES and (event := _event(found, cursor)):
+    unbracketed = text == "E" and not found and products.starts_factor(cursor)
+    if text in averages.NAMES and (bracket or len(text) > 1 or unbracketed):
+        return averages.average(reader, token, found, cursor)
+    if bracket and (value := laws.quantity(reader, token, found, cursor)) is not None:
+        return value
+    if text in _ONES | _IDENTITIES and (event := event_after(found, cursor)):
         value = T.INDICATOR(statements.statement(reader, event))
         return scripts.apply(reader, value, replace(found, lower=()))
     if text in _ONES | _IDENTITIES | _ZEROS:
@@ -109,12 +147,15 @@ def built_in(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
         return scripts.apply(reader, value, replace(found, lower=()))
     if text == r"\delta" and reader.names.habits is not None and len(found.lower) == 2:
         return T.INDICATOR(T.EQ(*(scripts.index(reader, [token]) for token in found.lower)))
+    if text in _BASES and reader.names.habits is not None and len(found.lower) == 1:
+        value = T.BASIS(reader.unknowns.size(token), scripts.index(reader, found.lower))
+        return scripts.apply(reader, value, replace(found, lower=()))
     if text in _CONSTANTS and not found.lower:
         return scripts.apply(reader, _CONSTANTS[text], found)
     return None
 
 
-def _event(found: Scripts, cursor: Cursor) -> Tokens:
+def event_after(found: Scripts, cursor: Cursor) -> Tokens:
     tokens = found.lower or cursor.rest()[:1]
     if len(tokens) == 1 and atoms.is_bracket(tokens[0]):
         tokens = tokens[0].inside
@@ -141,42 +182,64 @@ def _constant_array(reader: Reader, token: Token, lower: Tokens) -> T.Term:
 
 
 def _is_applied(token: Token) -> bool:
-    return token.word in _FUNCTIONS or token.text in _MEANS - {"E"} | {r"\sum", r"\prod", r"\int"}
+    big = averages.MEANS - {"E"} | {r"\sum", r"\prod", r"\int"}
+    return token.word in _FUNCTIONS or token.text in big
 
 
-def _bare_argument(reader: Reader, name: str, cursor: Cursor) -> T.Term:
-    """The argument of `\\log p`: one factor, if nothing that follows could belong to it."""
-    value = reader.factor(cursor)
-    if cursor.next == "/" or (products.starts_factor(cursor) and not _is_applied(cursor.peek())):
-        raise ReadError(
-            f"it is not clear how far {name} reaches: put its argument in brackets", cursor.peek()
-        )
+def _bare_argument(reader: Reader, word: str, cursor: Cursor) -> T.Term:
+    r"""The argument of `\log p`, `\sin 2x`, `\log 1/\delta` or `\operatorname{tr} A B`."""
+    doubt = f"it is not clear how far {word} reaches: put its argument in brackets"
+    first, value = cursor.peek(), reader.factor(cursor)
+    # Whoever meant (log 2) n would have put n first. An added space may mean just that, though.
+    is_factor = first.kind == "digit" or value is T.PI
+    if reader.names.habits is not None and value.is_scalar and first.kind == "name":
+        periodic = word in ("sin", "cos") and first.text in (r"\omega", *"kmn")
+        is_factor |= periodic or word in ("sinh", "cosh", "tanh")
+    while is_factor and products.is_letter_next(cursor) and not _is_spaced(cursor):
+        factor = reader.factor(cursor)
+        if not factor.is_scalar or not (factor.op in (T.NAMED, T.COMPONENT) or _is_plain(factor)):
+            raise ReadError(doubt, first)
+        value *= factor
+    if word in ("log", "ln") and T.literal(value) == 1 and cursor.skip("/"):
+        value /= reader.factor(cursor)
+    while products.starts_factor(cursor) and not _is_applied(cursor.peek()):
+        if value.is_scalar or _FUNCTIONS[word] not in _OF_MATRICES:
+            raise ReadError(doubt, cursor.peek())
+        if not reader.second_reading(cursor.peek(), doubt) and value.shape.rows == value.shape.cols:
+            return value
+        value = products.multiplied([value, reader.factor(cursor)])
+        while products.starts_factor(cursor) and not _is_applied(cursor.peek()):
+            value = products.multiplied([value, reader.factor(cursor)])
+    if cursor.next == "/" and _FUNCTIONS[word] is not T.TRACE:
+        raise ReadError(doubt, cursor.peek())
     return value
+
+
+def _is_plain(factor: T.Term) -> bool:
+    base = factor.args[0] if factor.op is T.POW else factor
+    return base.op in (T.SYMBOL, T.RANDOM, T.NAMED) or factor in (T.PI, T.EULER)
+
+
+def _is_spaced(cursor: Cursor) -> bool:
+    last, token = cursor.last, cursor.peek()
+    return "\\" in token.source.text[last.end : token.start]
 
 
 def _function(reader: Reader, word: str, found: Scripts, cursor: Cursor) -> T.Term:
     rule, power = _FUNCTIONS[word], texts(found.upper)
+    applied = products.starts_factor(cursor)
+    if word == "exp" and power and not (applied or found.lower or found.primes):
+        return T.EXP(reader.expression(found.upper))
     if power == ["-", "1"] and "arc" + word in _FUNCTIONS:
         rule, found = _FUNCTIONS["arc" + word], replace(found, upper=())
     elif power[:1] == ["-"] or found.primes or (found.lower and word != "log"):
         raise ReadError(f"this script on {word} is not understood")
-    if cursor.done or not atoms.is_bracket(cursor.peek()):
+    if not applied or not atoms.is_bracket(cursor.peek()):
         argument = _bare_argument(reader, word, cursor)
+    elif rule is _diag:
+        argument = _diagonal_argument(reader, cursor.take().inside)
     else:
-        inside = cursor.take().inside
-        if rule is _diag and has(inside, ","):
-            entries = [reader.expression(part) for part in split(inside, ",")]
-            if not all(entry.is_scalar for entry in entries):
-                raise ReadError("write a block-diagonal matrix with pmatrix")
-            return T.DIAG(T.blocks([[entry] for entry in entries]))
-        if (
-            rule is _diag
-            and reader.names.habits is not None
-            and mentions(inside, "i")
-            and not reader.knows("i")
-        ):
-            return T.DIAG(binders.tabulated(reader, "i", inside))
-        argument = reader.expression(inside)
+        argument = reader.expression(cursor.take().inside)
         if cursor.next == "^":
             upper = Cursor(cursor.tokens, cursor.at).scripts().upper
             compound = argument.op in (T.ADD, T.SUB, T.MUL, T.DIV)
@@ -191,6 +254,24 @@ def _function(reader: Reader, word: str, found: Scripts, cursor: Cursor) -> T.Te
         base = reader.expression(found.lower)
         value = T.named(r"\log_{#2}(#1)", value / T.LOG(base), argument, base)
     return scripts.apply(reader, value, Scripts(upper=found.upper))
+
+
+def _diagonal_argument(reader: Reader, inside: Tokens) -> T.Term:
+    if has(inside, ","):
+        return arrays.column(reader, split(inside, ","))
+    if reader.names.habits is not None and mentions(inside, "i") and not reader.knows("i"):
+        return binders.tabulated(reader, "i", inside)
+    return reader.expression(inside)
+
+
+def _largest_or_least(reader: Reader, token: Token, bracket: Token) -> T.Term:
+    r"""`\max(a, b)` and `\max(a_1, \dots, a_n)`."""
+    parts: list[Tokens] = list(split(bracket.inside, ","))
+    if len(parts) < 2:
+        raise ReadError(f"{token.typed} needs a subscript, or two values in brackets")
+    if (run := ellipses.run_in(parts)) is not None:
+        parts[run.start : run.stop] = [run.under(token.text)]
+    return reduce(T.MAX if token.word in ("max", "sup") else T.MIN, map(reader.expression, parts))
 
 
 def is_spectrum(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> bool:
@@ -219,75 +300,3 @@ def spectrum(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
     else:
         value = at_index(matrix, scripts.index(reader, found.lower))
     return scripts.apply(reader, value, replace(found, lower=()))
-
-
-def _average(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.Term:
-    if found.upper or found.primes:
-        raise ReadError(f"this script on {token.typed} is not understood")
-    if cursor.done or not atoms.is_bracket(cursor.peek()):
-        if token.text not in _MEANS | _VARIANCES:
-            raise ReadError(f"{token.typed} needs its argument in brackets")
-        argument = _bare_argument(reader, token.typed, cursor)
-        value = T.MEAN(argument) if token.text in _MEANS else T.VARIANCE(argument)
-    else:
-        bracket = cursor.take()
-        if token.text in _MEANS and bracket.text == "(" and cursor.next in ("(", "^"):
-            centred = has(bracket.inside, ("-",)) and not has(bracket.inside, (r"\mid",))
-            if reader.names.habits is not None and centred and cursor.next == "^" and not found:
-                cursor.at -= 1
-                return T.MEAN(_bare_argument(reader, token.typed, cursor))
-            if reader.names.habits is not None and whole_name(bracket.inside) and not found:
-                return T.MEAN(reader.expression(bracket.inside))
-            raise ReadError(
-                "it is not clear how far the mean reaches: put its argument in square brackets",
-                cursor.peek(),
-            )
-        body, bar, condition = cut(bracket.inside, (r"\mid",))
-        value = _conditioned(reader, token.text, body, _given(reader, condition) if bar else [])
-    if found.lower:
-        _require_all_averaged(reader, found.lower, value)
-    return value
-
-
-def _given(reader: Reader, tokens: Tokens) -> list[T.Term]:
-    if has(tokens, V.RELATIONS):
-        if not all(has(part, V.RELATIONS) for part in split(tokens, ",")):
-            raise ReadError("condition on events or on quantities, but not on both at once")
-        return [statements.statement(reader, tokens)]
-    given = [reader.expression(part) for part in split(tokens, ",")]
-    if reader.names.habits is not None:
-        # "Given the design" says no more than that it is fixed.
-        given = [term for term in given if T.is_random(term) or 1 in term.shape]
-    for term in given:
-        if not T.is_random(term):
-            raise ReadError(f"{term} is not random, so nothing can be conditioned on it")
-    return given
-
-
-def _conditioned(reader: Reader, name: str, body: Tokens, given: list[T.Term]) -> T.Term:
-    if name in _PROBABILITIES:
-        event = statements.statement(reader, body)
-        return T.conditional_probability(event, *given) if given else T.PROBABILITY(event)
-    values = [reader.expression(part) for part in split(body, ",")]
-    if len(values) > (2 if name in _COVARIANCES else 1):
-        raise ReadError("there are too many arguments here")
-    x, y = values[0], values[-1]
-    if name in _MEANS:
-        return T.conditional_mean(x, *given) if given else T.MEAN(x)
-    if not (x.is_vector and y.is_vector):
-        raise ReadError("the covariance of a matrix has no single meaning")
-    of_scalar = name in _VARIANCES and (x.is_scalar or reader.names.habits is None)
-    plain = T.VARIANCE(x) if of_scalar else T.COVARIANCE(x, y)
-    return T.conditional_covariance(x, y, *given) if given else plain
-
-
-def _require_all_averaged(reader: Reader, lower: Tokens, mean: T.Term) -> None:
-    """A subscript may name what is averaged, but not hold any of it fixed."""
-    listed = frozenset().union(*(reader.expression(part).free for part in split(lower, ",")))
-    for part in T.subterms(mean):
-        if part.op is T.RANDOM and part not in listed:
-            raise ReadError(
-                rf"{part} is random but not in the subscript: condition with \mid {part}"
-            )
-    if not any(symbol.op is T.RANDOM for symbol in listed):
-        raise ReadError("the subscript names nothing that is random")

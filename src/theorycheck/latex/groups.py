@@ -29,6 +29,7 @@ _CLOSES = {
     r"\rVert": (r"\lVert",),
 }
 _OPENERS = {opener for openers in _CLOSES.values() for opener in openers}
+_COLUMNS = (r"\begin{array}", r"\begin{aligned}")
 _BARS = {r"\lvert": "|", r"\lVert": r"\|"}
 _BREAKS = V.RELATIONS | V.IMPLICATIONS | {";", r"\mid"}
 _BETWEEN = _BREAKS | V.OPERATIONS | V.SEPARATORS | {"^", "_"}
@@ -65,7 +66,10 @@ def _close(token: Token, out: list[Token], opened: list[int]) -> None:
             return
         if not hard and (opener.text == "{" or opener.text.startswith(r"\begin")):
             break
-    out.append(token.as_error(f"{token.typed} closes nothing"))
+    if token.text == r"\rvert":
+        out.append(replace(token, text="|"))  # it may mean "evaluated at"
+    else:
+        out.append(token.as_error(f"{token.typed} closes nothing"))
 
 
 def _abandon(out: list[Token], opened: list[int], level: int) -> None:
@@ -73,6 +77,11 @@ def _abandon(out: list[Token], opened: list[int], level: int) -> None:
         k = opened.pop()
         if out[k].text == r"\left.":
             del out[k]
+        elif out[k].text == r"\{" and has(out[k + 1 : k + 2], _COLUMNS):
+            rows = out[k + 1].inside[out[k + 1].text == r"\begin{array}" :]
+            out[k : k + 2] = [
+                replace(out[k + 1], text=r"\begin{cases}", inside=rows, close=r"\end{cases}")
+            ]
         else:
             out[k] = out[k].as_error(f"{out[k].typed} is never closed")
 
@@ -80,6 +89,8 @@ def _abandon(out: list[Token], opened: list[int], level: int) -> None:
 def _group(opener: Token, inside: Tokens, closer: Token) -> Token:
     if opener.text != "{" and not opener.text.startswith(r"\begin"):
         inside = [token for token in inside if token.text not in ("&", r"\\", r"\quad")]
+    if opener.text == "|" and texts(inside) == ["|"]:
+        opener, inside = replace(opener, text=r"\|"), inside[0].inside
     if opener.text == "{" and len(inside) == 1 and (inside[0].is_name or inside[0].text == "{"):
         return replace(inside[0], start=opener.start, end=closer.end)  # as macros leave them
     return replace(opener.through(closer), kind="group", inside=tuple(inside), close=closer.text)
@@ -90,16 +101,25 @@ def _is_bar(token: Token) -> bool:
 
 
 def _with_bars(tokens: list[Token]) -> list[Token]:
+    if any(
+        token.text == r"\mid" and (k == 0 or tokens[k - 1].text in V.RELATIONS | V.OPERATIONS)
+        for k, token in enumerate(tokens)
+    ):
+        # Nothing stands before it that could be conditioned, so the author means a plain bar.
+        tokens = [replace(t, text="|") if t.text == r"\mid" else t for t in tokens]
     if not any(map(_is_bar, tokens)):
         return tokens
     out: list[Token] = []
-    for part, sign in pieces(tokens, _BREAKS):
-        out += _paired(part) + ([sign] if sign else [])
+    for part, after in pieces(tokens, _BREAKS):
+        out += _paired(part) + ([after] if after else [])
     return out
 
 
 def _roles(tokens: Tokens) -> str | None:
-    """A letter for each bar: o opens, c closes, g is "given". None if there is no such pairing."""
+    """A letter for each bar, or None if they do not pair up.
+
+    o opens, c closes, g is "given" or parts two laws, and e is "evaluated at".
+    """
     # A state is the open bars, and whether an operand has just ended.
     best: dict[tuple[tuple[str, ...], bool], tuple[int, str]] = {((), False): (0, "")}
     for k, token in enumerate(tokens):
@@ -117,8 +137,10 @@ def _roles(tokens: Tokens) -> str | None:
                 # A minus just after a bar is far likelier to subtract than to negate.
                 price = len(stack) + 100 * (ended and following == "-")
                 moves.append((((*stack, token.text), False), cost + price, roles + "o"))
-            if ended and starts and not stack and token.text == "|":
+            if ended and starts and not stack:
                 moves.append((((), False), cost + 10_000, roles + "g"))
+            if ended and following in ("_", "^") and not stack and token.text == "|":
+                moves.append((((), True), cost + 10_000, roles + "e"))
         best = {}
         for state, cost, roles in moves:
             best[state] = min(best.get(state, (cost, roles)), (cost, roles))
@@ -136,14 +158,38 @@ def _paired(tokens: Tokens) -> list[Token]:
         role = next(remaining) if _is_bar(token) else ""
         if role == "c":
             opener, *inside = out[opened[-1] :]
-            if opener.text == "|" and texts(inside) == ["|"]:
-                opener, inside = replace(opener, text=r"\|"), list(inside[0].inside)
             out[opened.pop() :] = [_group(opener, inside, token)]
             continue
         if role == "o":
             opened.append(len(out))
-        out.append(replace(token, text=r"\mid") if role == "g" else token)
+        elif role == "g":
+            token = replace(token, text=r"\mid" if token.text == "|" else r"\parallel")
+        elif role == "e":
+            start = _start_of_term(out)
+            if start is None:
+                token = token.as_error("it is not clear what this bar applies to: add brackets")
+            else:
+                opener = replace(out[start], text=r"\left.")
+                out[start:] = [_group(opener, out[start:], replace(token, text=r"\rvert"))]
+                continue
+        out.append(token)
     return out
+
+
+def _start_of_term(tokens: Tokens) -> int | None:
+    """Where the operand of "evaluated at" starts, unless that may be a sum or its last term."""
+    start = next((k for k, token in enumerate(tokens) if token.text not in ("&", r"\quad")), 0)
+    return None if len(split(tokens[start + 1 :], "+", "-", ",", r"\\", r"\quad")) > 1 else start
+
+
+def group(like: Token, opener: str, inside: Tokens) -> Token:
+    """A new group, which points at the same place as `like`."""
+    close = "}" if opener == "{" else ")"
+    return replace(like, kind="group", text=opener, inside=tuple(inside), close=close, words="")
+
+
+def sign(like: Token, text: str) -> Token:
+    return Token("sign", text, like.source, like.start, like.end)
 
 
 def texts(tokens: Tokens) -> list[str]:
@@ -173,8 +219,8 @@ def split(tokens: Tokens, *signs: str) -> list[list[Token]]:
 
 def cut(tokens: Tokens, signs: Container[str]) -> tuple[list[Token], Token | None, Tokens]:
     """What stands before the first of `signs`, that sign, and what follows it."""
-    before, sign = next(pieces(tokens, signs))
-    return before, sign, tokens[len(before) + 1 :]
+    before, found = next(pieces(tokens, signs))
+    return before, found, tokens[len(before) + 1 :]
 
 
 def levels(tokens: Tokens) -> Iterator[Tokens]:

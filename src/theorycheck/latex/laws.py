@@ -1,4 +1,4 @@
-"""Named distributions."""
+"""Named distributions, and the density and divergence of normal ones."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
 from theorycheck.latex import sizes
-from theorycheck.latex.groups import spanning, split, texts
-from theorycheck.latex.names import Cursor
-from theorycheck.latex.source import ReadError, Tokens, blame
+from theorycheck.latex.groups import cut, group, spanning, split, texts
+from theorycheck.latex.names import Cursor, Scripts, spelling
+from theorycheck.latex.source import ReadError, Token, Tokens, blame
 
 if TYPE_CHECKING:
     from theorycheck.latex.reader import Reader
@@ -67,3 +67,48 @@ def law(reader: Reader, tokens: Tokens) -> T.Term:
         elif not all(parameter.is_scalar for parameter in parameters):
             raise ReadError(f"the parameters of {token.typed} must be scalars")
         return operator(*parameters)
+
+
+def quantity(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.Term | None:
+    r"""`\mathcal{N}(x \mid \mu, \Sigma)` or `\mathrm{KL}(p \| q)`; None if it is neither."""
+    inside = cursor.peek().inside
+    point, bar, parameters = cut(inside, (r"\mid", ";"))
+    if _LAWS.get(token.word or token.text, (None,))[0] is T.NORMAL and bar and not found:
+        cursor.take()
+        return _normal_density(
+            reader.expression(point), law(reader, [token, group(bar, "(", parameters)])
+        )
+    pair = split(inside, r"\parallel")
+    name = (token.word or token.text) + spelling(found.lower).replace(r"\mathrm", "").strip("{}")
+    if name in ("KL", "DKL") and len(pair) == 2 and all(map(is_law, pair)) and not found.upper:
+        cursor.take()
+        return _normal_divergence(*(law(reader, part) for part in pair))
+    return None
+
+
+def _quadratic_form(gap: T.Term, covariance: T.Term) -> T.Term:
+    return gap**2 / covariance if gap.is_scalar else gap.T * covariance**-1 * gap
+
+
+def _normal_density(x: T.Term, normal: T.Term) -> T.Term:
+    mean, covariance = normal.args
+    if x.is_scalar:
+        volume = 2 * T.PI * covariance
+    else:
+        volume = (2 * T.PI) ** T.dim_term(x.shape.rows) * T.DETERMINANT(covariance)
+    value = T.EXP(-_quadratic_form(x - mean, covariance) / 2) / T.SQRT(volume)
+    return T.named(r"\mathcal{N}(#1 \mid #2, #3)", value, x, mean, covariance)
+
+
+def _normal_divergence(p: T.Term, q: T.Term) -> T.Term:
+    if p.op is not T.NORMAL or q.op is not T.NORMAL:
+        raise ReadError("a divergence is read between normal laws only")
+    (mean, spread), (other_mean, other) = p.args, q.args
+    if mean.is_scalar:
+        sizes_apart = spread / other - 1 + T.LOG(other / spread)
+    else:
+        volumes = T.LOG(T.DETERMINANT(other)) - T.LOG(T.DETERMINANT(spread))
+        sizes_apart = T.TRACE(other**-1 * spread) - T.dim_term(mean.shape.rows) + volumes
+    value = (sizes_apart + _quadratic_form(other_mean - mean, other)) / 2
+    shown = r"\mathrm{KL}(\mathcal{N}(#1, #2) \| \mathcal{N}(#3, #4))"
+    return T.named(shown, value, mean, spread, other_mean, other)

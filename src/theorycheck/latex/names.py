@@ -193,6 +193,8 @@ class Habits:
     primes_transpose: bool = False
     matrix_norms: tuple[tuple[str, str], ...] = ()
     """Subscripts of a matrix norm, each with the one that it stands for."""
+    loewner: bool = False
+    r"""Whether `A \ge B` between square matrices means that A - B is semidefinite."""
 
 
 class Names(Protocol):

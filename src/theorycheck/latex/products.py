@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from theorycheck.latex.reader import Reader
 
 _MAX_REGROUPED = 24
-_ARRAY_PRODUCTS = {r"\odot": T.HADAMARD, r"\otimes": T.KRONECKER}
+_ARRAY_PRODUCTS = {r"\odot": T.HADAMARD, r"\circ": T.HADAMARD, r"\otimes": T.KRONECKER}
 _ENDS = V.OPERATIONS | V.RELATIONS | V.SEPARATORS
 
 
@@ -33,6 +33,8 @@ def product(reader: Reader, cursor: Cursor) -> T.Term:
         sign = cursor.take()
         others, where = factors_of(reader, cursor)
         crowded = any(sum(not f.is_scalar for f in side) > 1 for side in (factors, others))
+        if sign.text == r"\circ" and (value.is_scalar or multiplied(others).shape != value.shape):
+            raise ReadError(r"\circ is read only as the entrywise product of two arrays", sign)
         if crowded or sign.text != first:
             raise ReadError(f"{sign.typed} beside another product needs brackets", sign)
         with blame(sign):
@@ -57,9 +59,9 @@ def factors_of(reader: Reader, cursor: Cursor) -> tuple[list[T.Term], Token | No
             sign, bottom = cursor.last, _operand(reader, cursor)
             # By custom t^2/2\sigma^2 has a product below, whereas 1/2 x may not.
             customary = reader.names.habits is not None and T.literal(factors[-1]) is None
-            while customary and T.literal(bottom) is not None and _is_letter_next(cursor):
+            while customary and T.literal(bottom) is not None and is_letter_next(cursor):
                 bottom *= reader.factor(cursor)
-            if starts_factor(cursor):
+            if starts_factor(cursor) and not _stays_above(reader, factors[-1], cursor):
                 raise ReadError(
                     r"a product after / has two readings: write \frac, or add brackets", sign
                 )
@@ -72,7 +74,16 @@ def factors_of(reader: Reader, cursor: Cursor) -> tuple[list[T.Term], Token | No
             return factors, spanning(cursor.tokens[start : cursor.at])
 
 
-def _is_letter_next(cursor: Cursor) -> bool:
+def _stays_above(reader: Reader, top: T.Term, cursor: Cursor) -> bool:
+    r"""Whether what follows `1/n` cannot belong below the line: `\sum_i x_i`, or an array."""
+    if T.literal(top) is None:
+        return False
+    if cursor.next in (r"\sum", r"\int"):
+        return True
+    return not reader.factor(Cursor(cursor.tokens, cursor.at)).is_scalar
+
+
+def is_letter_next(cursor: Cursor) -> bool:
     return not cursor.done and cursor.peek().kind == "name" and not cursor.peek().word
 
 

@@ -9,14 +9,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Literal, TypeVar
 
 from theorycheck import terms as T
-from theorycheck.latex import atoms, products, scripts, sizes
-from theorycheck.latex.groups import MAX_NESTING, TOO_DEEP, spanning
+from theorycheck.latex import atoms, ellipses, products, scripts, sizes
+from theorycheck.latex.groups import MAX_NESTING, TOO_DEEP, cut, has, spanning, split
 from theorycheck.latex.names import Cursor, Meaning, Names
 from theorycheck.latex.source import DirectiveError, ReadError, Token, Tokens, blame
 
+_EXTREMES = {r"\lor": T.MAX, r"\land": T.MIN}
 _MAX_READINGS = 16
 _MAX_OPERANDS = 10_000
 _Result = TypeVar("_Result")
@@ -38,6 +40,14 @@ class Reader:
     """The names that minimisers are defined under."""
     paired: dict[str, Token] = field(default_factory=dict)
     """Second indices, as in `\\sum_{i \\ne j}`, that were taken to be summed over too."""
+    ranges: dict[str, tuple[T.Term, T.Term]] = field(default_factory=dict)
+    """The ends of the last sum over each letter."""
+    conditions: list[T.Term] = field(default_factory=list)
+    """What the notation takes for granted of the free indices."""
+    averaged: frozenset[T.Term] = frozenset()
+    """The symbols in the subscripts of the means that are open."""
+    means: set[T.Term] = field(default_factory=set)
+    mean_depth: int = 0
     asked: dict[Token, str] = field(default_factory=dict)
     depth: int = 0
     operands: int = 0
@@ -66,7 +76,9 @@ class Reader:
             self.bound = outer
 
     def expression(self, tokens: Tokens) -> T.Term:
-        cursor = Cursor(tokens)
+        cursor = Cursor(ellipses.without_dots(tokens))
+        if has(tokens, _EXTREMES):
+            return self._extreme(tokens)
         total = self.signed(cursor)
         while cursor.next in ("+", "-"):
             sign = cursor.take()
@@ -81,6 +93,17 @@ class Reader:
                 total = (T.ADD if sign.text == "+" else T.SUB)(*sizes.fit_zeros(total, operand))
         cursor.finish()
         return total
+
+    def _extreme(self, tokens: Tokens) -> T.Term:
+        r"""`a \vee b`, which has no agreed precedence beside a sum or a product."""
+        _, sign, _ = cut(tokens, _EXTREMES)
+        assert sign is not None
+        values = []
+        for part in split(tokens, sign.text):
+            values.append(self.factor(cursor := Cursor(part)))
+            if not cursor.done:
+                raise ReadError(f"{sign.typed} beside another operation needs brackets", sign)
+        return reduce(_EXTREMES[sign.text], values)
 
     def signed(self, cursor: Cursor) -> T.Term:
         """A product with its own sign, as far as the next + or -."""

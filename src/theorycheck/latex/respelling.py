@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import pieces, texts
+from theorycheck.latex.ellipses import without_dots
+from theorycheck.latex.groups import group, has, levels, mentions, sign, texts
 from theorycheck.latex.source import Source, Token, Tokens
 from theorycheck.latex.tokens import tokenize
 
@@ -66,16 +68,34 @@ def renamed(tokens: Tokens, names: dict[str, str]) -> list[Token]:
 
 
 def respelled(tokens: Tokens) -> list[Token]:
-    return at_every_level(tokens, lambda level: _with_sums(_with_subscripts(_unwrapped(level))))
+    return at_every_level(tokens, lambda level: without_dots(with_subscripts(_unwrapped(level))))
 
 
-def _group(like: Token, opener: str, inside: Tokens) -> Token:
-    close = "}" if opener == "{" else ")"
-    return replace(like, kind="group", text=opener, inside=tuple(inside), close=close, words="")
+def with_variable_of_integration(tokens: list[Token]) -> list[Token]:
+    """`[F]_a^b` as `[F]_{x=a}^b`, in a display whose integrals are all over x."""
+    variables = {
+        letter.text: letter
+        for level in levels(tokens)
+        if has(level, (r"\int",))
+        for d, letter in pairwise(level)
+        if d.text in ("d", r"\mathrm{d}") and letter.is_name
+    }
+    if len(variables) != 1:
+        return tokens
+    (variable,) = variables.values()
 
+    def rule(level: list[Token]) -> list[Token]:
+        for k, token in enumerate(level[:-4]):
+            marks = texts(level[k + 1 : k + 4 : 2])
+            is_bracket = token.text in ("[", r"\left.") and mentions(token.inside, variable.text)
+            if is_bracket and sorted(marks) == ["^", "_"]:
+                at = k + 2 + 2 * marks.index("_")
+                start = level[at].inside or [level[at]]
+                if not has(start, ("=",)):
+                    level[at] = group(level[at], "{", [variable, sign(token, "="), *start])
+        return level
 
-def _sign(like: Token, text: str) -> Token:
-    return Token("sign", text, like.source, like.start, like.end)
+    return at_every_level(tokens, rule)
 
 
 def _unwrapped(level: list[Token]) -> list[Token]:
@@ -91,7 +111,7 @@ def _unwrapped(level: list[Token]) -> list[Token]:
     return out
 
 
-def _with_subscripts(level: list[Token]) -> list[Token]:
+def with_subscripts(level: list[Token]) -> list[Token]:
     """`x^{(i)}` is `x_i`, and `x^{(i)}_j` is `(x_i)_j`."""
     out, k = [], 0
     while k < len(level):
@@ -100,45 +120,21 @@ def _with_subscripts(level: list[Token]) -> list[Token]:
         found = dict(zip(marks, scripts[1::2], strict=False)) if name.is_name else {}
         both = set(marks) == {"^", "_"} and len(scripts) == 4
         upper = found.get("^") if both or marks[:1] == ["^"] else None
-        if upper is None or texts(upper.inside[:1]) != ["("] or name.word:
+        is_order = upper is not None and not both and _is_order(upper, level[k + 3 : k + 4])
+        if upper is None or texts(upper.inside[:1]) != ["("] or name.word or is_order:
             out.append(name)
             k += 1
             continue
         label, *rest = upper.inside
-        member = [name, _sign(upper, "_"), _group(upper, "{", label.inside)]
+        member = [name, sign(upper, "_"), group(upper, "{", label.inside)]
         if both:
-            member = [_group(name, "(", member), _sign(upper, "_"), found["_"]]
-        out += member + ([_sign(upper, "^"), _group(upper, "{", rest)] if rest else [])
+            member = [group(name, "(", member), sign(upper, "_"), found["_"]]
+        out += member + ([sign(upper, "^"), group(upper, "{", rest)] if rest else [])
         k += 5 if both else 3
     return out
 
 
-def _with_sums(level: list[Token]) -> list[Token]:
-    r"""`a_1 + \dots + a_n` is a sum, if its first terms are the last one with n = 1, 2."""
-    terms = list(pieces(level, _BREAKS))
-    for k, (term, sign) in enumerate(terms[1:-1], 1):
-        if texts(term) != [r"\dots"] or sign is None or sign.text != "+":
-            continue
-        last = terms[k + 1][0]
-        marked = [j + 1 for j, t in enumerate(last[:-1]) if t.text == "_" and last[j + 1].is_name]
-        for start in (k - 1, k - 2):
-            if start < 0 or len({last[j].text for j in marked}) != 1:
-                continue
-            signs = [s.text if s else "" for _, s in terms[max(0, start - 1) : k]]
-            given = [written(t).replace("{", "").replace("}", "") for t, _ in terms[start:k]]
-            wanted = [_with_index(last, marked, str(n + 1)) for n in range(k - start)]
-            plain = [written(t).replace("{", "").replace("}", "") for t in wanted]
-            if given != plain or "-" in signs or set(signs[start > 0 :]) != {"+"}:
-                continue
-            count = last[marked[0]]
-            index = replace(count, text=r"\ell")
-            head = [_sign(sign, r"\sum"), _sign(sign, "_"), index, _sign(sign, "^"), count]
-            first = sum(len(t) + 1 for t, _ in terms[:start])
-            stop = sum(len(t) + 1 for t, _ in terms[: k + 2]) - 1
-            whole = head + _with_index(last, marked, r"\ell")
-            return level[:first] + whole + _with_sums(level[stop:])
-    return level
-
-
-def _with_index(term: Tokens, places: list[int], index: str) -> list[Token]:
-    return [replace(t, text=index) if k in places else t for k, t in enumerate(term)]
+def _is_order(upper: Token, after: Tokens) -> bool:
+    """As in `f^{(3)}(x)`."""
+    label = [token.text for part in upper.inside for token in part.inside]
+    return label in (["3"], ["4"]) and texts(after) == ["("]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
+from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import spanning, split, texts
 from theorycheck.latex.names import Scripts, spelling
 from theorycheck.latex.source import ReadError, Tokens, blame
@@ -14,7 +15,6 @@ from theorycheck.latex.source import ReadError, Tokens, blame
 if TYPE_CHECKING:
     from theorycheck.latex.reader import Reader
 
-_TRANSPOSES = {r"\top", r"\mathrm{T}", r"\mathsf{T}", "T"}
 _WHOLE_AXIS = ([":"], [r"\cdot"], ["*"], [r"\bullet"])
 
 
@@ -29,7 +29,7 @@ def apply(reader: Reader, value: T.Term, scripts: Scripts) -> T.Term:
             entry = _subscripted(reader, value, scripts.lower)
         if entry.op is T.ENTRY and scripts.upper:
             upper, square = texts(scripts.upper), value.shape.rows == value.shape.cols
-            of_matrix = upper[-1] in _TRANSPOSES | {"+", r"\dagger"}
+            of_matrix = upper[-1] in V.TRANSPOSES | {"+", r"\dagger"}
             if of_matrix or (square and (scripts.upper_first or upper[0] == "-")):
                 raise ReadError(
                     "the superscript may apply to the matrix or its entry: add brackets"
@@ -42,9 +42,12 @@ def apply(reader: Reader, value: T.Term, scripts: Scripts) -> T.Term:
 
 
 def is_transpose(reader: Reader, value: T.Term, upper: Tokens) -> bool:
-    if len(upper) != 1 or upper[0].text not in _TRANSPOSES:
+    if len(upper) != 1 or upper[0].text not in V.TRANSPOSES:
         return False
     if not reader.knows(upper[0].text):
+        is_number = all(part.is_scalar for part in T.subterms(value))
+        if upper[0].text == "T" and is_number and value.op in (T.ADD, T.SUB, T.DIV, T.NUMBER):
+            raise ReadError("T has no declaration", upper[0], missing="T")
         return True
     if value.shape.rows == value.shape.cols != 1:
         raise ReadError(r"T is declared, so ^T may be a power: write ^\top, or ^{(T)}")
@@ -56,6 +59,8 @@ def _raised(reader: Reader, value: T.Term, upper: Tokens) -> T.Term:
         return value.T
     if upper[0].text == "-" and is_transpose(reader, value, upper[1:]):
         return (value**-1).T
+    if texts(upper) == ["+"] and value.is_scalar and value.op in (T.SUB, T.ADD):
+        return T.MAX(value, 0)
     if texts(upper) == ["+"] and value.is_vector:
         raise ReadError(r"^+ may be a positive part here: write \max(x, 0), or ^\dagger")
     if texts(upper) in (["+"], [r"\dagger"]):

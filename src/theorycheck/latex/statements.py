@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from theorycheck import terms as T
-from theorycheck.latex import atoms, binders, laws, scripts, sets, sizes
+from theorycheck.latex import atoms, binders, ellipses, laws, ranges, scripts, sets, sizes
 from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import cut, has, pieces, spanning, split, texts
+from theorycheck.latex.groups import cut, group, has, pieces, spanning, split, texts
 from theorycheck.latex.names import Cursor, whole_name
 from theorycheck.latex.source import ReadError, Token, Tokens, blame
 
@@ -58,6 +58,9 @@ def compare(reader: Reader, a: T.Term, sign: str, b: T.Term) -> T.Term:
         if not (T.is_random(a) and T.is_random(b)):
             raise ReadError(r"\perp means independence, and needs two random quantities")
         return T.INDEPENDENT(a, b)
+    habits, shape = reader.names.habits, (b if a.is_scalar else a).shape
+    if sign in _ORDERS and habits is not None and habits.loewner and shape.rows == shape.cols != 1:
+        sign = dict(zip(_ORDERS, _MATRIX_ORDERS, strict=True))[sign]
     if sign in _ORDERS and not (a.is_scalar and b.is_scalar):
         return _entrywise(reader, a, _ORDERS[sign], b)
     if sign in _ENTRYWISE and a.is_vector and b.is_vector and not (a.is_scalar and b.is_scalar):
@@ -151,6 +154,17 @@ def rate(reader: Reader, left: Tokens, sign: Token, right: Tokens, approach: Tok
         return T.RATE(variable, target, quantity, scale, data=T.Rate(_RATES[right[-2].text], side))
 
 
+def tends_to(reader: Reader, left: Tokens, right: Tokens, approach: Tokens) -> T.Term:
+    name, variable, target, side = binders.approach(reader, approach, left)
+    with reader.binding({} if reader.knows(name) else {name: variable}):
+        quantity, limit = reader.expression(left), reader.expression(right)
+    if T.is_random(quantity) or T.is_random(limit):
+        raise ReadError("the convergence of a random quantity is not checked")
+    if variable in limit.free or variable not in quantity.free:
+        raise ReadError(f"{name} must stand before the arrow, and not after it")
+    return T.EQ(*sizes.fit_zeros(T.LIMIT(variable, target, quantity, data=side), limit))
+
+
 def statement(reader: Reader, tokens: Tokens) -> T.Term:
     """An assumption or an event: chains of relations, joined by "and" or by "or"."""
     tokens = without_punctuation(tokens)
@@ -158,6 +172,8 @@ def statement(reader: Reader, tokens: Tokens) -> T.Term:
         return statement(reader, tokens[0].inside)
     if len(tokens) == 2 and tokens[0].text == r"\lnot":
         return T.NOT(statement(reader, tokens[1:]))
+    if tokens and tokens[0].text in (r"\bigcup", r"\bigcap"):
+        return _over_events(reader, tokens)
     for k, token in reversed(list(enumerate(tokens))):
         if token.words.strip(", ") in _FOR_ALL or token.text == r"\forall":
             return _for_all(reader, tokens[:k], tokens[k + 1 :])
@@ -169,7 +185,31 @@ def statement(reader: Reader, tokens: Tokens) -> T.Term:
         if len(_joined(tokens, _AND)) > 1:
             raise ReadError('"and" beside "or" needs brackets', spanning(tokens))
         return T.OR(*(statement(reader, part) for part in alternatives))
-    return all_of(_conjuncts(reader, _joined(tokens, _AND)))
+    parts = _joined(tokens, _AND)
+    if all(has(part, V.RELATIONS | {r"\dots"}) for part in parts) and (
+        run := ellipses.run_in(parts)
+    ):
+        parts[run.start : run.stop] = [[group(run.index, "(", run.under(r"\bigcap"))]]
+    return all_of(_conjuncts(reader, parts))
+
+
+def _over_events(reader: Reader, tokens: Tokens) -> T.Term:
+    r"""`\bigcup_{i=1}^n \{Y_i > 0\}`"""
+    cursor = Cursor(tokens, 1)
+    span = ranges.index_range(reader, cursor.scripts(), cursor.rest())
+    event = cursor.take()
+    cursor.finish()
+    if span.conditions or len(span.names) > 1:
+        raise ReadError("a union or an intersection is read over one plain range", tokens[0])
+    variables = {name: T.integer(name) for name in span.names}
+    (index,), (body,) = binders.within(reader, variables, lambda _: [statement(reader, [event])])
+    low, high = span.low, span.high
+    if low is None or high is None:
+        first, last = scripts.range_from_shapes(index, body)
+        low, high = first if low is None else low, last if high is None else high
+    if tokens[0].text == r"\bigcap":
+        return T.FOR_ALL(index, low, high, body)
+    return T.NOT(T.FOR_ALL(index, low, high, T.NOT(body)))
 
 
 def _joined(tokens: Tokens, signs: tuple[str, ...]) -> list[list[Token]]:
@@ -186,7 +226,7 @@ def _conjuncts(reader: Reader, parts: list[list[Token]]) -> list[T.Term]:
             len(chain) == 1
             and part
             and atoms.is_bracket(part[-1])
-            and has(part[-1].inside, V.RELATIONS)
+            and has(part[-1].inside, V.RELATIONS | {r"\bigcap"})
         ):
             if len(part) > 1 + (part[0].text == r"\lnot"):
                 raise ReadError("a relation is missing here", spanning(part))
@@ -226,7 +266,7 @@ def _may_share_bounds(first: Tokens, second: Tokens) -> bool:
 
 def _for_all(reader: Reader, body: Tokens, scope: Tokens) -> T.Term:
     head, sign, rest = cut(scope, ("=", r"\in"))
-    indices = {name: T.integer(name) for name in binders.variable_names(head)}
+    indices = {name: T.integer(name) for name in ranges.variable_names(head)}
     ends = None
     if sign is not None:
         dotted = sign.text == "="

@@ -11,19 +11,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import MAX_NESTING, TOO_DEEP, grouped
+from theorycheck.latex.groups import MAX_NESTING, TOO_DEEP, grouped, texts
 from theorycheck.latex.source import Source, Token
 
 _PIECE = re.compile(
-    r"(?P<blank>[\s\u200b-\u200d\u2060-\u2062\ufeff]+|%[^\n]*)"
+    r"(?P<blank>[\s\u00ad\u200b-\u200f\u2060-\u2062\ufeff]+|%[^\n]*"
+    r"|\\(?:[hm]skip|m?kern) ?-?[\d.]{1,9} ?[a-z]{2}|\\l?eqno ?\([\w.*]{0,20}\))"
     r"|\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}"
     r"|(?P<row>\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?)"
     r"|(?P<bare>(?<![A-Za-z_^])"
-    r"(?:exp|log|ln|sin|cos|tan|tanh|max|min|det|tr|Tr|[Vv]ar|[Cc]ov|sqrt|diag|rank|trace|Pr"
-    r"|Bin(?:omial)?|Bern(?:oulli)?|Poisson|Normal|Unif(?:orm)?|Exp|Beta|Gamma|MSE|[Bb]ias)"
-    r"(?=\(|\[|\\left))"
+    r"(?:(?:exp|log|ln|sin|cos|tan|tanh|max|min|det|tr|Tr|[Vv]ar|[Cc]ov|sqrt|diag|rank|trace|Pr"
+    r"|Bin(?:omial)?|Bern(?:oulli)?|Poisson|Normal|Unif(?:orm)?|Exp|Beta|Gamma|MSE|[Bb]ias"
+    r"|sign|sgn|[Cc]orr|logit|softmax|sigmoid)(?= ?(?:\\[,;] ?)?(?:[(\[]|\\left|\\[Bb]ig|\\\{))"
+    r"|(?:log|ln|exp|sin|cos)(?=[ |]|\\[,;a-z])|(?:arg)?(?:min|max)(?=_)))"
     rf"|(?P<raised>[{''.join(V.RAISED)}]+)|(?P<lowered>[{''.join(V.LOWERED)}]+)"
-    r"|\\[A-Za-z]+|\\.|:=|=:|<=|>=|\.\.\.|.",
+    r"|\\[A-Za-z]+|\\.|:=|=:|(?<!\\left)<=|(?<!\\right)>=|\.\.\.|.",
     re.DOTALL,
 )
 _SIDED = {
@@ -31,6 +33,7 @@ _SIDED = {
     "r": {"|": r"\rvert", r"\|": r"\rVert", ">": r"\rangle", ".": ""},
     "m": {"|": r"\mid"},
 }
+_BOLD_OPERATORS = {"Pr", "Prob", "Var", "var", "Cov", "cov", "tr", "Tr", "diag", "rank", "det"}
 _SIDE_OF = {r"\left": "l", r"\right": "r", r"\middle": "m"}
 
 
@@ -54,7 +57,7 @@ def _classified(text: str, source: Source, start: int, end: int) -> Token:
 def _cut(source: Source, start: int, end: int, margin: int) -> Iterator[Token]:
     marks = 0
     for match in _PIECE.finditer(source.text, start, end):
-        texts = [match[0]]
+        spelt = [match[0]]
         if match["blank"]:
             marks = margin if "\n" in match[0] else marks
             continue
@@ -65,14 +68,16 @@ def _cut(source: Source, start: int, end: int, margin: int) -> Iterator[Token]:
             yield Token("name", rf"\mathrm{{{match[0]}}}", source, *match.span(), V.BARE)
             continue
         if match["edge"]:
-            texts = [rf"\{match['edge']}{{{match['environment']}}}"]
+            spelt = [rf"\{match['edge']}{{{match['environment']}}}"]
         elif match["row"]:
-            texts = [r"\\"]
+            spelt = [r"\\"]
         elif match["raised"]:
-            texts = ["^", "{", *(V.RAISED[c] for c in match[0]), "}"]
+            spelt = ["^", "{", *(V.RAISED[c] for c in match[0]), "}"]
         elif match["lowered"]:
-            texts = ["_", "{", *(V.LOWERED[c] for c in match[0]), "}"]
-        for text in texts:
+            spelt = ["_", "{", *(V.LOWERED[c] for c in match[0]), "}"]
+        elif match[0] == "½":
+            spelt = [r"\frac", "1", "2"]
+        for text in spelt:
             yield _classified(text, source, *match.span())
 
 
@@ -96,13 +101,8 @@ class _Speller:
         while k < end:
             tokens, k = self._one(k, end, depth)
             for token in tokens:
-                if out and out[-1].word == "arg" and token.word in ("min", "max"):
-                    token = replace(out.pop().through(token), text=rf"\mathrm{{arg{token.word}}}")
-                elif out and out[-1].text == ":" and token.text == "=":
-                    token = replace(out.pop().through(token), text=":=")
-                elif out and out[-1].text == token.text == r"\perp":
-                    token = out.pop().through(token)
                 out.append(token)
+                _join_last(out)
         return out
 
     def _text(self, k: int, end: int) -> str:
@@ -130,6 +130,9 @@ class _Speller:
             font = replace(token, text=V.FONT_SWITCHES[self._text(k, end)])
             letters = self.between(k + 1, stop, depth + 1)
             return _marked(font.through(self.pieces[stop]), letters), stop + 1
+        if text in V.FONT_SWITCHES and depth:  # it opens the argument of another command
+            font = replace(token.through(self.pieces[end - 1]), text=V.FONT_SWITCHES[text])
+            return _marked(font, self.between(k, end, depth + 1)), end
         if text == r"\not" and self._text(k, end) in V.RELATIONS:
             negated = r"\ne" if self._text(k, end) == "=" else r"\notin"
             return [replace(token.through(self.pieces[k]), text=negated)], k + 1
@@ -141,6 +144,8 @@ class _Speller:
         whole = token.through(self.pieces[k - 1])
         if text in V.INVISIBLE_WITH_ARGUMENT:
             return [], k
+        if text == r"\xlongequal":
+            return [replace(whole, text="=", words=_note(self.between(first, stop, depth + 1)))], k
         if text in V.TEXT:
             return self._prose(whole, first, stop, depth), k
         if text in (r"\overset", r"\underset"):
@@ -149,9 +154,12 @@ class _Speller:
         if text in (r"\underbrace", r"\overbrace"):
             if self._text(k, end) == ("_" if text == r"\underbrace" else "^"):
                 k = self._extent(k + 1, end)[2]
-            return _braced(whole, argument), k
+            is_relation = len(argument) == 1 and argument[0].text in V.RELATIONS
+            return (argument if is_relation else _braced(whole, argument)), k
+        if text == r"\ensuremath":
+            return argument, k
         if text in V.WRAPPERS:
-            return (argument if len(argument) == 1 else _braced(whole, argument)), k
+            return (argument if len(argument) < 2 else _braced(whole, argument)), k
         return _marked(whole, argument), k
 
     def _delimiter(self, size: Token, k: int, end: int) -> tuple[list[Token], int]:
@@ -159,6 +167,8 @@ class _Speller:
         if k == end:
             return [size], k
         text = _SIDED.get(side, {}).get(self._text(k, end), self._text(k, end))
+        if text == ".":
+            text = r"\left."
         return ([replace(self.pieces[k], text=text, start=size.start)] if text else []), k + 1
 
     def _prose(self, whole: Token, first: int, stop: int, depth: int) -> list[Token]:
@@ -171,6 +181,7 @@ class _Speller:
             elif a + 1 < b:
                 typed = self.pieces[a + 1].through(self.pieces[b - 1]).typed
                 words = re.sub(r"~|\\[ ,;]", " ", typed).strip()
+                words = re.sub(r"^arg (min|max)$", r"arg\1", words)
                 text = rf"\mathrm{{{words}}}" if words.isalpha() else r"\text"
                 out += [replace(whole, kind="text", text=text, words=words)] if words else []
         return out
@@ -182,12 +193,8 @@ class _Speller:
         base = self.between(first, stop, depth + 1)
         whole = whole.through(self.pieces[k - 1])
         if len(base) == 1 and base[0].text in V.RELATIONS:
-            said = note[0].through(note[-1]) if note else None
-            words = (
-                "" if said is None else said.words if len(note) == 1 and said.words else said.typed
-            )
-            return [replace(whole, text=base[0].text, words=words)], k
-        if len(base) == 1 and base[0].word and whole.text == r"\underset":
+            return [replace(whole, text=base[0].text, words=_note(note))], k
+        if len(base) == 1 and base[0].is_name and whole.text == r"\underset":
             return [base[0], replace(whole, text="_"), *_braced(whole, note)], k
         return [whole.as_error(f"{whole.typed} is not understood")], k
 
@@ -199,8 +206,33 @@ _WITH_ARGUMENT = (
     | V.FONTS
     | V.ACCENTS
     | V.UPRIGHT
-    | V.commands("overset underset underbrace overbrace")
+    | V.commands("overset underset underbrace overbrace ensuremath xlongequal")
 )
+_JOINED = {
+    (":", "="): ":=",
+    (r"\perp", r"\perp"): r"\perp",
+    (r"\mathrm{arg}", r"\mathrm{min}"): r"\mathrm{argmin}",
+    (r"\mathrm{arg}", r"\mathrm{max}"): r"\mathrm{argmax}",
+    (r"\mathbb{V}", r"\mathrm{ar}"): r"\mathrm{Var}",
+    (r"\mathbb{V}", "a", "r"): r"\mathrm{Var}",
+    (r"\mathbb{C}", r"\mathrm{ov}"): r"\mathrm{Cov}",
+    (r"\mathbb{C}", "o", "v"): r"\mathrm{Cov}",
+}
+
+
+def _join_last(tokens: list[Token]) -> None:
+    """Make one token of the last few, if they spell one sign or word."""
+    for count in (2, 3):
+        if text := _JOINED.get(tuple(texts(tokens[-count:]))):
+            tokens[-count:] = [replace(tokens[-count].through(tokens[-1]), text=text)]
+            return
+
+
+def _note(tokens: list[Token]) -> str:
+    """What is written above or below a relation."""
+    if len(tokens) == 1 and tokens[0].words:
+        return tokens[0].words
+    return tokens[0].through(tokens[-1]).typed if tokens else ""
 
 
 def _braced(whole: Token, tokens: list[Token]) -> list[Token]:
@@ -211,10 +243,11 @@ def _marked(mark: Token, letters: list[Token]) -> list[Token]:
     """A font or an accent with its argument, as one name."""
     while len(letters) > 2 and (letters[0].text, letters[-1].text) == ("{", "}"):
         letters = letters[1:-1]
-    texts = [letter.word or letter.text for letter in letters]
-    spelt = "".join(texts)
-    if spelt == r"\top":
-        return letters
+    spelt = "".join(letter.word or letter.text for letter in letters)
+    if spelt == r"\top" or (mark.text in V.UPRIGHT and re.fullmatch(r"\\[A-Za-z{}]+", spelt)):
+        return letters  # as \operatorname{\mathbb{E}} is
+    if mark.text in (r"\mathbf", r"\mathbb") and spelt in _BOLD_OPERATORS:
+        return [replace(mark, kind="name", text=rf"\mathrm{{{spelt}}}")]
     if mark.text in V.UPRIGHT or (mark.text == r"\mathsf" and spelt.isalpha()):
         if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", spelt):
             font = r"\mathsf" if mark.text == r"\mathsf" and len(spelt) == 1 else r"\mathrm"
@@ -227,11 +260,20 @@ def _marked(mark: Token, letters: list[Token]) -> list[Token]:
         if mark.text in V.FONTS and accent in V.ACCENTS:
             return [replace(mark, kind="name", text=f"{accent}{{{mark.text}{{{letter}}}")]
         return [replace(mark, kind="name", text=f"{mark.text}{{{letters[0].text}}}")]
-    elif texts[1:2] == ["_"] and len(grouped(letters)) == 3:
+    elif texts(letters[1:2]) in (["_"], ["^"]) and _has_only_scripts(mark, letters):
         return [*_marked(mark, letters[:1]), *letters[1:]]
     elif mark.text in (r"\mathbf", r"\boldsymbol") and not any(t.kind == "text" for t in letters):
         return list(_in_bold(mark, letters))
     return [mark.as_error(f"{mark.typed[:60]} is not a name: a font or an accent takes one letter")]
+
+
+def _has_only_scripts(mark: Token, letters: list[Token]) -> bool:
+    r"""`\hat{x_i}` is `\hat{x}_i`, whereas `\bar{x^2}` is the mean of the squares."""
+    parts = grouped(letters)
+    signs = texts(parts[1::2])
+    if len(parts) % 2 == 0 or signs not in (["_"], ["^"], ["_", "^"], ["^", "_"]):
+        return False
+    return signs == ["_"] or mark.text in V.FONTS or mark.text == r"\hat"
 
 
 def _in_bold(mark: Token, tokens: list[Token]) -> Iterator[Token]:

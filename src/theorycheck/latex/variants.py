@@ -11,8 +11,11 @@ from dataclasses import replace
 from itertools import combinations, islice, pairwise
 
 from theorycheck.claims import Claim, Variant
-from theorycheck.latex.source import DirectiveError, ReadError, Source, Token, Tokens
-from theorycheck.latex.tokens import tokenize
+from theorycheck.latex import vocabulary as V
+from theorycheck.latex.groups import group
+from theorycheck.latex.names import spelling
+from theorycheck.latex.respelling import tokens_of
+from theorycheck.latex.source import DirectiveError, ReadError, Token, Tokens
 
 MAX_READINGS = 150
 MAX_TOKENS = 150
@@ -22,12 +25,7 @@ Sides = tuple[Tokens, Tokens]
 Edited = tuple[list[Token], str]
 """Tokens after an edit, and the edit in words."""
 
-_TRANSPOSES = ([r"\top"], ["T"], [r"\mathsf{T}"], [r"\mathrm{T}"], [r"\intercal"])
 _OPERANDS = ("(", "[")
-
-
-def _tokens(text: str) -> list[Token]:
-    return tokenize(Source(text, "<edit>"))
 
 
 def _shown(tokens: Tokens) -> str:
@@ -39,7 +37,7 @@ def _shown(tokens: Tokens) -> str:
 
 
 def _bracketed(tokens: Tokens) -> Token:
-    return replace(_tokens("(x)")[0], inside=tuple(tokens))
+    return group(tokens[0], "(", tokens)
 
 
 def _factors(tokens: Tokens) -> Iterator[tuple[int, int]]:
@@ -58,9 +56,9 @@ def _transposed(factor: Tokens) -> list[Token]:
     power = next((k for k, token in enumerate(factor) if token.text == "^"), None)
     if power is not None:
         script = factor[power + 1]
-        if [token.text for token in script.inside or [script]] in _TRANSPOSES:
+        if spelling(script.inside or [script]) in V.TRANSPOSES:
             return [*factor[:power], *factor[power + 2 :]]
-    return [*(factor if power is None else [_bracketed(factor)]), *_tokens(r"^\top")]
+    return [*(factor if power is None else [_bracketed(factor)]), *tokens_of(r"^\top")]
 
 
 def _replacements(tokens: Tokens, sizes: list[str]) -> Iterator[tuple[int, int, list[Token]]]:
@@ -69,7 +67,7 @@ def _replacements(tokens: Tokens, sizes: list[str]) -> Iterator[tuple[int, int, 
     for start, end in spans:
         factor = tokens[start:end]
         if factor[0].text in ("I", r"\mathbf{I}", r"\mathbf{1}") and len(factor) > 2:
-            yield from ((start, end, [*factor[:2], *_tokens(s), *factor[3:]]) for s in sizes)
+            yield from ((start, end, [*factor[:2], *tokens_of(s), *factor[3:]]) for s in sizes)
         if factor[0].text not in ("I", r"\mathbf{I}"):
             yield start, end, _transposed(factor)
     for (start, middle), (second, end) in pairwise(spans):
@@ -86,11 +84,11 @@ def _replacements(tokens: Tokens, sizes: list[str]) -> Iterator[tuple[int, int, 
         if summand and cuts:
             ones = [token.text for token in summand] == ["1"]
             for unit in ("I", r"\mathbf{1}"):
-                yield start, end, [*([] if ones else summand), *_tokens(unit)]
+                yield start, end, [*([] if ones else summand), *tokens_of(unit)]
         if len(own) > 1:
-            yield start, end, [_bracketed(summand), *_tokens(r"^\top")]
+            yield start, end, [_bracketed(summand), *tokens_of(r"^\top")]
         if own:
-            yield start, end, [*_tokens(r"\operatorname{tr}"), _bracketed(summand)]
+            yield start, end, [*tokens_of(r"\operatorname{tr}"), _bracketed(summand)]
 
 
 def _edited(tokens: Tokens, sizes: list[str]) -> Iterator[Edited]:

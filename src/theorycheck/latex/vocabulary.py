@@ -34,12 +34,22 @@ SIZES = commands(
 INVISIBLE = commands(
     ", ; : ! > / displaystyle textstyle scriptstyle limits nolimits nonumber notag thinspace "
     "enspace medspace thickspace negthinspace allowbreak qedhere strut mathstrut hfill "
-    "displaybreak small footnotesize normalsize large xspace protect relax nobreak centering"
+    "displaybreak small footnotesize normalsize large xspace protect relax nobreak centering "
+    "scriptscriptstyle scriptsize tiny Large hline hfil negmedspace negthickspace boldmath "
+    "nonscript qed noindent it"
 ) | {"\\ ", "\\\n", "\\\t", "~"}
 INVISIBLE_WITH_ARGUMENT = commands(
-    "label tag hspace vspace phantom hphantom vphantom color textcolor intertext shortintertext"
+    "label tag hspace vspace phantom hphantom vphantom color textcolor intertext shortintertext "
+    "mspace cancelto footnote"
 )
-WRAPPERS = commands("boxed mathop mathrel mathbin mathord smash lefteqn mathclap ensuremath mathit")
+WRAPPERS = commands(
+    "boxed mathop mathrel mathbin mathord mathopen mathclose mathinner smash lefteqn mathclap "
+    "mathllap mathrlap mathit mathnormal cancel bcancel xcancel shoveleft shoveright "
+    "red green blue orange purple gray"
+)
+"""Commands that only change the look of their argument. KaTeX defines the colours."""
+END_MARKS = commands("square blacksquare Box checkmark")
+TRANSPOSES = {r"\top", "T", r"\mathrm{T}", r"\mathsf{T}", r"\mathrm{t}"}
 
 CHECKED_RELATIONS = commands("le ge ne preceq succeq prec succ sim lesssim gtrsim perp") | {
     "=",
@@ -100,13 +110,22 @@ _SYNONYMS = {
     r"\nabla": "∇",
     r"\partial": "∂",
     r"\forall": "∀",
-    r"\dots": r"\ldots \cdots \dotsc \dotsb ... …",
-    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac",
+    r"\dots": r"\ldots \cdots \hdots \vdots \dotsc \dotsb \dotsm \dotso ... … ⋯",
+    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+    r"\sqrt": "√",
+    "/": r"\div ÷",
+    "(": r"\lparen",
+    ")": r"\rparen",
+    r"\left": r"\mleft",
+    r"\right": r"\mright",
+    r"\setminus": r"\backslash \smallsetminus",
+    r"\circ": "∘",
+    r"\because": "∵",
     r"\binom": r"\dbinom \tbinom",
     r"\quad": r"\qquad",
     r"\\": r"\cr \newline",
     "|": r"\vert",
-    r"\|": r"\Vert ‖ ∥",
+    r"\|": r"\Vert \parallel ‖ ∥",
     r"\mid": "∣",
     r"\langle": "⟨",
     r"\rangle": "⟩",
@@ -124,7 +143,8 @@ _SYNONYMS = {
     r"\hat": r"\widehat",
     r"\bar": r"\overline",
     r"\tilde": r"\widetilde",
-    r"\boldsymbol": r"\bm \pmb \symbf \mathbfit \bold",
+    r"\boldsymbol": r"\bm \pmb \symbf \symbfit \mathbfit \bold",
+    r"\mathrm": r"\mathup \symup",
     r"\mathbb": r"\mathbbm \mathds \Bbb",
     r"\overset": r"\stackrel",
     r"\mathbb{R}": "ℝ",
@@ -146,6 +166,19 @@ for _code in range(ord("Α"), ord("ω") + 1):
     _command = "\\" + (_letter.title() if "CAPITAL" in _case else _letter)
     if _command in GREEK:
         STANDARD[chr(_code)] = _command
+for _command in GREEK:
+    STANDARD[r"\up" + _command[1:]] = _command
+    if _command[1].isupper():
+        STANDARD[r"\var" + _command[1:]] = _command
+
+# What a formula holds after it is copied from a PDF or a word processor.
+for _character in map(chr, (0x210E, *range(0x1D400, 0x1D71C))):
+    _style, _letter = unicodedata.name(_character, ""), unicodedata.normalize("NFKC", _character)
+    _letter = STANDARD.get(_letter, _letter)
+    if _style.startswith(("MATHEMATICAL ITALIC", "PLANCK")):
+        STANDARD[_character] = _letter
+    elif _style.startswith(("MATHEMATICAL BOLD SMALL", "MATHEMATICAL BOLD CAPITAL")):
+        STANDARD[_character] = rf"\mathbf{{{_letter}}}"
 
 RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0123456789+-n", strict=True)) | {"ᵀ": r"\top"}
 LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₚₜ", "0123456789ijknpt", strict=True))
