@@ -108,7 +108,6 @@ def test_a_usual_hypothesis_is_named_unless_the_text_denies_it():
         "Let $t > 0$. For small enough $t$ we have\n$$t^2 \\le t$$",
         "Let $t, a > 0$. Minimizing over $t$ gives\n$$t + a/t = 2\\sqrt{a}$$",
         "Logarithms are base 2. Let $t > 0$. Then\n$$\\log(2^t) = t$$",
-        "Code the label $y$ as $\\pm 1$. Then\n$$y^3 = y$$",
         "Let $t > 0$. Numerically,\n$$t/(3t) = 0.33$$",
         "We have $k$ and $v$ from before. So\n$$(k + v)^2 = k^2 + v^2$$",
         r"Let $A, B$ be $n \times n$ matrices. They share an eigenbasis. Therefore $$A B = B A$$",

@@ -9,9 +9,10 @@ from dataclasses import replace
 from theorycheck import terms as T
 from theorycheck.claims import Claim, Inferred, Place, Premise, Proviso, Step, Unreadable
 from theorycheck.documents.prose import cautions
+from theorycheck.documents.prose.cautions import Misgiving
 from theorycheck.documents.prose.formulas import plain_name
 from theorycheck.documents.prose.knowledge import Entry, Knowledge
-from theorycheck.documents.prose.premises import Premises
+from theorycheck.documents.prose.premises import OPEN_SIZE, Premises
 from theorycheck.documents.prose.usage import Usage
 from theorycheck.latex import Context, ReadError, Source, sizes, tokenize
 from theorycheck.latex.chains import Relation
@@ -42,7 +43,7 @@ class Assembly:
         conditions = (token for condition in relation.conditions for token in condition)
         self.premises = Premises([*relation.left, *relation.right, *conditions], knowledge, usage)
 
-    def result(self, doubts: list[str]) -> Step | Unreadable:
+    def result(self, doubts: list[Misgiving]) -> Step | Unreadable:
         """`doubts` are those that the display's own sentence raises."""
         try:
             claim, context = self._read()
@@ -53,20 +54,27 @@ class Assembly:
             entry.used = True
         for fact in self.knowledge.facts:
             fact.used |= fact.sure and (fact.owner in entries or fact in self.premises.facts)
-        doubts = [*self._doubts(), *doubts, *cautions.doubts(claim)]
+        doubts = [*self._doubts(), *doubts, *cautions.doubts(claim, OPEN_SIZE)]
         arbitrary = {entry.name.text for entry in entries if entry.unconstrained}
         provisos = (*self._provisos(context, doubts), *cautions.usual(claim, arbitrary))
-        inferred = Inferred(self.premises.all(), provisos, tuple(dict.fromkeys(doubts)))
+        identity = cautions.is_identity(claim)
+        firm = tuple(dict.fromkeys(d.words for d in doubts if not (d.soft and identity)))
+        unfamiliar = self.knowledge.unfamiliar if claim.symbols() else None
+        unsure = unfamiliar and f"{unfamiliar} was not fully understood, and no small edit mends it"
+        unsure = next((doubt.words for doubt in doubts), unsure or "")
+        inferred = Inferred(self.premises.all(), provisos, firm, unsure)
         return Step(claim, self.place, self.relation.why, inferred)
 
-    def _unread(self, error: ReadError, doubts: list[str]) -> Unreadable:
+    def _unread(self, error: ReadError, doubts: list[Misgiving]) -> Unreadable:
         """A misfit is the author's only if each shape is, and no row can be meant as a column."""
         if error.needs is None:
             return self.relation.unread(error)
         own = error.token is not None and not isinstance(error.token.source, _Quoted)
         stated = not self.premises.choices and not self.premises.sizes
         plain = all(a != 1 and b != 1 for a, b in error.needs)
-        certain = own and stated and plain and not doubts and not any(self._doubts())
+        certain = (
+            own and stated and plain and all(doubt.soft for doubt in (*doubts, *self._doubts()))
+        )
         if not (certain and sizes.can_differ(error.needs, self._context().hypotheses)):
             error = ReadError(f"with the shapes that were inferred, {error.reason}", error.token)
         return replace(self.relation.unread(error), inferred=Inferred(self.premises.all()))
@@ -151,42 +159,46 @@ class Assembly:
         if fault := cautions.misreading(claim):
             raise ReadError(fault)
 
-    def _doubts(self) -> Iterator[str]:
+    def _doubts(self) -> Iterator[Misgiving]:
         premises, knowledge = self.premises, self.knowledge
         present = {entry.name.key for entry in [*premises.entries, *premises.invented.values()]}
         for doubt in knowledge.doubts:
             groups = (names for names in (doubt.names, doubt.partners) if names)
             if all(any(knowledge.key_of(name) in present for name in names) for names in groups):
-                yield f"{doubt.place} may state a hypothesis that was not understood"
+                words = f"{doubt.place} may state a hypothesis that was not understood"
+                yield Misgiving(words, doubt.soft)
         for fact in premises.dropped:
-            yield f"the hypothesis at {fact.said.place} was not understood"
+            yield Misgiving(f"the hypothesis at {fact.said.place} was not understood")
         for entry in premises.varied:
-            yield f"{entry.name.text} was taken as a free variable"
+            yield Misgiving(f"{entry.name.text} was taken as a free variable")
         direct = [*knowledge.reach(premises.names), *premises.invented.values()]
         for entry in direct:
-            owned = any(fact.owner is entry and fact.sure for fact in knowledge.facts)
-            if entry.is_free and not owned and not self._is_size(entry):
+            if entry.is_independent:
+                yield Misgiving(f"the independence of {entry.name.text} was not used", soft=True)
+            if not knowledge.is_determined(entry) and not self._is_size(entry):
                 yield from self._doubts_about(entry, direct)
 
     def _is_size(self, entry: Entry) -> bool:
         plain = entry.law is None and entry.kind != "function"
         return plain and self.premises.space(entry)[0] == r"\mathbb{N}"
 
-    def _doubts_about(self, entry: Entry, others: list[Entry]) -> Iterator[str]:
+    def _doubts_about(self, entry: Entry, others: list[Entry]) -> Iterator[Misgiving]:
         name = entry.name
         if entry.described is not None:
-            yield f"{name.text} is defined only in words, at {entry.described}"
+            yield Misgiving(
+                f"{name.text} is defined only in words, at {entry.described}", soft=True
+            )
         elif not entry.introduced or (name.is_decorated and not (entry.space or entry.law)):
-            yield f"the document does not say what {name.text} is"
+            yield Misgiving(f"the document does not say what {name.text} is", soft=True)
         elif len(set(self.premises.sizes.get(name.key, ()))) > 1:
-            yield f"the document does not give the shape of {name.text}"
+            yield Misgiving(f"the document does not give the shape of {name.text}", soft=True)
         for other in others:
             alike = other.name.letter.lower() == name.letter.lower() and not other.name.lower
             larger = other.kind == "matrix" or (other.kind == "vector" and entry.kind != "vector")
             if name.is_member and alike and larger and not other.is_alias:
-                yield f"{name.text} may be a part of {other.name.text}"
+                yield Misgiving(f"{name.text} may be a part of {other.name.text}")
 
-    def _provisos(self, context: Context, doubts: list[str]) -> Iterator[Proviso]:
+    def _provisos(self, context: Context, doubts: list[Misgiving]) -> Iterator[Proviso]:
         """What the text mentions about these symbols, and does not plainly assume here."""
         knowledge, present = self.knowledge, self.premises.entries
         for fact in reversed([fact for fact in knowledge.facts if not fact.sure]):
@@ -201,7 +213,8 @@ class Assembly:
                 hypotheses = wider.supposing(tokens_of(fact.said.text))
             except ReadError:
                 if fact.supposed and all(map(knowledge.find, fact.said.names)):
-                    doubts.append(f"the hypothesis at {fact.said.place} was not understood")
+                    words = f"the hypothesis at {fact.said.place} was not understood"
+                    doubts.append(Misgiving(words))
                 continue
             if new := tuple(h for h in hypotheses if h not in context.hypotheses):
                 yield Proviso(fact.said.text, new, fact.said.place)

@@ -4,12 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
+from typing import NamedTuple
 
 from theorycheck import terms as T
-from theorycheck.claims import Claim, Proviso
+from theorycheck.budget import Budget
+from theorycheck.claims import Claim, Proviso, Settings, Verdict
 
-CONDITION = "it may be a condition, and not a claim"
+
+class Misgiving(NamedTuple):
+    """Why a counterexample may not show a mistake."""
+
+    words: str
+    soft: bool = False
+    """Whether it gives way, for an identity that one small edit makes true."""
+
+
+CONDITION = Misgiving("it may be a condition, and not a claim", soft=True)
+GLANCE = 40
+"""Work for a first look at a relation whose role depends on whether it is true."""
+_KINKED = (T.ABS, T.MAX, T.MIN, T.SIGN, T.L1, T.PSEUDO_INVERSE, T.RANK, T.PROBABILITY)
 _AVERAGES = (T.MEAN, T.VARIANCE, T.COVARIANCE, T.PROBABILITY, T.CONDITIONAL_MEAN)
 _WEIGHTS = re.compile(r"w_|[pq]\b|[pq]_|\\(?:pi|alpha|lambda|theta)_|\\pi")
 _FRACTIONS = {
@@ -29,6 +44,24 @@ _FRACTIONS = {
 def _in_the_simplex(w: T.Term) -> list[T.Term]:
     total = T.ONES(T.dim_term(w.shape.rows)).T * w
     return [*T.for_every_entry(w, lambda entry: [entry >= 0]), T.EQ(total, 1)]
+
+
+def _is_either(low: int, label: T.Term) -> list[T.Term]:
+    return [T.OR(T.EQ(label, low), T.EQ(label, 1))]
+
+
+def at_a_glance(claim: Claim) -> Verdict:
+    from theorycheck import refute
+
+    return refute.glance(claim.unfolded().split()[0], Settings(), Budget(GLANCE)).verdict
+
+
+def is_identity(claim: Claim) -> bool:
+    """Whether it is an equation of smooth parts, which holds everywhere if it does in a region."""
+    statement = claim.statement
+    while statement.op is T.FOR_ALL:
+        statement = statement.args[3]
+    return statement.op is T.EQ and not any(t.op in _KINKED for t in T.subterms(statement))
 
 
 def misreading(claim: Claim) -> str:
@@ -58,14 +91,20 @@ def may_be_a_condition(claim: Claim) -> bool:
     return all(any(not T.has_named_law(symbol) for symbol in side) for side in loose)
 
 
-def doubts(claim: Claim) -> Iterator[str]:
+def doubts(claim: Claim, guessed: str) -> Iterator[Misgiving]:
+    """The name of a size that was guessed starts with `guessed`."""
+    symbols = T.free_symbols(claim.unfolded().statement)
+    sizes = {size.name for s in symbols for dim in s.shape for size in dim.free_symbols}
+    loose = [s for s in symbols if T.is_whole(s) and T.name_of(s) not in {*sizes, *"ijt"}]
+    if loose and any(size.startswith(guessed) for size in sizes):
+        yield Misgiving(f"{loose[0]} may be a size that the document does not give")
     if may_be_a_condition(claim):
         yield CONDITION
     for term in T.subterms(claim.statement):
         if term.op is T.NUMBER and term.data.denominator > 4 and claim.statement.op is T.EQ:
-            yield f"{term} may be rounded"
+            yield Misgiving(f"{term} may be rounded")
         if term.op in (T.DERIVATIVE, T.HESSIAN) and term.args[0] not in term.args[1].free:
-            yield f"nothing says how {term.args[1]} depends on {term.args[0]}"
+            yield Misgiving(f"nothing says how {term.args[1]} depends on {term.args[0]}")
 
 
 def usual(claim: Claim, unconstrained: set[str]) -> Iterator[Proviso]:
@@ -82,6 +121,8 @@ def usual(claim: Claim, unconstrained: set[str]) -> Iterator[Proviso]:
     sizes = [s for s in symbols if T.is_whole(s) and T.name_of(s) not in "ijkt"]
     random = [s for s in T.subterms(claim.statement) if s.op is T.RANDOM and not T.has_named_law(s)]
     random = [s for s in random if T.name_of(s) not in unconstrained]
+    related = [set(T.subterms(h)) for h in claim.hypotheses]
+    unrelated = [p for p in combinations(random, 2) if not any({*p} <= parts for parts in related)]
     options: list[tuple[str, list[T.Term], list[T.Term]]] = [
         ("symmetric", squares, [T.EQ(a, a.T) for a in squares]),
         ("positive definite", squares, [T.SUCC(a, T.zeros(a.shape)) for a in squares]),
@@ -90,8 +131,12 @@ def usual(claim: Claim, unconstrained: set[str]) -> Iterator[Proviso]:
         ("between 0 and 1", fractions, [h for s in fractions for h in (s > 0, s < 1)]),
         ("a probability vector", weights, [h for w in weights for h in _in_the_simplex(w)]),
         ("at least 2", sizes, [s >= 2 for s in sizes]),
-        ("independent", random, [T.INDEPENDENT(a, b) for a, b in combinations(random, 2)]),
+        ("independent", random, [T.INDEPENDENT(*pair) for pair in unrelated]),
     ]
+    labels = [s for s in symbols if T.name_of(s)[0] == "y" and s.is_vector and s not in bound]
+    for low in (0, -1):
+        coded = [h for y in labels for h in T.for_every_entry(y, partial(_is_either, low))]
+        options.append((f"{low} or 1", labels, coded))
     uncentred = [x for x in random if not any(x in T.subterms(h) for h in claim.hypotheses)]
     means = [T.EQ(T.MEAN(x), T.zeros(x.shape)) for x in uncentred]
     options.append(("of mean zero", uncentred, means))

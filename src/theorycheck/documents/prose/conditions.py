@@ -18,6 +18,7 @@ from theorycheck.latex.source import Tokens
 
 _ZEROS = ("0", r"\mathbf{0}", r"\boldsymbol{0}", r"\vec{0}")
 _DERIVATIVE = re.compile(r"\\nabla|\\partial|\\frac\{(?:\\partial|d\b|\\mathrm\{d\})|\S+'\([^']*$")
+_TO_SOLVE = re.compile(r"\b(?:solves?|solving|(?:to|must) (?:satisfy|verify|obey))\b[^,]*$")
 _OPTIMUM_IS = re.compile(r"\b(?:min|max)imiz(?:er|ed|ing)\b.*\b(?:is|at|by|gives|yields)\b")
 
 
@@ -37,7 +38,8 @@ class Conditions:
 
     @property
     def _assumes(self) -> bool:
-        return bool(re.search(r"\b(?:assum|suppos)", self.lead.words))
+        words = self.lead.words
+        return bool(re.search(r"\b(?:assum|suppos)", words)) and not _TO_SOLVE.search(words)
 
     def is_supposed(self, chain: list[Relation]) -> bool:
         cue = E.SUPPOSES.search(self.lead.words)
@@ -89,7 +91,7 @@ class Conditions:
         fact.solved = solved and not lasting
         if owner is not None:
             owner.introduced, owner.described, fact.scope = True, None, Scope.DOCUMENT
-            knowledge.doubts = [d for d in knowledge.doubts if d.names != (owner.name,)]
+            knowledge.settle(owner.name)
             variable = self.variable_of(owner.name)
             owner.space = owner.space or (variable.space if variable else None)
         elif not lasting and re.search(r"\b(?:called|say|said|iff|only if|exactly when)\b", words):

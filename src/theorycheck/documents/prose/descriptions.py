@@ -9,11 +9,13 @@ import re
 
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.english import VALUE, Mood
-from theorycheck.documents.prose.formulas import INDICES, Mention, Name, Target, names_in
+from theorycheck.documents.prose.formulas import INDICES, ORDERS, Mention, Name, Target, names_in
 from theorycheck.documents.prose.knowledge import Entry, Kind
-from theorycheck.documents.prose.phrases import Phrase
+from theorycheck.documents.prose.laws import named_law
+from theorycheck.documents.prose.moments import moments
+from theorycheck.documents.prose.phrases import Expression, Phrase
 from theorycheck.documents.prose.properties import properties
-from theorycheck.documents.prose.randomness import moments, named_law
+from theorycheck.documents.prose.telling import Telling
 from theorycheck.latex.groups import split
 from theorycheck.latex.respelling import tokens_of, written
 
@@ -25,17 +27,37 @@ _NOUNS: list[tuple[Kind, re.Pattern[str]]] = [
     ("vector", E.words("vectors?")),
     (
         "natural",
-        E.words("(?:positive )?integers?|natural numbers?|number of|sample size|dimension"),
+        E.words("positive integers?|natural numbers?|number of|sample size|dimension"),
     ),
-    ("scalar", E.words("scalars?|constants?|numbers?|reals|step ?size|learning rate|multiplier")),
+    (
+        "scalar",
+        E.words("scalars?|constants?|numbers?|integers?|reals|step ?size|learning rate"),
+    ),
 ]
 
 
+def describe_expression(telling: Telling, mention: Mention, words: str) -> str:
+    """The words that are left."""
+    phrase = Expression(telling, mention, words)
+    if not E.NEGATION.search(words) and not re.search("convex|concave|smooth|lipschitz", words):
+        properties(phrase)
+    if telling.mood in (Mood.ASSUME, Mood.IF) and E.RESTRICTS.search(phrase.words):
+        telling.doubt(names_in(mention.tokens), soft=not E.PINS.search(phrase.words))
+    return phrase.words
+
+
 class Description(Phrase):
+    is_a_topic = False
+    """Whether a pronoun in the next sentence may mean this name."""
+
     def apply(self) -> None:
         telling, name = self.telling, self.name
         known = self.knowledge.find(name)
+        if name.text == "i" and self.words.count(";") == 1:
+            self._of_each()
         if name.text in ("i", "j", "I") or name.letter == "I" or (known and known.directives):
+            return
+        if name.text == "k" and re.fullmatch(r"(?:each |every |any )?(?:class|set) ", self.words):
             return
         quantified = telling.mood is Mood.ANY or re.search(r"\b(?:let|fix|given) $", telling.before)
         if not self.words.strip() and not (
@@ -51,6 +73,7 @@ class Description(Phrase):
         if known and self._redeclares():
             telling.declared(name, self.place)
         self._denials()
+        self._role()
         self._shape()
         self._parts()
         self._meaning()
@@ -60,9 +83,28 @@ class Description(Phrase):
         self._kind()
         self._rest()
         self.entry.introduced |= bool(quantified) or telling.mood is not Mood.SO
+        self.is_a_topic = self.entry.kind != "natural"
+
+    def _of_each(self) -> None:
+        """ "Study i has variance v_i" speaks of the one family that is random."""
+        families = [
+            e.name for e in self.knowledge.entries.values() if e.name.is_member and e.random
+        ]
+        if len(families) == 1:
+            self.name = families[0]
+            moments(self)
+
+    def _role(self) -> None:
+        noun = rf"^(?:(?:be|is|denotes?) )?(?:{E.DETERMINER} )?((?:[a-z]+ ){{0,2}}[a-z]+) *(?:;|$)"
+        if not self.entry.role and (found := re.match(noun, self.words)):
+            self.entry.role = found[1]
 
     def _stands_apart(self, array: Entry) -> bool:
         """Whether `x_1` is being introduced, and is not an entry or a member of something known."""
+        if re.search(r"\bscalar\b", self.words.partition(";")[0]) and not self.name.is_member:
+            return True
+        if self.name.is_matrix_entry and array.kind in ("matrix", "square"):
+            return False
         if array.name.is_member or re.search(r"\b(?:entr|elem|compon|coord|iid|indep)", self.words):
             return False
         return (
@@ -73,6 +115,8 @@ class Description(Phrase):
         )
 
     def _of_entries(self, array: Entry) -> None:
+        if array.is_alias:
+            return
         if array.name.is_member or array.definition is not None:
             self.telling.doubt([array.name])
             return
@@ -88,12 +132,18 @@ class Description(Phrase):
     def _denials(self) -> None:
         self.entry.unconstrained |= bool(E.UNCONSTRAINED.search(self.words))
         denial = (
-            r"(?:not(?: necessarily| assumed)?|need not|possibly|no longer|may)(?: to)?(?: be)?"
+            r"(?:not(?! all| exceed)(?: necessarily| assumed)?|need not|possibly|no longer|may)"
+            r"(?: to)?(?: be)?"
         )
         while self.take(rf"{denial}(?: (?!matri|vector)[a-z]+){{1,3}}|nonsymmetric|nonsquare"):
             self.entry.unconstrained = True
-        if re.search(r"\b(?:either|or)\b", self.words) and E.RESTRICTS.search(self.words):
-            self.words = "equal"
+        either = re.sub(
+            rf"(?:either |equal to )?{E.QUANTITY} or {E.QUANTITY}|or equal", "", self.words
+        )
+        if re.search(r"\b(?:either|or)\b", either) and E.RESTRICTS.search(either):
+            # What is said before an aside with alternatives still stands.
+            start, bracket, _ = self.words.partition("(")
+            self.words = start if bracket and not re.search(r"\bor\b", start) else "equal"
 
     def _shape(self) -> None:
         size: list[str] | None = None
@@ -107,8 +157,13 @@ class Description(Phrase):
             size = [self.value(mark) for mark in found.groups() if mark]
         elif found := self.take(
             rf"({VALUE})[- ](?:dimensional|(?=vector))|of (?:length|dimension) ({VALUE})"
+            rf"|(?:with|has|have) ({VALUE}) (?:entries|components|coordinates|elements)"
         ):
-            size = [self.value(found[1] or found[2])] if "matri" not in self.words else None
+            size = (
+                [self.value(next(filter(None, found.groups())))]
+                if "matri" not in self.words
+                else None
+            )
         elif found := self.take(r"(?:in|of) (⟦v\d+⟧)"):
             upper = re.fullmatch(r"\S+?(?:\^\{?(.*?)\}?)?", self.value(found[1]))
             size = upper[1].split(r" \times ") if upper and upper[1] else []
@@ -129,6 +184,7 @@ class Description(Phrase):
             pattern = rf"{_ITH}({parts})s?(?: \w+)? of {whole}"
             if self.entry.definition is None and (found := self.take(pattern)):
                 array = telling.sentence.mentioned(found[2])[0].names[0]
+                self._shape_by_parts(array, self.entry, found[1])
                 telling.name_parts(name, array, slices.get(found[1], "_#"))
             return
         if self.entry.kind != "vector" and self.take(r"diagonal(?! entr| elem| of)"):
@@ -143,18 +199,26 @@ class Description(Phrase):
             mention = telling.sentence.mentioned(found[2])[0]
             first = next(iter(mention.names or names_in(mention.tokens)), name)
             member = Name.member(first.stem.rstrip("'"))
-            if not first.is_member or (member.stem == name.stem and found[1] in slices):
-                self.words += " equal"
+            if found[1].startswith(("entr", "elem")):  # "positive" may still need its noun
+                self.words = found.string.replace(found[2], "~")
+            if first.is_matrix_entry:
+                telling.name_entries(first, name)
+            elif not first.is_member or (member.stem == name.stem and found[1] in slices):
+                self.not_understood()
             elif "value" in found[1]:
                 self._spectrum(member, found[1], name.text, mention)
             elif member.stem != name.stem:
                 family = self.knowledge.entry(first if first.count else member, self.place)
-                size = family.size
-                if self.entry.space is None and size and family.count:
-                    sizes = [family.count, *size] if found[1] == "row" else [*size, family.count]
-                    telling.shape(name, sizes, self.place)
+                self._shape_by_parts(name, family, found[1])
                 part = "_{##}" if self.entry.is_diagonal else slices.get(found[1], "_#")
                 telling.name_parts(member, name, part)
+
+    def _shape_by_parts(self, whole: Name, family: Entry, part: str) -> None:
+        size, count = family.size, family.count
+        if self.knowledge.entry(whole, self.place).space is None and size and count:
+            self.telling.shape(
+                whole, [count, *size] if part == "row" else [*size, count], self.place
+            )
 
     def _spectrum(self, member: Name, which: str, matrix: str, mention: Mention) -> None:
         words = self.telling.sentence.words
@@ -207,16 +271,17 @@ class Description(Phrase):
             self.telling.shape(self.name, size, self.place)
             self.state(rf"\nabla {function.name.text}(#) = 0")
         else:
-            self.words += " equal"
+            self.not_understood()
 
     def _kind(self) -> None:
         entry = self.entry
-        head = re.split(r"\b(?:of(?<!number of)|with|whose|on|in|for|that|which)\b", self.words)[0]
+        words = self.original if "positive integer" in self.original else self.words
+        head = re.split(r"\b(?:of(?<!number of)|with|whose|on|in|for|that|which)\b", words)[0]
         kind: Kind = next((kind for kind, nouns in _NOUNS if nouns.search(head)), "")
         if kind == "natural" and entry.definition is None and not self.name.is_member:
             if not re.search(r"\bof ⟦", self.words) and entry.space is None:
                 self.telling.sizes(self.name.text)
-                self.take("(?:positive )?integers?")
+                self.take("integers?")
         elif kind != "natural" and not entry.kind:
             entry.kind = "scalar" if not kind and re.search(r"\breal\b", head) else kind
         if re.search(r"\b(?:reals?|matri\w+)\b", head) and self.telling.mood is Mood.ANY:
@@ -230,32 +295,34 @@ class Description(Phrase):
 
     def _rest(self) -> None:
         entry, telling, words = self.entry, self.telling, self.words
-        if entry.definition is not None:
-            supposed = telling.mood in (Mood.ASSUME, Mood.IF) and not telling.is_new(entry)
-            if supposed and E.RESTRICTS.search(words):
-                telling.doubt([self.name])
-            elif re.search(r"svd|decomposition", words) and "ortho" not in telling.sentence.words:
-                telling.doubt([name for name in entry.definition.names if name.is_capital])
+        supposed = telling.mood in (Mood.ASSUME, Mood.IF)
+        pinned = bool(E.PINS.search(words))
+        if self.knowledge.is_determined(entry):
+            if supposed and not telling.is_new(entry) and E.RESTRICTS.search(words):
+                telling.doubt([self.name], soft=not pinned)
+            elif entry.definition and re.search(r"svd|decomposition", words):
+                factors = [name for name in entry.definition.names if name.is_capital]
+                if "ortho" not in telling.sentence.words:
+                    telling.doubt(factors)
             return
         if entry.kind == "natural" and not re.search(r"\b(?:even|odd|rank of|large)\b", words):
+            return
+        if entry.law and not (supposed or telling.is_new(entry) or telling.mood is Mood.LET):
             return
         head = re.split(r"\b(?:of|with|on|in|from|for)\b", words)[0]
         fixed = not entry.law and not entry.random
         if E.OPAQUE.search(head) and not entry.kind and fixed:
             entry.opaque = self.place
-        coded = fixed and entry.space is None and E.CODED.search(head)
-        if (
-            coded
-            or E.RESTRICTS.search(words)
-            or E.SPECIAL_ARRAY.search(words)
-            or self._is_strange()
-        ):
-            telling.doubt([self.name])
-        elif fixed and self._is_determined(head) and not E.GIVEN.search(words):
+        if fixed and self._is_determined(head) and not E.GIVEN.search(words):
             indefinite = re.search(r"(?:^|; )(?:be |is )?an? ", words)
-            entry.described = entry.described if indefinite or entry.used else self.place
-        elif fixed and (others := self._related()):
-            telling.doubt([self.name], others)
+            bounded = set(self.mention.signs) & ORDERS
+            entry.described = entry.described if indefinite or entry.used or bounded else self.place
+        coded = fixed and entry.space is None and E.CODED.search(head)
+        special = E.SPECIAL_ARRAY.search(words) or self._is_strange()
+        if pinned or coded or special or E.RANGES.search(words):
+            telling.doubt([self.name], soft=not pinned)
+        elif fixed and not entry.described and (others := self._related()):
+            telling.doubt([self.name], others, soft=True)
 
     def _is_strange(self) -> bool:
         """Whether it says "is ..." with unknown words that are not a noun phrase."""

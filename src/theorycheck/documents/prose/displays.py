@@ -9,10 +9,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from theorycheck.claims import Step, Unreadable
+from theorycheck.claims import Step, Unreadable, Verdict
 from theorycheck.documents.prose import cautions
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.assembly import Assembly
+from theorycheck.documents.prose.cautions import Misgiving
 from theorycheck.documents.prose.conditions import Conditions, is_zero, stated
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.formulas import (
@@ -28,7 +29,7 @@ from theorycheck.documents.prose.formulas import (
     target,
 )
 from theorycheck.documents.prose.knowledge import Entry, Fact, Knowledge, Said, Scope
-from theorycheck.documents.prose.mentions import DEFINING, take_in
+from theorycheck.documents.prose.mentions import DEFINING, stacked, take_in
 from theorycheck.documents.prose.sentences import Sentence
 from theorycheck.documents.prose.telling import Telling
 from theorycheck.documents.prose.usage import Usage
@@ -55,7 +56,7 @@ class Displays:
 
     def read(self, tokens: Tokens, lead: Sentence, before: Tokens) -> list[Step | Unreadable]:
         """`lead` is the sentence before the display, and `before` the end of the last one."""
-        self._lead = lead
+        self._lead, self.knowledge.topic = lead, []
         self.usage.note(tokens)
         results: list[Step | Unreadable] = []
         for part, arrow in pieces(self._without_asides(list(flattened(tokens))), (r"\implies",)):
@@ -126,7 +127,7 @@ class Displays:
 
     def _is_model(self, mention: Mention) -> bool:
         subject, *given = split(mention.sides[0], r"\mid")
-        names = Mention(subject, mention.place).names if subject else []
+        names = stacked(subject) or (Mention(subject, mention.place).names if subject else [])
         entries = [entry for name in names if (entry := self.knowledge.entries.get(name.key))]
         if not names or any(entry.directives or (given and entry.law) for entry in entries):
             return False
@@ -148,7 +149,8 @@ class Displays:
         name, entry = found.name, self.knowledge.find(found.name)
         if name.stem == "E" and not self._are_variables(found.parameters, relation.right):
             return None
-        if entry is None:
+        labelled = entry and entry.name.key != name.key and re.match(r"\\(?:math|text)", name.lower)
+        if entry is None or labelled:
             return found
         if entry.name.key != name.key and entry.definition is not None:
             return found if "+" in name.lower and self._says(E.DEFINES) else None
@@ -184,6 +186,8 @@ class Displays:
             yield from self._restatement(found, entry, chain)
         elif plain and not marked and self._conditions.solves(name, first):
             yield from self._solution(found, chain)
+        elif plain and circular and self._conditions.is_supposed(chain):
+            self._conditions.suppose(first, solved=True)
         elif plain and circular:
             if not (marked or re.search(r"updat|iterat|repeat|rule|step", self._lead.words)):
                 yield from self._claims(chain)
@@ -222,7 +226,11 @@ class Displays:
         elsewhere, anew = entry.section != knowledge.section, self._says(E.REDEFINES)
         derives, defines = self._says(E.DERIVES), self._says(E.DEFINES)
         anew |= elsewhere and found.parameters != entry.parameters
+        derives |= bool(re.search(r"\b(?:any|every|all)\b", self._lead.words)) and not defines
         redefines = (novel and anew) or (not derives and (novel or (defines and elsewhere)))
+        if (novel or redefines) and self._at_a_glance(first) is Verdict.SUPPORTED:
+            yield from self._claims(chain)
+            return
         if redefines and name not in body:
             lost = [
                 e.name for e in known if e.is_free and e.kind != "natural" and e not in variables
@@ -231,34 +239,54 @@ class Displays:
             if lost:
                 knowledge.doubt([name], first.sign.place, Scope.SECTION, lost)
             return
+        novel &= not re.search(r"\b(?:any|every|all)\b", self._lead.words)
         doubtful = novel or anew or (not derives and (defines or elsewhere))
         yield from self._claims(chain, "it may define the symbol anew" * doubtful)
         if novel:
             knowledge.doubt([name], first.sign.place, Scope.SECTION)
 
     def _solution(self, found: Target, chain: list[Relation]) -> Results:
-        first, conditions = chain[0], self._conditions
-        variable = conditions.variable_of(found.name)
-        if conditions.on(self.knowledge.entries.get(found.name.key)) or variable is None:
-            yield from self._claims(chain)
-            return
-        # The solution gets a name of its own here: check it as the variable, and then define it.
-        text = variable.name.text + "^2" * (found.form == r"\sqrt{#}")
-        yield from self._claims([replace(first, left=tokens_of(text))])
-        self._telling(first.sign).define(found, first.right, first.sign.place)
+        first, conditions, knowledge = chain[0], self._conditions, self.knowledge
+        variable, entry = conditions.variable_of(found.name), knowledge.entries.get(found.name.key)
+        if conditions.on(entry) or variable is None:
+            yield from self._claims(chain[:1])
+            own = [fact for fact in conditions.on(entry) if fact.owner is entry]
+            explicit = found.name not in names_in(first.right)
+            if own and explicit and self._at_a_glance(first) is Verdict.SUPPORTED:
+                # As a formula it is easier to reason with, and is random if its parts are.
+                knowledge.facts = [fact for fact in knowledge.facts if fact not in own]
+                self._telling(first.sign).define(found, first.right, first.sign.place)
+        else:
+            # The solution gets a name of its own: check it as the variable, and then define it.
+            text = variable.name.text + "^2" * (found.form == r"\sqrt{#}")
+            as_variable = replace(first, left=tokens_of(text))
+            yield from self._claims([as_variable])
+            wrong = self._at_a_glance(as_variable) is Verdict.REFUTED
+            self._telling(first.sign).define(found, first.right, first.sign.place)
+            if wrong:
+                knowledge.doubt([found.name], first.sign.place, Scope.DOCUMENT)
         yield from self._claims(chain[1:])
 
-    def _claims(self, chain: list[Relation], doubt: str = "") -> Results:
+    def _step(self, relation: Relation, doubts: list[Misgiving]) -> Step | Unreadable:
         habits = Habits(self._primes, tuple(self.knowledge.norms.items()))
-        doubts = [doubt] if doubt else []
+        return Assembly(relation, self.knowledge, self.usage, habits).result(doubts)
+
+    def _at_a_glance(self, relation: Relation) -> Verdict:
+        step = self._step(relation, [])
+        return cautions.at_a_glance(step.claim) if isinstance(step, Step) else Verdict.UNREAD
+
+    def _claims(self, chain: list[Relation], doubt: str = "") -> Results:
+        doubts = [Misgiving(doubt)] if doubt else []
         words, solving = self._lead.words, any(f.sure and f.solved for f in self.knowledge.facts)
         of_a_name = solving and target(chain[0].left) is not None if chain else False
         if hedge := E.HEDGES.search(words) or (not of_a_name and E.SPECIALISES.search(words)):
-            doubts.append(f'"{hedge[0].strip("⟦ ")}" at {self._lead.place} may qualify it')
+            doubts.append(
+                Misgiving(f'"{hedge[0].strip("⟦ ")}" at {self._lead.place} may qualify it')
+            )
         if len(chain) == 1 and self._is_bare_bound(chain[0]):
             doubts.append(cautions.CONDITION)
         for relation in chain:
-            step = Assembly(relation, self.knowledge, self.usage, habits).result([*doubts])
+            step = self._step(relation, doubts)
             suspect = doubts or (isinstance(step, Step) and cautions.may_be_a_condition(step.claim))
             if len(chain) == 1 and suspect:
                 # If it was a condition after all, later steps rest on it.

@@ -7,6 +7,14 @@ from enum import Enum
 
 NAME = r"⟦[nr]\d+⟧"
 VALUE = r"⟦[nre]\d+⟧"
+NUMBERS = {
+    "one half": r"\frac{1}{2}",
+    "a half": r"\frac{1}{2}",
+    "zero": "0",
+    "one": "1",
+    "two": "2",
+}
+QUANTITY = rf"(?:{VALUE}|(?<![\w⟦])(?:-?\d+(?:\.\d+)?(?![\w%])|(?:{'|'.join(NUMBERS)})\b))"
 DETERMINER = r"(?:an?|the|any|some|each|every|all|our|its|their|another|two|three|this|these)"
 
 
@@ -33,8 +41,9 @@ _CUES = {
     r"|for(?= ⟦[rt]| an? )|(?:sett|tak|choos|pick|plugg|substitut|putt|lett)ing|substitute",
     Mood.SO: r"then|so|hence|thus|therefore|since|because|as(?= ⟦[nr]\d+⟧ (?:is|are|has)| ⟦t)|using"
     r"|used?|gives?|yields?|implies|note|notice|observe|show|shows|prove|verify|check|get|obtain"
-    r"|we have|follows|find|which|whence|consequently|ie|eg|see|know|fact|claim|means|whether"
-    r"|conclude|becomes?|unless|otherwise|by(?! ⟦)",
+    r"|we have|follows|find|which|whence|consequently|ie|eg|see|know|fact|claim|whether"
+    r"|conclude|becomes?|unless|otherwise|(?<![a-z] )by(?! ⟦)|(?<=and )by(?! ⟦)"
+    r"|(?:(?<=this )|(?<=that )|(?<=it )|(?<=⟧ ))means",
     Mood.LET: r"let|let's|defin(?:e|ed|ing)|denot(?:e|ing)|writ(?:e|ing)|put|set(?= ⟦)|choose|pick"
     r"|call|fix|consider|take|given|introduce|throughout|here|where|with|for some|recall",
 }
@@ -59,9 +68,10 @@ def mood_at(text: str, position: int) -> Mood:
 
 CONTINUES = words(
     """then|hence|thus|so|therefore|in (?:this|that) case|in particular|consequently|which|and
-    |it follows|this (?:gives|yields|implies|means|is)|solving|rearranging
+    |it follows|this (?:gives|yields|implies|means|is)
     |that is|or|ie|equivalently
-    |dividing|multiplying|simplifying|we (?:get|obtain|find)|gives|yields|whose|where|here"""
+    |(?!turning|returning|going|moving)[a-z]+ing|we (?:get|obtain|find)|gives|yields
+    |whose|where|here"""
 )
 TRAILS = words("where|with|for|if|when|whenever|provided|here|in which|as long as|assuming|and ⟦.*")
 NEW_CLAUSE = words(
@@ -79,33 +89,35 @@ RELEASES = words(
 )
 NEGATION = words(r"not|never|cannot|no longer|neither|nor|without|fails?|\w+n't|either|or|than")
 
-RESTRICTS = words(
-    r"""cent(?:e?red)|standardi[sz]ed|normali[sz]ed|whitened|scaled|subtracted|orthogonal|orthonormal
-    |unitary|isotropic|sorted|ordered|(?:non)?(?:in|de)creasing|monotone|sparse|bounded|stochastic
-    |triangular|diagonal|symmetric|(?:semi)?definite|singular|invertible|idempotent|projection
-    |projector|rank|unit|zero|mean zero|sums? to|adds? up|simplex|uncorrelated|correlated|convex
-    |concave|smooth|lipschitz|subgaussian|subexponential|gaussian|normal(?:ly)?|uniform(?:ly)?
-    |distributed|drawn|sampled|small|large|enough|sufficiently|close|near|at (?:most|least)|less
-    |greater|smaller|larger|exceeds?|between|equal|same size|distinct|nonzero|(?:non)?positive
-    |(?:non)?negative|integer|even|odd|binary|one hot|commut\w+|satisf\w+|solves?|chosen|separable
-    |unbiased|homoscedastic|intercept|ones|span\w*|range|null|perpendicular|parallel|proportional
-    |feasible|belongs?|lies?|contains?|supported|permutation|rotation|balanced|stationary
-    |exchangeable|copy|copies|conjugate|maximal|minimal|basis|constraints?|eigen\w+"""
+PINS = words(
+    r"""cent(?:e?red)|standardized|normalized|whitened|scaled|subtracted|orthogonal|orthonormal
+    |unitary|isotropic|stochastic|triangular|diagonal|symmetric|(?:semi)?definite|singular(?! val)
+    |idempotent|projection|projector|unit|(?<!all )zero|vanish\w+|sums? to|adds? up|simplex
+    |(?:un)?correlated|jointly|gaussian|normal(?:ly)?|uniform(?:ly)?|distributed|drawn|sampled|equal
+    |same size|binary|one hot|commut\w+|satisf\w+|solves?|chosen|unbiased|homoscedastic|ones|span\w*
+    |null|perpendicular|parallel|proportional|permutation|rotation|balanced|exchangeable|copy
+    |copies|conjugate|basis|constraints?|eigenve\w+|eigenbasis|(?:less|smaller|larger) by"""
 )
+"""Words that may tie a symbol down by an equation."""
+RANGES = words(
+    r"""sorted|ordered|(?:non)?(?:in|de)creasing|monotone|sparse|bounded|invertible|rank|convex
+    |concave|smooth|lipschitz|subgaussian|subexponential|small|large|enough|sufficiently|close|near
+    |at (?:most|least)|less|greater|smaller|larger|exceeds?|(?:strictly )?between|distinct|nonzero
+    |not all|(?:non)?positive|(?:non)?negative|integers?|whole|even|odd|separable|range|feasible
+    |belongs?|lies?|contains?|supported|stationary|maximal|minimal|eigenvalues?|spectrum"""
+)
+"""Words that may only confine it to a region."""
+RESTRICTS = re.compile(f"(?:{PINS.pattern}|{RANGES.pattern})")
 ABOUT_THE_DATA = words(
-    r"cent(?:e?red)|standardiz\w+|normalized?|whiten\w*|orthonormal|intercept|sorted|zero mean"
-    r"|mean zero|unit (?:norm|length|variance)|without loss of generality|wlog|one[- ]hot"
+    r"cent(?:e?red)|standardiz\w+|normalized?|whiten\w*|orthonormal|intercept(?! ⟦| +and)|sorted"
+    r"|zero mean|mean zero|unit (?:norm|length|variance)|without loss of generality|wlog|one[- ]hot"
 )
-POINTS_BACK = re.compile(
-    r"(?:they|these|those|both|the two|each of them|it)\b"
-    r"(?! (?:follows|remains|suffices|turns|holds|is (?:\w+ )?(?:easy|clear|enough|\w+ to)))"
+IN_PASSING = words("usually|often|typically|sometimes|some (?:books|authors|people)")
+CONNECTIVES = words(
+    r"""let|then|so|hence|thus|therefore|since|because|if|when|assume|suppose|define|denotes?|write
+    |put|take|fix|consider|by|gives?|yields?|get|obtain|follows|show|note|recall|such|set|setting
+    |gradient|zero|holds|proof|lemma|theorem|claim|equals?|sides?|ie|finally|similarly|indeed"""
 )
-"""A subject that stands for symbols named earlier, of which anything may then be said."""
-OF_FORMULAS = words(
-    r"they|these|those|two|them|terms?|sides?|pieces?|parts?|expressions?|sums?|products?|forms?"
-    r"|linear|affine|quadratic|independent|cancels?|factors?|splits?|into|by"
-)
-"""Words that describe the formula at hand, and add no hypothesis to it."""
 DETERMINED = words(
     r"""(?:sample|empirical|posterior|conditional|marginal|updated|pooled) \w+|average|residuals?
     |gradients?|hessian|jacobian|derivative|estimat(?:e|es|or|ors)|mle|solution|optim\w+|best
@@ -136,23 +148,25 @@ HEDGES = words(
     r"""with (?:high )?probability (?:at least|⟦|one|1)|high probability|approximat\w+|roughly
     |asymptotic\w*|in the limit|(?:large|small) enough|sufficiently|for (?:large|small)
     |(?<!add )(?<!adds )up to
-    |(?:ignor|neglect|omitt)ing|(?:dropp|discard)ing (?:\w+ ){0,3}(?:terms?|constants?)
+    |to (?:first|second) order|(?:ignor|neglect|omitt)ing
+    |(?:dropp|discard)ing (?:\w+ ){0,3}(?:terms?|constants?)
     |there (?:exists?|is an?|are)|tempt\w+|wrong\w*|false
-    |incorrect\w*|naive\w*|not (?:true|hold|the case)|we (?:want|need|would like|wish|seek|hope)
+    |incorrect\w*|naive\w*|not (?:true|hold|the case)
+    |we (?:want|need|would like|wish|seek|hope)(?=(?: [^ ,:]+){0,5}[ ,:]*$)
     |at (?:the|an?|this|that) (?:\w+ )?(?:optimum|minimum|maximum|solution|minimizer|convergence)
-    |on (?:the|this|that) event|in (?:one|two) dimensions?|special case|equality|on average
-    |in expectation|suffices|must|should|conditional(?:ly)? on|conditioned|leading order
+    |on (?:the|this|that) event|in (?:one|two) dimensions?|special case|equality
+    |suffices|must|should|conditional(?:ly)? on|conditioned|leading order
     |under (?:the|this|these|that|assumption)|constant terms?|additive constant|unless|otherwise"""
 )
 SPECIALISES = words(
     r"""(?:minimiz|maximiz|optimiz|tun|balanc|send)ing|(?:go|goes|tends?) to|infinity|equilibrium
     |steady state|fixed point|^after [a-z]+ing(?<!simplifying)(?<!expanding)(?<!rearranging)
-    |by (?:orthogonality|symmetry|assumption|construction|hypothesis|stationarity|optimality)
+    |by (?:orthogonality|assumption|construction|hypothesis|stationarity|optimality)
     |^for (?:the|our) (?:[a-z]+ )*(?:problem|example|case|model|setting|data)\b
-    |^(?:for|in|with) (?:an?|this|that|such) [a-z ,]*$(?<!way)"""
+    |^(?:for|in|with) (?:an?|this|that|such) [a-z ,]*$(?<!way)(?<!one,)"""
 )
 """A lead that picks particular values of the symbols, and does not say which."""
-CHANGES_ALL = words(r"base (?:2|two|10|ten|⟦e\d+⟧)|in bits|jointly|correlation(?= ⟦)")
+CHANGES_ALL = words(r"base (?:2|two|10|ten|⟦e\d+⟧)|in bits|numerator layout|vectors are rows")
 CODED = words("labels?|indicators?|signs?|class(?:es)?|coded?|encod\\w+")
 DEFINES = words(
     r"defin\w+|denot\w+|let|write(?! (?:this|it|the))|call\w*|put|introduc\w+|consider|take"
@@ -173,7 +187,8 @@ ZEROES = words(
 )
 SUPPOSES = re.compile(
     r"(?:\b(?:assum\w+|suppos\w+|requir\w+|impos\w+|such that|subject to|satisfying|constraints?"
-    r"|solutions? (?:of|to)|solves?|root of)\b(?P<rest>[^,⟦]{0,50})"
+    r"|solutions? (?:of|to)|solves?|by solving|root of|(?:to|must) (?:satisfy|verify|obey))\b"
+    r"(?P<rest>[^,⟦]{0,50})"
     r"|\b(?:if|iff|whenever|when|provided|means|condition(?: is)?)(?: that)?)"
     r"(?:,? for (?:all|any|every|each|some) [^,]*,?)?[ :]*$"
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -64,6 +65,15 @@ class Name:
     def text(self) -> str:
         """For a family, its typical member."""
         return f"{self.stem}_i" if self.count else self.marked or self.stem
+
+    @property
+    def listing(self) -> str:
+        """For a family, all of it."""
+        return rf"{self.stem}_1, \dots, {self.stem}_{{{self.count}}}" if self.count else self.text
+
+    @property
+    def is_matrix_entry(self) -> bool:
+        return bool(re.fullmatch("[ijkl],?[ijkl]", self.lower))
 
     @property
     def letter(self) -> str:

@@ -70,6 +70,12 @@ class Entry:
     is_alias: bool = False
     """Whether its definition only names a part of another symbol, or gathers such parts."""
     is_diagonal: bool = False
+    is_independent: bool = False
+    """Whether its members are said to be, though not to share a law."""
+    mean: str = ""
+    spread: str = ""
+    role: str = ""
+    """What the text calls it, such as "step size"."""
     block: int = 0
 
     @property
@@ -115,7 +121,9 @@ class Fact:
     @property
     def is_numeric(self) -> bool:
         """Whether it only gives one symbol a number."""
-        return not self.by_directive and bool(re.fullmatch(r"\S+ = -?[\d./ ]+", self.said.text))
+        return not self.by_directive and bool(
+            re.fullmatch(r"[^\s\[(]+ = -?[\d./ ]+", self.said.text)
+        )
 
 
 @dataclass(eq=False)
@@ -127,6 +135,8 @@ class Doubt:
     scope: Scope
     partners: tuple[Name, ...] = ()
     """If there are any, the text only relates the names to these."""
+    soft: bool = False
+    """Whether it can only confine them to a range."""
 
 
 class Knowledge:
@@ -140,8 +150,10 @@ class Knowledge:
         self.section = 0
         self.theorem = 0
         """The number of the theorem that we are in, or in whose proof; else 0."""
-        self.aim = "min"
-        """Whether the text last spoke of minimising or of maximising."""
+        self.topic: list[Name] = []
+        """What the last sentence was about."""
+        self.unfamiliar: Place | None = None
+        """The last sentence with a word that no rule knows."""
 
     def find(self, name: Name) -> Entry | None:
         """The entry of a name, or of the family, sequence or array that it is a member of."""
@@ -219,10 +231,22 @@ class Knowledge:
         return fact
 
     def doubt(
-        self, names: Iterable[Name], place: Place, scope: Scope, partners: Iterable[Name] = ()
+        self,
+        names: Iterable[Name],
+        place: Place,
+        scope: Scope,
+        partners: Iterable[Name] = (),
+        soft: bool = False,
     ) -> None:
-        self.doubts.append(Doubt(tuple(names), place, scope, tuple(partners)))
+        self.doubts.append(Doubt(tuple(names), place, scope, tuple(partners), soft))
         del self.doubts[:-MAX_FACTS]
+
+    def settle(self, name: Name) -> None:
+        """A formula now says what the words about this name said."""
+        self.doubts = [doubt for doubt in self.doubts if doubt.names != (name,)]
+
+    def is_determined(self, entry: Entry) -> bool:
+        return not entry.is_free or any(fact.owner is entry and fact.sure for fact in self.facts)
 
     def end(self, scope: Scope) -> None:
         if scope is Scope.SECTION:

@@ -15,15 +15,16 @@ from theorycheck.documents.prose.formulas import (
     is_number,
     listed,
     names_in,
+    plain_name,
 )
 from theorycheck.documents.prose.knowledge import Entry, Said, Scope
-from theorycheck.documents.prose.telling import Telling
+from theorycheck.documents.prose.telling import Pair, Telling
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import cut, split, texts
 from theorycheck.latex.laws import is_law
 from theorycheck.latex.names import Cursor, Scripts, spelling
-from theorycheck.latex.respelling import written
-from theorycheck.latex.source import ReadError, Tokens
+from theorycheck.latex.respelling import tokens_of, written
+from theorycheck.latex.source import ReadError, Token, Tokens
 
 DEFINING = (":=", r"\equiv", r"\doteq")
 _RANGE = re.compile(r".*(?:\\dots,? |\\in ?\[|1 \\le \w(?:, \w)? \\le )(.+?)(?:\\\}|\])?")
@@ -52,6 +53,11 @@ def take_in(mention: Mention, telling: Telling) -> None:
             entry.kind, entry.introduced = "function", True
             entry.space = Said.of(mention.text.partition(": ")[2], mention.place)
             telling.sizes(*re.findall(r"\^\{?(\w)", entry.space.text))
+    elif names and signs == ["="] and texts(mention.sides[1]) == [r"\pm", "1"]:
+        for name in names:
+            _membership(name, tokens_of(r"\{-1, 1\}"), telling)
+    elif signs == [r"\sim"] and (pair := stacked(mention.sides[0])):
+        _joint_distribution(pair, mention.sides[1], telling)
     elif signs == [r"\sim"]:
         _distribution(mention, telling)
     elif len(names) == 1 and signs[0] in ("=", *DEFINING) and _equation(mention, telling):
@@ -114,6 +120,35 @@ def _membership(name: Name, space: Tokens, telling: Telling) -> None:
         telling.doubt([name])
 
 
+def _blocks(tokens: Tokens) -> list[list[Token]]:
+    """The cells of a written-out matrix or tuple, row by row."""
+    written_out = tokens and ("matrix" in tokens[0].text or tokens[0].text in ("(", "["))
+    if not written_out or len(tokens) not in (1, 3):
+        return []
+    return [cell for cell in split(tokens[0].inside, "&", r"\\", ",") if cell]
+
+
+def stacked(tokens: Tokens) -> list[Name]:
+    """The two names of a column such as `(x, y)`."""
+    names = [plain_name(cell) for cell in _blocks(tokens)]
+    plain = [name for name in names if name and not name.is_member]
+    return plain if len(plain) == len(names) == 2 else []
+
+
+def _joint_distribution(names: list[Name], law: Tokens, telling: Telling) -> None:
+    parameters = split(law[-1].inside, ",") if law and law[0].text in (r"\mathcal{N}", "N") else []
+    if len(parameters) == 2:
+        mean, spread = parameters
+        means = [written(cell) for cell in _blocks(mean) or [mean] * 2 * is_number(mean)]
+        means = means or [written(mean)] * 2 * ("{0}" in written(mean))
+        if len(means) == 2 and len(blocks := [written(cell) for cell in _blocks(spread)]) == 4:
+            first, second = map(Pair, names, means, blocks[::3])
+            telling.joint_law(first, second, blocks[1])
+            return
+    for name in names:
+        telling.knowledge.entry(name, telling.place).opaque = telling.place
+
+
 def _distribution(mention: Mention, telling: Telling) -> None:
     subject, given, _ = cut(mention.sides[0], (r"\mid",))
     names = [found.name for found in listed(subject) if found.form == "#"]
@@ -158,7 +193,7 @@ def _equation(mention: Mention, telling: Telling) -> bool:
     elif entry is not None and (entry.directives or entry.kind == "natural" or mood is Mood.SO):
         return False
     elif not found.parameters and (
-        mood is Mood.IF or is_number(body) or _is_variable(entry, telling)
+        (mood is Mood.IF and entry is not None) or is_number(body) or _is_variable(entry, telling)
     ):
         telling.substitute(found, body, sure=explicit or mood is Mood.IF)
         return True

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from theorycheck.documents.prose.formulas import Mention, Name, Target
+from theorycheck.documents.prose.english import NUMBERS
+from theorycheck.documents.prose.formulas import Mention, Name, Target, names_in
 from theorycheck.documents.prose.knowledge import Entry
 from theorycheck.documents.prose.telling import Telling
-from theorycheck.latex.respelling import written
+from theorycheck.latex.groups import has, split
+from theorycheck.latex.respelling import tokens_of, written
 
 
 class Phrase:
@@ -30,27 +32,73 @@ class Phrase:
     def entry(self) -> Entry:
         return self.knowledge.entry(self.name, self.place)
 
+    @property
+    def earlier(self) -> Sequence[Name]:
+        """The names that are listed before this one, and described with it."""
+        together = self.together
+        return together[: together.index(self.name)] if self.name in together else ()
+
     def take(self, pattern: str) -> re.Match[str] | None:
         match = re.search(rf"(?<![a-z])(?:{pattern})(?![a-z])", self.words)
         if match:
             self.words = f"{self.words[: match.start()]} ~ {self.words[match.end() :]}"
         return match
 
+    def not_understood(self) -> None:
+        """Leave a word that raises a doubt."""
+        self.words += " equal"
+
     def value(self, mark: str) -> str:
         """The formula at a placeholder, without any bound on it; or a number in words."""
-        if mentions := self.telling.sentence.mentioned(mark):
-            return written(mentions[0].sides[0])
-        return {"zero": "0", "one": "1"}.get(mark, mark)
+        mentions = self.telling.sentence.mentioned(mark)
+        if not mentions:
+            return NUMBERS.get(mark, mark)
+        side = next(side for side in [*mentions[0].sides, []] if names_in(side) or not side)
+        side = side or mentions[0].sides[0]
+        parts = split(side, ",")
+        if has(side, (r"\dots",)):
+            return re.sub(r"_\{?1\}?", "_i", written(parts[0]))
+        several = len(parts) == len(self.together) > 1
+        return written(parts[len(self.earlier)] if several else side)
+
+    def parameter(self, mark: str) -> str:
+        """A value whose symbols, if they are new, are introduced by standing here."""
+        value = self.value(mark)
+        for name in names_in(tokens_of(value)):
+            if not name.may_be_built_in and not (name.is_member and self.knowledge.find(name)):
+                self.knowledge.entry(name, self.place).introduced = True
+        return value
 
     def state(self, *forms: str) -> None:
         for form in forms:
             self.telling.state(form.replace("#", self.name.text))
 
 
+class Expression(Phrase):
+    """Words about a formula that is not a name, as in "assume that X^T X is invertible"."""
+
+    def __init__(self, telling: Telling, mention: Mention, words: str) -> None:
+        name = Name(f"({mention.text})")
+        super().__init__(telling, Target(name), mention, words, ())
+        capital = any(part.is_capital for part in names_in(mention.tokens))
+        self._entry = Entry(name, 0, 0, mention.place, "matrix" if capital else "")
+
+    @property
+    def entry(self) -> Entry:
+        return self._entry
+
+
 def _own_share(words: str, name: Name, together: Sequence[Name]) -> str:
-    """Of "the largest and smallest ...", the part that is about one of two names."""
+    """Of "the largest and smallest ...", or "means a & b", the part about one of several names."""
+    position = together.index(name) if name in together else 0
+
+    def own(match: re.Match[str]) -> str:
+        items = match[2].split(" & ")
+        return match[1] + items[position] if len(items) == len(together) else "equal"
+
     item = r"(largest|smallest|maximum|minimum|⟦[sl]\d+⟧)"
     pair = re.search(rf"{item} and (?:the )?{item}", words)
-    if pair and len(together) == 2 and name in together:
-        return words[: pair.start()] + pair[together.index(name) + 1] + words[pair.end() :]
-    return "equal" if "respectively" in words else words
+    if pair and len(together) == 2:
+        return words[: pair.start()] + pair[position + 1] + words[pair.end() :]
+    shared = re.sub(r"([a-z]s )([^ ,]+(?: & [^ ,]+)+)(?:,? respectively)?", own, words)
+    return "equal" if "respectively" in shared else shared

@@ -21,7 +21,7 @@ from theorycheck.latex.groups import texts
 from theorycheck.latex.respelling import renamed, tokens_of, written
 from theorycheck.latex.source import Tokens
 
-_OPEN_SIZE = r"\mathsf{d}"
+OPEN_SIZE = r"\mathsf{d}"
 _USUALLY_RANDOM = (*"XYZUVW", r"\epsilon", r"\varepsilon", r"\xi")
 _USUALLY_FUNCTIONS = (*"fghFJL", r"\ell", r"\phi")
 _AVERAGE = re.compile(r"\\sim|\\perp|\{(?:E|P|V|Pr|[Vv]ar|[Cc]ov)\}|\b[EP] ?[\[(]")
@@ -118,7 +118,7 @@ class Premises:
     def equate(self, size: T.Dim, other: T.Dim) -> bool:
         """Narrow a guessed size, though never to 1: that would be another kind of symbol."""
         if (
-            not (size.is_Symbol and size.name.startswith(_OPEN_SIZE))
+            not (size.is_Symbol and size.name.startswith(OPEN_SIZE))
             or other == 1
             or other.has(size)
         ):
@@ -139,7 +139,7 @@ class Premises:
         found += [
             Premise(rf"let {index} \in \mathbb{{N}}", None) for index in self._fixed_indices()
         ]
-        open_sizes = {s for size in self.sizes.values() for s in size if s.startswith(_OPEN_SIZE)}
+        open_sizes = {s for size in self.sizes.values() for s in size if s.startswith(OPEN_SIZE)}
         if open_sizes:
             found.append(Premise(rf"let {', '.join(sorted(open_sizes))} \in \mathbb{{N}}", None))
         found += [self.assumption(fact) for fact in self.facts if fact not in self.dropped]
@@ -258,7 +258,7 @@ class Premises:
     def _open_sizes(self, key: str, how_many: int) -> list[str]:
         if key not in self.sizes:
             numbers = (str(n) if n < 10 else f"{{{n}}}" for n in islice(self._numbers, how_many))
-            self.sizes[key] = [f"{_OPEN_SIZE}_{number}" for number in numbers]
+            self.sizes[key] = [f"{OPEN_SIZE}_{number}" for number in numbers]
         return self.sizes[key]
 
     def space(self, entry: Entry) -> tuple[str, Place | None]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 
 from theorycheck.documents.prose import english as E
-from theorycheck.documents.prose.english import VALUE
+from theorycheck.documents.prose.english import QUANTITY, VALUE
 from theorycheck.documents.prose.knowledge import Fact, Kind, Said
 from theorycheck.documents.prose.phrases import Phrase
+
+_TO_ONE = r"(?:that |which )?(?:sum|sums|summing|add up|adding up) to (?:one|1)"
 
 # The words, the kind that they imply, and what they state of the symbol #.
 _PROPERTIES: list[tuple[str, Kind, list[str]]] = [
@@ -37,6 +39,20 @@ _PROPERTIES: list[tuple[str, Kind, list[str]]] = [
         [r"#^\top # \succ 0"],
     ),
     (r"full row rank|(?:linearly )independent rows", "matrix", [r"# #^\top \succ 0"]),
+    (
+        r"(?:cent(?:e?red)|mean zero|zero mean) columns"
+        r"|columns (?:that )?(?:are |have been |have )(?:cent(?:e?red)|mean zero|zero mean)",
+        "matrix",
+        [r"#^\top \mathbf{1} = 0"],
+    ),
+    (rf"rows {_TO_ONE}", "matrix", [r"\sum_l (#)_{jl} = 1"]),
+    (
+        r"(?:row )?(?<!column )(?<!doubly )stochastic matrix",
+        "square",
+        [r"(#)_{jl} \ge 0", r"\sum_l (#)_{jl} = 1"],
+    ),
+    (r"(?:zero|vanishing) diagonal|zeros on (?:the|its) diagonal", "square", ["(#)_{jj} = 0"]),
+    (r"(?:unit diagonal|ones on (?:the|its) diagonal)", "square", ["(#)_{jj} = 1"]),
     (r"square(?! root| integ| of)", "square", []),
     (
         r"unit (?:euclidean )?(?:vectors?|norm|length)|(?:norm|length) (?:one|1)",
@@ -50,23 +66,54 @@ _PROPERTIES: list[tuple[str, Kind, list[str]]] = [
     ),
     (r"nonzero(?: column)?(?= vector)", "vector", [r"\lVert # \rVert_2 > 0"]),
 ]
-_SIGNS = {"positive": "> 0", "nonnegative": r"\ge 0", "negative": "< 0", "nonzero": r"\ne 0"}
+_SIGNS = {
+    "positive": "> 0",
+    "nonnegative": r"\ge 0",
+    "nonneg": r"\ge 0",
+    "negative": "< 0",
+    "nonpositive": r"\le 0",
+    "nonzero": r"\ne 0",
+}
+_COMPARISONS = {
+    r"at most|no (?:larger|greater|bigger|more) than|(?:does |do )?(?:not|never) exceeds?"
+    r"|(?:less|smaller) than or equal to|bounded above by": r"\le",
+    r"at least|no (?:less|smaller) than|(?:greater|larger) than or equal to"
+    r"|bounded below by": r"\ge",
+    r"(?<!not )(?:strictly )?(?:(?:less|smaller) than|below)": "<",
+    r"(?<!not )(?:strictly )?(?:(?:greater|larger|bigger) than|exceeds?|above)": ">",
+}
+_SPECTRUM = r"(?:eigenvalues|spectrum)(?: (?:that|which|all|are|is|lies?|lying|contained))*"
+_ENDS = r"(?![a-z⟧]| ?[a-z]+s\b)"
+"""After a bound. "At least two members" counts something else."""
 
 
 def properties(phrase: Phrase) -> None:
     entry = phrase.entry
-    if entry.kind == "function" or re.search(r"convex|concave|smooth|lipschitz", phrase.words):
+    if entry.kind == "function" or re.search(r"convex|concave|smooth\b|lipschitz", phrase.words):
         _function(phrase)
     elif entry.space or "matri" in phrase.words or not E.OPAQUE.search(phrase.words):
         _rank(phrase)
         _structure(phrase)
+        _spectrum(phrase)
         _sign(phrase)
+        _values(phrase)
+
+
+def _is_matrix(phrase: Phrase) -> bool:
+    return phrase.entry.kind in ("matrix", "square") or "matri" in phrase.words
+
+
+def _entries(phrase: Phrase) -> str:
+    """The symbol, or each of its entries."""
+    vector = phrase.entry.kind == "vector" or "vector" in phrase.words or phrase.name.is_bold
+    return "(#)_{jl}" if _is_matrix(phrase) else "(#)_j" if vector else "#"
 
 
 def _rank(phrase: Phrase) -> None:
-    if found := phrase.take(rf"rank ({VALUE})"):
-        phrase.telling.sizes(phrase.value(found[1]))
-        phrase.state(rf"\operatorname{{rank}}(#) = {phrase.value(found[1])}")
+    if found := phrase.take(rf"rank (at most )?({QUANTITY})"):
+        phrase.telling.sizes(phrase.value(found[2]))
+        sign = r"\le" if found[1] else "="
+        phrase.state(rf"\operatorname{{rank}}(#) {sign} {phrase.value(found[2])}")
     elif len(size := phrase.entry.size) == 2 and phrase.take("full rank"):
         phrase.state(rf"\operatorname{{rank}}(#) = \min({size[0]}, {size[1]})")
 
@@ -80,28 +127,84 @@ def _structure(phrase: Phrase) -> None:
             phrase.state(*forms)
             square = entry.kind == "square" or (found[0] == "orthogonal" and not entry.space)
             entry.kind = "square" if square else kind
-    within = r"eigenvalues (?:[a-z]+ ){0,3}in (?:the interval )?(⟦p\d+⟧)"
-    if re.search("symmetric|definite", phrase.original) and (found := phrase.take(within)):
-        ends = re.fullmatch(r"\[(.+), (.+)\]", phrase.value(found[1]))
-        if ends is None:
-            phrase.words += " bounded"
-        else:
-            phrase.state(rf"# \succeq ({ends[1]}) I", rf"# \preceq ({ends[2]}) I")
+    if not _is_matrix(phrase) and phrase.take(_TO_ONE):
+        phrase.state(r"\sum_i # = 1" if phrase.name.is_member else r"\sum_j (#)_j = 1")
     if capital and entry.is_free and re.search(r"\b(?:covariance|gram) matri", phrase.words):
         phrase.state(r"# \succeq 0")
 
 
+def take_bounds(phrase: Phrase, subject: str = "") -> list[tuple[str, str]]:
+    """The signs and values of a range in words, which follows the words `subject`."""
+    start = subject and subject + " "
+    between = rf"{start}(strictly )?between ({QUANTITY}) (?:&|and) ({QUANTITY})"
+    if found := phrase.take(between):
+        # If the ends may be excluded, a counterexample must not lie at one.
+        closed = not found[1] and (subject or re.search("integer|whole|inclusive", phrase.words))
+        low, high = map(phrase.parameter, found.groups()[1:])
+        return [(r"\ge", low), (r"\le", high)] if closed else [(">", low), ("<", high)]
+    if found := phrase.take(rf"{start}(?:in|within|on) (?:the interval )?(⟦p\d+⟧)"):
+        interval = phrase.telling.sentence.mentioned(found[1])[0].text
+        if ends := re.fullmatch(r"([\[(])([^,]+), ([^,]+)([\])])", interval):
+            low, high = (r"\ge" if ends[1] == "[" else ">"), (r"\le" if ends[4] == "]" else "<")
+            return [(low, ends[2]), (high, ends[3])]
+        phrase.not_understood()
+    matches = (
+        (sign, phrase.take(rf"{start}(?:{words}) ({QUANTITY}){_ENDS}"))
+        for words, sign in _COMPARISONS.items()
+    )
+    return [(sign, phrase.parameter(found[1])) for sign, found in matches if found]
+
+
+def _spectrum(phrase: Phrase) -> None:
+    orders = {r"\le": r"\preceq", "<": r"\prec", r"\ge": r"\succeq", ">": r"\succ"}
+    facts = (f.said.text for f in phrase.knowledge.facts if f.sure and phrase.name in f.said.names)
+    name = re.escape(phrase.name.text)
+    if any(re.fullmatch(rf"{name} (?:= {name}\^\\top|\\succ\w* 0)", text) for text in facts):
+        for sign, value in take_bounds(phrase, _SPECTRUM):
+            phrase.state(f"# {orders[sign]} ({value}) I")
+
+
 def _sign(phrase: Phrase) -> None:
-    entry = phrase.entry
+    entry, signs = phrase.entry, "|".join(_SIGNS)
     signed = r"(?:strictly )?(positive|nonnegative) (?:diagonal|entries|elements|weights)+"
     if entry.is_diagonal and (found := phrase.take(signed + "(?: entries| elements)?")):
         said = Said(f"{entry.diagonal} {_SIGNS[found[1]]}", phrase.place, (phrase.name,))
         phrase.knowledge.add(Fact(said, True, phrase.telling.scope_for([entry])))
-    if entry.kind in ("matrix", "square") or "matri" in phrase.words:
-        return
-    if found := phrase.take(rf"({'|'.join(_SIGNS)})(?! integer| definite| semi| eigen| sing)"):
-        phrase.state(f"# {_SIGNS[found[1]]}")
+    if _is_matrix(phrase):
+        of_entries = rf"({signs}) (?:entries|elements)|entries (?:that )?are (?:all )?({signs})"
+        if found := phrase.take(of_entries):
+            phrase.state(f"(#)_{{jl}} {_SIGNS[found[1] or found[2]]}")
+    elif found := phrase.take(rf"({signs})(?! definite| semi| eigen| sing| var)"):
+        if entry.kind != "natural":
+            phrase.state(f"# {_SIGNS[found[1]]}")
         entry.kind = entry.kind or ("vector" if "vector" in phrase.words else "scalar")
+
+
+def _values(phrase: Phrase) -> None:
+    """A range, or two possible values."""
+    of_entries = re.search(r"entries|elements|components|coordinates|each", phrase.words)
+    if _entries(phrase) == "#" or of_entries:
+        for sign, value in take_bounds(phrase):
+            phrase.state(f"{_entries(phrase)} {sign} {value}")
+    if len(phrase.together) == 2 and phrase.take("distinct|different"):
+        phrase.state(*(rf"{other.text} \ne #" for other in phrase.earlier))
+    if phrase.name.is_member and phrase.take("not all (?:zero|0)"):
+        phrase.state(r"\sum_i #^2 > 0")
+    pair = rf"(?:either |equal to )?({QUANTITY})(?: or |/)({QUANTITY})"
+    if found := phrase.take(pair):
+        values = [phrase.value(mark).lstrip("+ ") for mark in found.groups()]
+        phrase.state(rf"{_entries(phrase)} \in \{{{', '.join(values)}\}}")
+    elif takes_signs(phrase):
+        phrase.state(rf"{_entries(phrase)} \in \{{-1, 1\}}")
+
+
+def takes_signs(phrase: Phrase) -> bool:
+    """Take out a mention of the two values ±1."""
+    for mark in re.findall(r"⟦e\d+⟧", phrase.words):
+        text = re.sub(r"[ +]", "", phrase.telling.sentence.mentioned(mark)[0].text)
+        if text in (r"\pm1", r"\{\pm1\}", r"\{-1,1\}", r"\{1,-1\}"):
+            return bool(phrase.take(f"(?:equal to )?{mark}"))
+    return False
 
 
 def _function(phrase: Phrase) -> None:

@@ -3,44 +3,67 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from theorycheck.documents.prose import english as E
-from theorycheck.documents.prose.descriptions import Description
+from theorycheck.documents.prose.descriptions import Description, describe_expression
 from theorycheck.documents.prose.english import Mood
-from theorycheck.documents.prose.formulas import INDICES, Mention, names_in
-from theorycheck.documents.prose.knowledge import Knowledge, Scope
+from theorycheck.documents.prose.formulas import Mention, Name, names_in
+from theorycheck.documents.prose.knowledge import Knowledge
+from theorycheck.documents.prose.laws import LAW
+from theorycheck.documents.prose.leftovers import weigh_sentence
 from theorycheck.documents.prose.mentions import take_in
+from theorycheck.documents.prose.references import reworded
 from theorycheck.documents.prose.sentences import PLACEHOLDER, Sentence
 from theorycheck.documents.prose.telling import Telling
 from theorycheck.latex.respelling import written
 
-_SUBJECT = rf"{E.NAME}(?: \(⟦s\d+⟧\))?"
+_VERB = (
+    r"be|is|are|denotes?|represents?|stands? for|has|have|follows?|takes?|satisf\w+|contains?"
+    r"|lies?|exceeds?|does not|do not|sums? to"
+)
+_ADVERBS = r"(?: (?:now|still|also|again|both|all|each|to|will|must|here|we assume))*"
+_SUBJECT = rf"(?:{E.NAME}(?: \(⟦s\d+⟧\))?|⟦e\d+⟧(?=(?: and {E.VALUE})?{_ADVERBS} (?:{_VERB})\b))"
 _SUBJECTS = re.compile(rf"{_SUBJECT}(?:(?:,|,? and) {_SUBJECT})*")
-_VERB = r"be|is|are|denotes?|represents?|stands? for|has|have|follows?|takes?|satisf\w+|contains?"
 _LINK = re.compile(
-    rf"(?:,? which(?:,? given {E.NAME},?)?)?"
-    rf"(?: (?:now|still|also|again|both|all|each|to|will|must|here))* (?P<verb>{_VERB})\b"
-    r"|,? (?=(?:for |as )(?:an?|the) |that of |with [a-z]|of |whose |in ⟦v|iid |independent )| ?: "
+    rf"(?:,? (?:which|that)(?:,? given {E.NAME},?)?)?{_ADVERBS} (?P<verb>{_VERB})\b"
+    r"|,? (?=(?:for|as|from) (?:an?|the) |as (?:random|fixed|⟦e)|that of |with [a-z⟦]|of |whose "
+    rf"|(?:in|from) ⟦[vl]|iid |independent\b|⟦l|(?:{LAW}|standard)\b)| ?: "
     r"|(?P<gapped> (?=(?:an?|the|its|their) ))"
-    r"|(?P<apposed>, (?=(?:an?|the) (?:[a-z]+ |⟦s\d+⟧ ){0,4}[a-z]+(?:,|$)))"
+    r"|(?P<apposed>, (?=(?:an?|the) (?:[a-z]+ |⟦s\d+⟧ ){0,8}[a-z]+(?:,|$| with)))"
     rf"| (?=\([a-z])|,? (?=(?:still )?{E.RESTRICTS.pattern}|(?:still )?(?:fixed|real|arbitrary)\b)"
 )
 _ATTRIBUTE = re.compile(
-    r"\b(?:with|and|has|have|of) "
-    r"(?:mean|variance|covariance|deviation|rank|parameters?|probability|rate|dimension) $"
+    r"(?:\b(?:with|has|have|whose)(?: [a-z]+){0,3}|(?:\band|\bof|,)(?: (?!the)[a-z]+)?) (?:mean|"
+    r"expectation|variance|covariance(?: matrix)?|deviation|correlation|rank|parameter"
+    r"|probability|rate|scale|shape|dimension|length|size)s? $"
+    r"|(?:&|between|independent of|at most|at least|than) $"
 )
-_PLURAL = re.compile(r"are|have|denote\b|be (?!an? )(?:[a-z]+ |⟦s\d+⟧ )*(?:[a-z]+s\b|iid|indep)")
+_COUNTED = re.compile(
+    r" (?:[a-z]+ ){0,2}(?:observations|samples|points|examples|classes|features|regressors|trials"
+    r"|studies|steps|iterations|rounds|arms|vertices|nodes|draws|copies|components|entries|rows"
+    r"|columns|times|groups|clusters|variables|predictors|covariates|parameters)\b"
+)
+_PLURAL = re.compile(
+    r"are|have|denote\b|(?:exceed|lie|sum)\b|be (?!an? )(?:[a-z]+ |⟦s\d+⟧ )*(?:[a-z]+s\b|iid|indep)"
+    r"|independent$|.*\bboth\b"
+)
 _END = re.compile(
     r";|\b(?:where|then|so|hence|thus|therefore|since|because|but|while|whereas|if|when|such that"
-    r"|satisfying|for (?:all|any|some)|let|define|denote|write|put|consider|assume|suppose|we|show"
-    r"|prove|call|take|fix|introduce|gives|yields|ie|that is|recall|note|which (?!is|are|has))\b"
+    r"|satisfying|for (?:all|any|some)|let|define|denote|write|put|consider|(?<!we )assume|suppose"
+    r"|we(?! assume to)|show|prove|call|take|fix|introduce|gives|yields|ie|that is|recall|note"
+    r"|which (?!is|are|has))\b"
     rf"|(?:,| and) (?:{E.DETERMINER} (?:[a-z]+ |⟦s\d+⟧ ){{0,5}})?{E.NAME}(?! ?-)"
     rf"|(?:,| and) (?:the|its|their|our) (?:[a-z]+ |{E.NAME} ){{1,5}}"
     r"(?:is|are|has|have|can|satisf\w+|follows?)\b"
-    r"|,(?= (?:the|it|this|there|one|no|same|[a-z]+ing)\b)|(?<!⟧)\)"
+    r"|,(?= (?:the|it|this|there|one|no|same|(?!summing|having)[a-z]+ing)\b)|(?<!⟧)\)"
+    r"|(?<=⟧)(?<!⟦[slvpe]\d⟧), (?=an? |which )"
+    rf"|\b(?:through|via|by|using) {E.DETERMINER} (?:[a-z]+ |⟦s\d+⟧ ){{1,5}}{E.NAME}"
+)
+_COLLECTION = re.compile(
+    rf"\b{E.DETERMINER} (?:[a-z]+ |⟦s\d+⟧ ){{0,3}}(?:matrix|vector) of (?:[a-z]+ )?[a-z]+s $"
 )
 _BOTH = re.compile(rf" and the (?:[a-z]+ ){{1,3}}{E.NAME} (?=are )")
+_SHARED_LATER = re.compile(rf" and {E.NAME} (?:is |an? )[^,]*,? (?=both )(?P<words>[^,;]*)")
 _STEADY_GRADIENT = re.compile(
     rf"(⟦e\d+⟧) (?:is|be) (?:({E.VALUE})[- ]lipschitz"
     rf"|lipschitz(?: continuous)? with \w+ ({E.VALUE}))"
@@ -56,172 +79,150 @@ _PREPOSITION = re.compile(
 _STOPS = E.words(
     rf"{_VERB}|let|and|or|of|to|on|in|at|by|for|with|from|as|that|where|if|when|then|so|since|we"
     r"|define|denote|write|take|fix|consider|given|call|assume|suppose|over|along|onto|into|than"
-    r"|this|section|throughout|choose|use|using|about|between|under|which|it|introduce|because|gives|yields|now"
+    r"|this|section|throughout|choose|use|using|about|between|under|which|it|introduce|because"
+    r"|gives|yields|now|put|set|say"
 )
 
 
 def absorb(sentence: Sentence, knowledge: Knowledge) -> None:
-    sentence = _without_ranges(sentence, knowledge)
+    sentence = reworded(sentence, knowledge)
     text = sentence.words
-    if aims := re.findall(r"\b(min|max)im", text):
-        knowledge.aim = aims[-1]
-    _note_norms(sentence, knowledge)
-    if change := E.CHANGES_ALL.search(text):
-        knowledge.doubt(
-            (), sentence.place, Scope.DOCUMENT if "base" in change[0] else Scope.SECTION
-        )
+    _note_conventions(sentence, knowledge)
     if re.search(r"\b(?:general|always)\b", text):
         knowledge.generalise(None)
     if E.RELEASES.search(text):
         _release(sentence, knowledge)
-    subjects = {found.start(): found for found in _SUBJECTS.finditer(text)}
-    rest = text
+    reading = _Reading(sentence, knowledge)
+    groups = {_last(group): group for group in _SUBJECTS.finditer(text)}
     for mark in PLACEHOLDER.finditer(text):
         mention = sentence.mentions[int(mark[1])]
         if mention.signs or mention.code == "n":
             take_in(mention, Telling(knowledge, sentence, mark.start()))
-        for group in [g for g in subjects.values() if g.start() < mark.end() == _last(g)]:
-            for start, end in _describe(sentence, knowledge, group):
-                rest = rest[:start] + " " * (end - start) + rest[end:]
+        if mark.end() in groups:
+            reading.describe(groups[mark.end()])
     for found in _STEADY_GRADIENT.finditer(text):
         gradient, constant = sentence.mentioned(found[0])
         if function := re.fullmatch(r"\\nabla (\S+)", gradient.text):
             smooth = rf"\text{{ is }} {written(constant.sides[0])} \text{{-smooth}}"
             Telling(knowledge, sentence, found.start()).state(f"{function[1]} {smooth}")
-            rest = rest[: found.start()] + " " * len(found[0]) + rest[found.end() :]
-    _doubt_the_rest(sentence, knowledge, rest)
-
-
-def _without_ranges(sentence: Sentence, knowledge: Knowledge) -> Sentence:
-    """In "the x_i, i = 1, ..., n, are", the range stands between the subject and its verb."""
-
-    def taken(match: re.Match[str]) -> str:
-        (mention,) = sentence.mentioned(match[0])
-        if mention.names[0].text not in INDICES:
-            return match[0]
-        take_in(mention, Telling(knowledge, sentence, match.start()))
-        return ""
-
-    aside = r"(?<=⟧),? \(?(?:for )?⟦r\d+⟧\)?,?(?= (?:are|is|be)\b)"
-    return replace(sentence, words=re.sub(aside, taken, sentence.words))
+            reading.used(*found.span())
+    knowledge.topic = list(dict.fromkeys(reading.subjects))
+    weigh_sentence(sentence, knowledge, reading.rest, " ".join(reading.left_over))
 
 
 def _last(group: re.Match[str]) -> int:
-    return group.start() + [*re.finditer(E.NAME, group[0])][-1].end()
+    return group.start() + [*re.finditer(E.VALUE, group[0])][-1].end()
 
 
-def _before(text: str, position: int) -> int:
-    """Where the noun phrase that ends here starts."""
-    start = position
-    for word in reversed(text[:position].split(" ")[-8:-1]):
-        measure = re.fullmatch(r"⟦s\d+⟧|⟦\w+⟧-[a-z]+|⟦\w+⟧-by-⟦\w+⟧", word)
-        if not (word.isalpha() or measure) or _STOPS.fullmatch(word):
-            break
-        start -= len(word) + 1
-        if re.fullmatch(E.DETERMINER, word):
-            break
-    return start
+class _Reading:
+    """Hands the words before and after each group of names to those names."""
 
+    def __init__(self, sentence: Sentence, knowledge: Knowledge) -> None:
+        self.sentence, self.knowledge = sentence, knowledge
+        self.text = self.rest = sentence.words
+        self.subjects: list[Name] = []
+        self.left_over: list[str] = []
+        """What no rule took from the descriptions; `rest` is what lies outside them."""
 
-def _predicate(text: str, group: re.Match[str], start: int) -> tuple[str, int]:
-    """What is said of some names after them, and where that ends."""
-    link = _LINK.match(text, group.end())
-    if link is None:
-        both = text.startswith("the ", start) and _BOTH.match(text, group.end())
-        begin = both.end() if both else None
-    elif link["gapped"] or link["apposed"]:
-        mood = E.mood_at(text, group.start())
-        quantified = mood in (Mood.IF, Mood.ANY, Mood.SO) or text.endswith("for ", 0, group.start())
-        begin = None if quantified else link.end()
-    else:
-        begin = link.start("verb") if link["verb"] else link.end()
-    if begin is None:
-        return "", group.end()
-    stop = _END.search(text, link.end() if link else begin)
-    end = stop.start() if stop else len(text)
-    return text[begin:end], end
+    def used(self, start: int, end: int) -> None:
+        self.rest = self.rest[:start] + " " * (end - start) + self.rest[end:]
 
+    def describe(self, group: re.Match[str]) -> None:
+        text = self.text
+        members = list(re.finditer(rf"({E.VALUE})(?: \((⟦s\d+⟧)\))?", group[0]))
+        mentions = [self.sentence.mentioned(member[1])[0] for member in members]
+        if self._is_a_count(group, mentions):
+            return
+        start = self._start_of_phrase(group.start())
+        before, (after, end) = text[start : group.start()], self._predicate(group, start)
+        alike = len({m.text.partition(r"\in")[2] if m.signs else "" for m in mentions}) == 1
+        shared = _PLURAL.match(after) or (alike and re.match(r"be (?!an? |the )", after))
+        subjects = mentions if shared else mentions[-1:]
+        is_value = bool(_ATTRIBUTE.search(text, 0, group.start()))
+        if (owned := _OWNED.search(text, 0, start)) and after:
+            start, after = owned.start(), f"has {owned['part']} that {after}"
+        elif is_value and not re.match(r"an? |is ", after):
+            subjects = [mention for mention in subjects if mention is not mentions[0]]
+        elif _PREPOSITION.search(text, 0, start) and re.match(_VERB, after):
+            subjects = [] if mentions[0] in subjects else subjects
+        if after and (later := _SHARED_LATER.match(text, end)):
+            after += f", {later['words']}"
+        assumed = "we assume to" in text[group.end() : end]
+        mood = Mood.ASSUME if assumed else None
+        telling = Telling(self.knowledge, self.sentence, group.start(), mood)
+        together = [name for mention in subjects or mentions for name in mention.names]
+        for k, (member, mention) in enumerate(zip(members, mentions, strict=True)):
+            own = before if k == 0 or (before.endswith("s ") and (shared or not after)) else ""
+            words = " ; ".join(filter(None, (own, member[2], after * (mention in subjects))))
+            if mention.code == "e":
+                self.left_over.append(describe_expression(telling, mention, words))
+            for found in mention.targets:
+                description = Description(telling, found, mention, words, together)
+                description.apply()
+                self.left_over.append(description.words.removeprefix(before * is_value))
+                self.subjects += [found.name] * (not is_value and description.is_a_topic)
+        self.used(start, group.start())
+        self.used(group.end(), end if subjects else group.end())
 
-def _describe(
-    sentence: Sentence, knowledge: Knowledge, group: re.Match[str]
-) -> list[tuple[int, int]]:
-    """Apply the words before and after some names to them, and say which words those were."""
-    text = sentence.words
-    members = list(re.finditer(rf"({E.NAME})(?: \((⟦s\d+⟧)\))?", group[0]))
-    mentions = [sentence.mentioned(member[1])[0] for member in members]
-    start = _before(text, group.start())
-    before, (after, end) = text[start : group.start()], _predicate(text, group, start)
-    alike = len({m.text.partition(r"\in")[2] if m.signs else "" for m in mentions}) == 1
-    shared = _PLURAL.match(after) or (alike and re.match(r"be (?!an? |the )", after))
-    subjects = mentions if shared else mentions[-1:]
-    if (owned := _OWNED.search(text, 0, start)) and after:
-        start, after = owned.start(), f"has {owned['part']} that {after}"
-    elif _ATTRIBUTE.search(text, 0, group.start()):
-        subjects = [mention for mention in subjects if mention is not mentions[0]]
-    elif _PREPOSITION.search(text, 0, start) and re.match(_VERB, after):
-        subjects = [] if mentions[0] in subjects else subjects
-    telling = Telling(knowledge, sentence, group.start())
-    together = [name for mention in subjects or mentions for name in mention.names]
-    for k, (member, mention) in enumerate(zip(members, mentions, strict=True)):
-        own_before = before if k == 0 or (before.endswith("s ") and (shared or not after)) else ""
-        words = " ; ".join(filter(None, (own_before, member[2], after * (mention in subjects))))
-        for found in mention.targets:
-            Description(telling, found, mention, words, together).apply()
-    return [(start, group.start()), (group.end(), end if subjects else group.end())]
+    def _is_a_count(self, group: re.Match[str], mentions: list[Mention]) -> bool:
+        """As n is in "n independent trials"."""
+        counted = _COUNTED.match(self.text, group.end())
+        names = mentions[-1].names
+        if not counted or len(names) != 1 or len(names[0].text) > 1 or _STOPS.search(counted[0]):
+            return False
+        if names[0].text not in "nNmMkKdDpqTBC" or self._is_described(group):
+            return False
+        entry = self.knowledge.find(names[0])
+        if entry is None or (entry.is_free and entry.space is None and not entry.random):
+            Telling(self.knowledge, self.sentence, group.start()).sizes(names[0].text)
+        return True
 
+    def _is_described(self, group: re.Match[str]) -> bool:
+        return bool(re.search(r"\b(?:matrix|vector|variable) $", self.text[: group.start()]))
 
-def _doubt_the_rest(sentence: Sentence, knowledge: Knowledge, rest: str) -> None:
-    """Words that no rule took, where they may state a hypothesis."""
-    text = sentence.words
-    found = [
-        word
-        for word in re.finditer(r"(?<!⟦)\b[a-z]+\b", rest)
-        if _may_restrict(word, rest, E.mood_at(text, word.start()), bool(sentence.mentions))
-    ]
-    if not found and not sentence.mentions and _tells_more(text):
-        knowledge.doubt((), sentence.place, Scope.ARGUMENT)
-    if not found:
-        return
-    telling = Telling(knowledge, sentence, found[0].start())
-    names = [name for mention in sentence.mentions for name in names_in(mention.tokens)]
-    names = [n for n in names if (entry := knowledge.find(n)) and entry.kind != "natural"]
-    if not names:
-        entries = knowledge.entries.values()
-        names = [e.name for e in entries if e.is_free and e.kind not in ("natural", "scalar")]
-    scope = telling.scope if names else min(telling.scope, Scope.SECTION)
-    knowledge.doubt(names, sentence.place, scope)
+    def _start_of_phrase(self, position: int) -> int:
+        """Where the noun phrase that ends here starts."""
+        start = position
+        if found := _COLLECTION.search(self.text, 0, position):
+            return found.start()
+        for word in reversed(self.text[:position].split(" ")[-8:-1]):
+            measure = re.fullmatch(r"⟦s\d+⟧|⟦\w+⟧-[a-z]+|⟦\w+⟧-by-⟦\w+⟧|0/1", word)
+            if not (word.isalpha() or measure) or _STOPS.fullmatch(word):
+                break
+            start -= len(word) + 1
+            if re.fullmatch(E.DETERMINER, word):
+                break
+        return start
 
-
-def _tells_more(text: str) -> bool:
-    """Whether a sentence such as "they share an eigenbasis" says something of earlier symbols."""
-    familiar = (E.HARMLESS, E.DERIVES, E.OF_FORMULAS)
-    words = re.findall(r"[a-z]+", text) if E.POINTS_BACK.match(text) else []
-    return not all(any(known.fullmatch(word) for known in familiar) for word in words)
-
-
-def _may_restrict(word: re.Match[str], rest: str, mood: Mood, has_formulas: bool) -> bool:
-    if E.RELEASES.search(rest) or re.search(r"\bno assumptions?\b", rest):
-        return False
-    if E.ABOUT_THE_DATA.match(rest, word.start()):
-        return mood is not Mood.SO
-    if mood is Mood.ASSUME:
-        if re.search(r"\b(?:assume|suppose)\b[^⟦,;]*$", rest[: word.start()]) and not has_formulas:
-            return not E.HARMLESS.fullmatch(word[0])
-        return bool(E.RESTRICTS.match(rest, word.start()))
-    return (
-        mood in (Mood.IF, Mood.ANY)
-        and bool(E.RESTRICTS.match(rest, word.start()))
-        and not E.ZEROES.search(rest)
-    )
+    def _predicate(self, group: re.Match[str], start: int) -> tuple[str, int]:
+        """What is said of some names after them, and where that ends."""
+        text = self.text
+        link = _LINK.match(text, group.end())
+        if link is None:
+            both = text.startswith("the ", start) and _BOTH.match(text, group.end())
+            begin = both.end() if both else None
+        elif link["gapped"] or link["apposed"]:
+            mood = E.mood_at(text, group.start())
+            quantified = mood in (Mood.IF, Mood.ANY, Mood.SO) or text.endswith("for ", 0, start)
+            listed = re.search(r"(?:^|,|\b(?:and|call|with|let|by)) ?$", text[:start])
+            begin = link.end() if not quantified and (listed or link["apposed"]) else None
+        else:
+            begin = link.start("verb") if link["verb"] else link.end()
+        if begin is None:
+            return "", group.end()
+        stop = _END.search(text, link.end() if link else begin)
+        end = stop.start() if stop else len(text)
+        return text[begin:end], end
 
 
 def _release(sentence: Sentence, knowledge: Knowledge) -> None:
     """After "we no longer assume ...", a hypothesis that it names is gone, and others may be."""
     names = [name for mention in sentence.mentions for name in names_in(mention.tokens)]
     subjects = {entry for name in names if (entry := knowledge.find(name))}
-    if not subjects and not re.search(r"assum|no longer|drop", sentence.words):
-        return
     signs = [sign for word, sign in _RELEASED.items() if word in sentence.words]
+    cue = "no longer|drop|relax" + "|assum" * bool(signs)
+    if not subjects and not re.search(cue, sentence.words):
+        return
     for fact in [fact for fact in knowledge.facts if not fact.by_directive]:
         about = [e for e in map(knowledge.find, fact.said.names) if e and e.kind != "natural"]
         if subjects.isdisjoint(about) if subjects else all(e.kind == "scalar" for e in about):
@@ -234,9 +235,13 @@ def _release(sentence: Sentence, knowledge: Knowledge) -> None:
             fact.sure = False
 
 
-def _note_norms(sentence: Sentence, knowledge: Knowledge) -> None:
-    pattern = r"(⟦e\d+⟧) (?:[a-z]+ ){1,4}?(frobenius|spectral|operator) norm"
-    for mark, which in re.findall(pattern, sentence.words):
-        mention: Mention = sentence.mentioned(mark)[0]
-        if found := re.fullmatch(r"\\lVert .* \\rVert(?:_\{?(2)\}?)?", mention.text):
+def _note_conventions(sentence: Sentence, knowledge: Knowledge) -> None:
+    words = sentence.words
+    which_norm = r"(frobenius|spectral|operator)"
+    for mark, which in re.findall(rf"(⟦e\d+⟧) (?:[a-z]+ ){{1,4}}?{which_norm} norm", words):
+        text = sentence.mentioned(mark)[0].text
+        if found := re.fullmatch(r"\\lVert .* \\rVert(?:_\{?(2)\}?)?", text):
             knowledge.norms[found[1] or ""] = "F" if which == "frobenius" else "op"
+    general = rf"matrix norms are (?:the )?{which_norm}|{which_norm}(?: norms?)? for matrices"
+    if "norm" in words and (found := re.search(general, words)):
+        knowledge.norms[""] = "F" if "frobenius" in found[0] else "op"

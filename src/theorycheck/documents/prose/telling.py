@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from theorycheck.claims import Place
 from theorycheck.documents.prose import english as E
@@ -22,6 +23,14 @@ from theorycheck.documents.prose.sentences import Sentence
 from theorycheck.latex.groups import mentions, texts
 from theorycheck.latex.respelling import tokens_of, written
 from theorycheck.latex.source import Tokens
+
+
+class Pair(NamedTuple):
+    """One of two symbols that are jointly Gaussian."""
+
+    name: Name
+    mean: str
+    spread: str
 
 
 class Telling:
@@ -74,6 +83,8 @@ class Telling:
         entries = [entry for name in said.names if (entry := self.knowledge.find(name))]
         # Of a defined symbol the text may as well be making a claim, and a wrong one.
         derived = any(entry.definition is not None and not entry.is_alias for entry in entries)
+        introduces = any(e.is_free and e.kind != "natural" and self.is_new(e) for e in entries)
+        derived &= not (introduces and self.mood is Mood.LET)
         if self.mood in (Mood.ASSUME, Mood.IF, Mood.ANY):
             sure = True
         else:
@@ -104,9 +115,11 @@ class Telling:
                 entry.random = "random" if entry.is_free else ""
                 entry.introduced = True
 
-    def doubt(self, names: Sequence[Name], partners: Sequence[Name] = ()) -> None:
+    def doubt(
+        self, names: Sequence[Name], partners: Sequence[Name] = (), soft: bool = False
+    ) -> None:
         entries = [entry for name in names if (entry := self.knowledge.find(name))]
-        self.knowledge.doubt(names, self.place, self.scope_for(entries), partners)
+        self.knowledge.doubt(names, self.place, self.scope_for(entries), partners, soft)
 
     def declared(self, name: Name, place: Place, changed: bool = False) -> Entry:
         """The entry for a name that the text declares here, which is a new one if it was in use."""
@@ -152,8 +165,10 @@ class Telling:
             entry.kind, entry.space, entry.introduced = "natural", None, True
             entry.opaque = entry.described = None
 
-    def law(self, name: Name, law: str, place: Place) -> None:
+    def law(self, name: Name, law: str, place: Place, settled: bool = False) -> None:
+        """Unless it is `settled`, the sentence may give the parameters another meaning."""
         knowledge = self.knowledge
+        law, doubtful = (law, False) if settled else _in_our_convention(law, self.sentence.words)
         array = knowledge.entries.get(name.stem) if name.lower in ("ij", "i,j") else None
         old = array or knowledge.entries.get(name.key)
         if (
@@ -179,16 +194,25 @@ class Telling:
                 knowledge.entry(parameter, place).introduced = True
         if counted := re.match(r"\\mathrm\{Bin\w*\}\(([^,]+),|\\chi\S*_(\S+)", law):
             self.sizes(counted[1] or counted[2])
-        words = self.sentence.words
-        unsquared = re.match(r"\S*N\}?\([^^]*$", law)
-        if re.search(r"\b(?:jointly|correlat\w+|dependent|scale)\b", words) or (
-            unsquared and re.search("standard deviation|precision", words) and "-1" not in law
-        ):
-            entry.opaque = place
-        elif (re.match(r"\\mathrm\{(?:Gamma|Exp)", law) and "rate" not in words) or (
-            unsquared and law.endswith(r", \sigma)")
-        ):
+        if doubtful:
             self.doubt([name])
+
+    def joint_law(self, first: Pair, second: Pair, covariance: str) -> None:
+        """The first is its regression on the second, plus a remainder that is independent of it."""
+        gain = f"({covariance}) ({second.spread})^{{-1}}"
+        rest = Name(rf"\breve{{{first.name.letter}}}")
+        self.law(second.name, rf"\mathcal{{N}}({second.mean}, {second.spread})", self.place, True)
+        spread = rf"{first.spread} - {gain} ({covariance})^\top"
+        self.knowledge.entry(rest, self.place).law = Said.of(
+            rf"\mathcal{{N}}(0, {spread})", self.place
+        )
+        centred = second.name.text + f" - ({second.mean})" * (not _is_zero(second.mean))
+        body = f"{gain} ({centred}) + {rest.text}" + f" + {first.mean}" * (not _is_zero(first.mean))
+        self.define(Target(first.name), tokens_of(body), self.place)
+        self.knowledge.settle(second.name)
+        if first.name.is_bold or ((entry := self.knowledge.find(first.name)) and entry.size):
+            self.state(rf"{first.spread} \succeq 0")
+            self.state(rf"{second.spread} \succ 0")
 
     def define(self, found: Target, body: Tokens, place: Place) -> Entry:
         knowledge, name = self.knowledge, found.name
@@ -206,6 +230,7 @@ class Telling:
         entry.head, entry.parameters, entry.section = name, found.parameters, knowledge.section
         entry.law, entry.random, entry.opaque, entry.described = None, "", None, None
         entry.is_alias = False
+        knowledge.settle(key)
         for parameter in found.parameters:
             variable = knowledge.entry(parameter, place)
             variable.introduced = variable.used = True
@@ -225,6 +250,12 @@ class Telling:
         entry = self.define(Target(Name.member(member.stem)), tokens_of(text), self.place)
         if entry.definition is not None:
             entry.definition, entry.is_alias = entry.definition._replace(names=(whole,)), True
+
+    def name_entries(self, entry: Name, matrix: Name) -> None:
+        """Let `a_{ij}` be an entry of A."""
+        if entry.stem != matrix.text:
+            alias = self.define(Target(Name(entry.stem)), tokens_of(matrix.text), self.place)
+            alias.kind, alias.is_alias = "matrix", True
 
     def _stack(self, entry: Entry, body: Tokens, place: Place) -> bool:
         r"""`x = (x_1, \dots, x_n)`, `X = [x_1, \dots, x_n]^\top` or `D = diag(d_1, \dots, d_n)`."""
@@ -272,3 +303,20 @@ class Telling:
         """How long a special value lasts: "with t = 1" is less than "take t = 1"."""
         chosen = re.search(r"\b(?:let|take|set|choose|pick|fix|assume|suppose|put)\b", self.before)
         return min(self.scope, Scope.SECTION if chosen else Scope.ARGUMENT)
+
+
+def _is_zero(text: str) -> bool:
+    return bool(re.fullmatch(r"0|\\\w+\{0\}", text))
+
+
+def _in_our_convention(law: str, words: str) -> tuple[str, bool]:
+    """With a rate or a variance as its last parameter, and whether that is only a guess."""
+    found = re.fullmatch(r"(.*?\((?:.*, )?)([^,]*)\)", law)
+    if found and re.match(r"\\mathrm\{(?:Gamma|Exp)", law) and not re.search(r"\brate\b", words):
+        if re.search(r"\bscale\b" + r"|\b(?:with|the) mean\b" * ("Exp" in law), words):
+            return rf"{found[1]}\frac{{1}}{{{found[2]}}})", False
+        return law, found[2] != "1"
+    if found and re.match(r"\S*N\}?\([^^]*$", law):
+        other = re.search("standard deviation|precision", words) or found[2] == r"\sigma"
+        return law, bool(other) and found[2] != "1"
+    return law, False

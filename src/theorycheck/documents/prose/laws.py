@@ -1,0 +1,129 @@
+"""Named laws in words: "independent standard Gaussians", "exponential with mean θ"."""
+
+from __future__ import annotations
+
+import re
+
+from theorycheck.documents.prose import moments
+from theorycheck.documents.prose.english import QUANTITY, VALUE
+from theorycheck.documents.prose.phrases import Phrase
+from theorycheck.documents.prose.properties import takes_signs
+from theorycheck.documents.prose.telling import Pair
+
+_LAWS = {
+    "normal": r"\mathcal{N}",
+    "gaussian": r"\mathcal{N}",
+    "exponential": r"\mathrm{Exp}",
+    **{
+        law: rf"\mathrm{{{law.title()}}}"
+        for law in ["bernoulli", "binomial", "poisson", "uniform", "beta", "gamma", "laplace"]
+    },
+}
+LAW = "|".join(_LAWS)
+_FILLERS = (
+    rf"iid|(?:mutually )?independent(?:ly)?(?! of)|distributed(?: as)?|distribution|drawn|sampled"
+    rf"|random|(?:{LAW})(?:ly|s)?|entries|multivariate"
+)
+_OF_ENTRIES = "entries|elements|components|coordinates"
+
+
+def named_law(phrase: Phrase) -> None:
+    if re.search(r"densit|pdf|cdf|that of|function|quantile|\bprior on", phrase.words):
+        return
+    if re.search(r"\b(?:jointly|bivariate|correlation)\b", phrase.words):
+        _jointly_gaussian(phrase)
+        return
+    law = _take_law(phrase)
+    if law is None:
+        return
+    said = phrase.original if re.search(_OF_ENTRIES, phrase.words) else "iid"
+    if not re.search("iid|independent|standard", said):
+        phrase.not_understood()
+        return
+    while phrase.take(_FILLERS):
+        pass
+    alike = re.search("iid|independent|sample|draw", phrase.telling.sentence.words)
+    if phrase.name.is_member and not alike:
+        phrase.telling.doubt([phrase.name])
+    phrase.telling.law(phrase.name, law, phrase.place, settled=_is_settled(phrase))
+
+
+def _is_settled(phrase: Phrase) -> bool:
+    """Whether the words name each parameter, so that no convention is needed."""
+    return not re.search(r"⟦[lp]\d+⟧|\(⟦|parameter", phrase.original)
+
+
+def _take_law(phrase: Phrase) -> str | None:
+    if found := phrase.take(r"(⟦l\d+⟧)"):
+        return phrase.value(found[1])
+    if phrase.take(r"standard (?:normal|gaussian)s?"):
+        return r"\mathcal{N}(0, 1)"
+    fair = r"(?:with )?(?:equal probability|probability (?:one half|1/2|(⟦e\d+⟧)))|uniform(?:ly)?"
+    if phrase.take("rademacher|random signs?") or _has_fair_signs(phrase, fair):
+        takes_signs(phrase)
+        phrase.take(fair)
+        return r"\mathrm{Rademacher}"
+    named = rf"({LAW})(?:ly)?(?: distributed)?(?: on| over| in)?(?: the interval)? ?"
+    if found := phrase.take(rf"{named}(⟦p\d+⟧)"):
+        return f"{_LAWS[found[1]]}({phrase.value(found[2])[1:-1]})"
+    if found := phrase.take(rf"({LAW}) ?\(((?:{QUANTITY})(?:(?:,| and) ?(?:{QUANTITY}))?)\)?"):
+        marks = re.findall(QUANTITY, found[2])
+        texts = [m.text for m in phrase.telling.sentence.mentioned(found[2])]
+        values = texts if len(texts) == len(marks) else map(phrase.value, marks)
+        return f"{_LAWS[found[1]]}({', '.join(values)})"
+    if found := phrase.take(rf"chi squared?(?: [a-z]+){{0,2}} with ({VALUE}) degrees of freedom"):
+        return rf"\chi^2_{{{phrase.value(found[1])}}}"
+    found = re.search(rf"\b({LAW})", phrase.words)
+    return found and _by_parameters(phrase, found[1])
+
+
+def _has_fair_signs(phrase: Phrase, fair: str) -> bool:
+    found = re.search(fair, phrase.words)
+    if not found or (found[1] and phrase.value(found[1]) not in ("1 / 2", r"\frac{1}{2}")):
+        return False
+    return takes_signs(phrase)
+
+
+def _by_parameters(phrase: Phrase, which: str) -> str | None:
+    def take(words: str) -> str | None:
+        found = phrase.take(rf"(?:common |the same )?(?:{words})(?: parameter)? ({QUANTITY})")
+        return found and phrase.parameter(found[1])
+
+    law = _LAWS[which]
+    if which in ("normal", "gaussian"):
+        if not (re.search(moments.MEAN, phrase.words) and re.search(moments.SPREAD, phrase.words)):
+            return None
+        return f"{law}({moments.take_mean(phrase)}, {moments.take_spread(phrase)})"
+    if which in ("exponential", "gamma"):
+        shape = [take("shape")] if which == "gamma" else []
+        scale = take("scale" if shape else "scale|mean")
+        values = [*shape, rf"\frac{{1}}{{{scale}}}" if scale else take("rate")]
+        if None not in values:
+            return f"{law}({', '.join(map(str, values))})"
+    kinds = "parameters?|probability|rate" + "|mean" * (which in ("bernoulli", "poisson"))
+    if found := phrase.take(rf"(?:success )?(?:{kinds}) ({VALUE})(?: and ({VALUE}))?"):
+        return f"{law}({', '.join(phrase.value(mark) for mark in found.groups() if mark)})"
+    earlier = (e.law.text for e in reversed(phrase.knowledge.entries.values()) if e.law)
+    same = next((text for text in earlier if text.startswith(law)), None)
+    return same if same and phrase.take(rf"same (?:{kinds})") else None
+
+
+def _jointly_gaussian(phrase: Phrase) -> None:
+    """Two numbers, with their means, variances and correlation."""
+    entry, words = phrase.entry, phrase.words
+    complete = all(re.search(p, words) for p in (moments.MEAN, moments.SPREAD, moments.CORRELATION))
+    standard = re.search("standard (?:bivariate )?(?:normal|gaussian)", words)
+    standard = standard and re.search(moments.CORRELATION, words)
+    if not (complete or standard) or len(phrase.together) != 2 or entry.size:
+        return
+    if not phrase.take(r"(?:jointly|bivariate) (?:standard )?(?:normal|gaussian)s?(?:ly)?"):
+        return
+    phrase.take("distributed|random")
+    mean, entry.spread = moments.take_mean(phrase) or "0", moments.take_spread(phrase) or "1"
+    covariance = moments.take_covariance(phrase)
+    if covariance is None:
+        entry.mean = mean
+        return
+    other = phrase.knowledge.entry(phrase.earlier[0], phrase.place)
+    first = Pair(other.name, other.mean, other.spread)
+    phrase.telling.joint_law(first, Pair(phrase.name, mean, entry.spread), covariance)

@@ -1,0 +1,71 @@
+"""The words that no rule took, and how much doubt they throw on a counterexample.
+
+Any word outside a short list leaves it unsure. A word that may state a hypothesis leaves it in
+doubt: a soft one, if the hypothesis can only be a range, since no range mends a false identity.
+"""
+
+from __future__ import annotations
+
+import re
+
+from theorycheck.documents.prose import english as E
+from theorycheck.documents.prose.english import Mood
+from theorycheck.documents.prose.formulas import names_in
+from theorycheck.documents.prose.knowledge import Knowledge, Scope
+from theorycheck.documents.prose.sentences import PLACEHOLDER, Sentence
+from theorycheck.documents.prose.telling import Telling
+
+_DEPENDENCE = E.words(r"jointly|correlat\w+|dependent")
+_WORD = re.compile(r"(?<!⟦)\b[a-z]+\b")
+
+
+def weigh_sentence(sentence: Sentence, knowledge: Knowledge, rest: str, described: str) -> None:
+    """`rest` is the sentence without its descriptions, and `described` what is left of those."""
+    words = _WORD.findall(PLACEHOLDER.sub("", f"{rest} {described}"))
+    if not all(E.HARMLESS.fullmatch(word) or E.CONNECTIVES.fullmatch(word) for word in words):
+        knowledge.unfamiliar = sentence.place
+    if E.CHANGES_ALL.search(sentence.words):
+        knowledge.doubt((), sentence.place, Scope.DOCUMENT)
+    if _DEPENDENCE.search(f"{rest} {described}"):
+        _doubt_independence(sentence, knowledge)
+    found = [word for word in _WORD.finditer(rest) if _may_restrict(word, rest, sentence)]
+    if not found:
+        return
+    telling = Telling(knowledge, sentence, found[0].start())
+    names = [name for mention in sentence.mentions for name in names_in(mention.tokens)]
+    names = [n for n in names if (entry := knowledge.find(n)) and entry.kind != "natural"]
+    if not names:
+        entries = knowledge.entries.values()
+        names = [e.name for e in entries if e.is_free and e.kind not in ("natural", "scalar")]
+    scope = telling.scope if names else min(telling.scope, Scope.SECTION)
+    firm = any(
+        E.PINS.match(rest, w.start()) or E.ABOUT_THE_DATA.match(rest, w.start()) for w in found
+    )
+    knowledge.doubt(names, sentence.place, scope, soft=not firm)
+
+
+def _doubt_independence(sentence: Sentence, knowledge: Knowledge) -> None:
+    """Symbols with named laws are taken to be independent, and these may not be."""
+    names = (name for mention in sentence.mentions for name in mention.names)
+    entries = [entry for name in names if (entry := knowledge.find(name))]
+    for entry in (entry for entry in entries if entry.law is not None):
+        entry.opaque = sentence.place
+    drawn = [entry.name for entry in knowledge.entries.values() if entry.law or entry.random]
+    if (
+        drawn
+        and not entries
+        and re.search(r"\b(?:are|be) (?:\w+ )?(?:joint|correl|dep)", sentence.words)
+    ):
+        knowledge.doubt(drawn, sentence.place, Scope.SECTION)
+
+
+def _may_restrict(word: re.Match[str], rest: str, sentence: Sentence) -> bool:
+    if E.RELEASES.search(rest) or re.search(r"\bno assumptions?\b", rest):
+        return False
+    mood, restricts = E.mood_at(sentence.words, word.start()), E.RESTRICTS.match(rest, word.start())
+    if E.ABOUT_THE_DATA.match(rest, word.start()):
+        return mood is not Mood.SO and not E.IN_PASSING.search(rest)
+    if mood is Mood.ASSUME and not sentence.mentions:
+        return not E.HARMLESS.fullmatch(word[0]) and not re.match("assum|suppos", word[0])
+    supposed = mood is Mood.ASSUME or (mood in (Mood.IF, Mood.ANY) and not E.ZEROES.search(rest))
+    return supposed and bool(restricts)
