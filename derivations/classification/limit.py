@@ -1,48 +1,74 @@
 import numpy as np
 
-from theorycheck import Derivation, Simulation, to_sympy
-from theorycheck.notation import Min, arccos, cases, frac, gamma, limit, oo, pi, sqrt
+from theorycheck import Derivation, Simulation
+from theorycheck.notation import (
+    E,
+    Eq,
+    Max,
+    Min,
+    Ne,
+    Normal,
+    arccos,
+    cases,
+    eye,
+    frac,
+    iid,
+    limit,
+    norm,
+    oo,
+    pi,
+    pinv,
+    sign,
+    sqrt,
+)
 
 from . import opper_kinzel
 
 d = Derivation(
     "The Opper-Kinzel learning curve",
-    r"""Let $n = \alpha p$ and let $p$ grow. The exact means of the overlap and of the length then
-    have limits, and so does the test error. It falls, climbs back to pure guessing at
-    $\alpha = 1$, where the length blows up, and then falls again.""",
+    r"""Take $k n$ samples of $k p$ features, and let $k$ grow. The means of the overlap and of the
+    length then have limits that depend only on $\alpha = n / p$, and so does the test error. It
+    falls, climbs back to pure guessing at $\alpha = 1$, where the length blows up, and then falls
+    again.""",
 )
-p = d.sizes("p")
+n, p, a, mu = d.borrow(opper_kinzel.d, r"n p a \mu")
+k = d.sizes("k")
 alpha = d.positive(r"\alpha")
-n = d.define("n", alpha * p)
-a = d.define("a", sqrt(2 / pi))
-mu = d.define(r"\mu", sqrt(2) * gamma((p + 1) / 2) / gamma(p / 2))
-d.chain(limit(mu / sqrt(p), p, oo)).eq(1, r"the teacher's length is about $\sqrt{p}$")
-
-
-def with_ratio(name):
-    """An exact mean from the derivation at finite sizes, with alpha times p samples."""
-    return opper_kinzel.d.formulas[name].subs(to_sympy(opper_kinzel.n), to_sympy(n))
-
-
-overlap, length = with_ratio("overlap") / sqrt(p), with_ratio("squared norm")
+X = d.random("X", iid(Normal(0, 1), k * n, k * p))
+w_star = d.random("w^*", Normal(0, eye(k * p)))
+w_hat = d.define(r"\hat{w}", pinv(X) @ sign(X @ w_star))
 below = alpha * (1 - a**2 * alpha) / (1 - alpha)
 above = (a**2 * (alpha - 1) + 1 - a**2) / (alpha - 1)
 R = d.define("R", d.formula("overlap", a * Min(alpha, 1)))
 Q = d.define("Q", d.formula("squared norm", cases(alpha < 1, below, above)))
 error = d.define(r"\varepsilon", d.formula("error", arccos(R / sqrt(Q)) / pi))
 
-with d.assuming(alpha < 1):
-    few = d.chain(limit(overlap, p, oo)).eq(a * alpha, "divide through by $p$").eq(R)
-    d.result("the overlap below the peak", few)
-    few = d.chain(limit(length, p, oo))
-    few.eq(a**2 * alpha + (1 - a**2) * alpha / (1 - alpha), "term by term").eq(Q, "one fraction")
-    d.result("the length below the peak", few)
-with d.assuming(alpha > 1):
-    many = d.chain(limit(overlap, p, oo)).eq(a, "divide through by $p$").eq(R)
-    d.result("the overlap above the peak", many)
-    many = d.chain(limit(length, p, oo))
-    many.eq(a**2 + (1 - a**2) / (alpha - 1), "term by term").eq(Q, "one fraction")
-    d.result("the length above the peak", many)
+N, m = d.define("N", k * Max(n, p)), d.define("m", k * Min(n, p))
+with d.assuming(Ne(n, p), Eq(alpha, n / p)):
+    with d.assuming(k >= 2):
+        scaled = {"n": k * n, "p": k * p, "X": X, "w^*": w_star}
+        exact = d.use(opper_kinzel.d["the mean overlap"], scaled)
+        overlap = d.chain(E(w_star.T @ w_hat) / sqrt(k * p))
+        overlap.eq(mu(k * p) / sqrt(k * p) * a * k * n / (N - 1), using=exact)
+        exact = d.use(opper_kinzel.d["the mean squared length"], scaled)
+        length = d.chain(E(norm(w_hat) ** 2))
+        length.eq(a**2 * k * n / (N - 2) + (1 - a**2) * m / (N - m - 1), using=exact)
+    exact = d.in_the_limit(overlap, k)
+    first = (
+        d.chain(limit(overlap.start, k, oo))
+        .eq(limit(overlap.end, k, oo), using=exact)
+        .eq(a * n / Max(n, p), r"the teacher's length is about $\sqrt{k p}$")
+        .eq(R, "divide through by $p$")
+    )
+    d.result("the limit of the overlap", first)
+    exact = d.in_the_limit(length, k)
+    second = (
+        d.chain(limit(length.start, k, oo))
+        .eq(limit(length.end, k, oo), using=exact)
+        .eq(a**2 * n / Max(n, p) + (1 - a**2) * Min(n, p) / abs(n - p), "term by term")
+        .eq(Q, "divide through by $p$")
+    )
+    d.result("the limit of the squared length", second)
 
 d.text(r"From either side, the length is unbounded at $\alpha = 1$, and the error tends to a half.")
 d.chain(limit(below, alpha, 1, "-")).eq(oo, "the denominator vanishes")
@@ -56,7 +82,7 @@ d.text(
 )
 
 
-def simulated_error(rng, count, alpha, p=40):
+def simulated_error(rng, count, alpha, p):
     design = rng.standard_normal((count, round(alpha * p), p))
     labels = np.sign(design[..., :1])
     if alpha < 1:
@@ -66,12 +92,11 @@ def simulated_error(rng, count, alpha, p=40):
     return np.arccos(fit[:, 0, 0] / np.linalg.norm(fit, axis=(1, 2))) / np.pi
 
 
-ratios = {"alpha": [0.25, 0.5, 2]}
+ratios = {"alpha": [0.25, 0.5, 2], "p": [40]}
+name = r"\text{test error}"
 d.observe(
-    Simulation(simulated_error, error + 0.01, ratios, relation="<=", most_draws=1000),
-    "at most 0.01 above",
+    Simulation(simulated_error, error + 0.01, ratios, relation="<=", most_draws=1000, name=name)
 )
 d.observe(
-    Simulation(simulated_error, error - 0.01, ratios, relation=">=", most_draws=1000),
-    "at most 0.01 below",
+    Simulation(simulated_error, error - 0.01, ratios, relation=">=", most_draws=1000, name=name)
 )

@@ -1,8 +1,9 @@
 from theorycheck import Derivation
-from theorycheck.notation import E, Eq, Normal, eye, iid, norm, sigma_max, sqrt
+from theorycheck.notation import E, Eq, norm, sigma_max, sqrt
 
 from . import comparison
 from . import norm as length
+from ._processes import Comparison
 
 d = Derivation(
     "The largest singular value",
@@ -10,23 +11,20 @@ d = Derivation(
     Gaussian matrix we compare it with the maximum of $u^\top g + v^\top h$, which is plain to see.
     The bound $\sqrt{n} + \sqrt{p}$ holds at every size.""",
 )
-n, p = d.sizes("n p")
-X = d.random("X", iid(Normal(0, 1), n, p))
-g = d.random("g", Normal(0, eye(n)))
-h = d.random("h", Normal(0, eye(p)))
-u = d.reals("u", n)
-v = d.reals("v", p)
+n, p, X, g, h, Y, Z = d.borrow(comparison.d, "n p X g h Y Z")
+points = d.borrow(comparison.d, "u v a b")
+on_spheres = Comparison(d, Y, Z, [X, g, h], points, inside=lambda x: Eq(x.T @ x, 1))
 
-d.text("First identify the two maxima.")
-with d.assuming(Eq(norm(u), 1), Eq(norm(v), 1)):
-    d.chain(u.T @ X @ v).le(sigma_max(X), "the top singular vectors reach this")
-    d.chain(u.T @ g + v.T @ h).le(norm(g) + norm(h), "the Cauchy-Schwarz inequality")
-d.chain((g / norm(g)).T @ g + (h / norm(h)).T @ h).eq(norm(g) + norm(h), "the bound is reached")
-
-compared = d.cite(
-    "the Sudakov-Fernique inequality",
-    E(sigma_max(X)) <= E(norm(g) + norm(h)),
-    using=comparison.d["the increments are smaller"],
+d.text("For any draw $A$ of $X$, the first process is largest at the top singular vectors.")
+A, left, right = d.reals("A", n, p), d.reals("u_1", n), d.reals("v_1", p)
+compared = on_spheres.maxima(
+    low=sigma_max,
+    high=norm(g) + norm(h),
+    smaller=comparison.d["the increments are smaller"],
+    draw=A,
+    best=(left, right),
+    meeting=Eq(A @ right, sigma_max(A) * left),
+    given="the singular value decomposition",
 )
 short = [d.use(length.d["the mean length is at most the root"], {"g": x}) for x in (g, h)]
 bound = (

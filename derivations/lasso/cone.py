@@ -1,5 +1,5 @@
 from theorycheck import Derivation
-from theorycheck.notation import argmin, hadamard, norm, oo, sign, sqrt
+from theorycheck.notation import Eq, hadamard, indicator, norm, sign, sqrt, table
 
 from . import basic_inequality, decomposability
 
@@ -9,18 +9,11 @@ d = Derivation(
     $w^*$. So the error is nearly sparse, and its 1-norm is at most $4 \sqrt{k}$ times its length,
     where a general vector would need $\sqrt{p}$.""",
 )
-n, p, k = d.sizes("n p k")
-X = d.reals("X", n, p)
-w, w_star = d.reals("w w^*", p)
-xi = d.reals(r"\xi", n)
-lam = d.positive(r"\lambda")
-y = d.define("y", X @ w_star + xi)
-w_hat = d.define(r"\hat{w}", argmin(norm(y - X @ w) ** 2 / (2 * n) + lam * norm(w, 1), w))
-Delta = d.define(r"\Delta", w_hat - w_star)
+n, p, X, w_star, lam = d.borrow(basic_inequality.d, r"n p X w^* \lambda")
+w_hat, Delta, z, F = d.borrow(basic_inequality.d, r"\hat{w} \Delta z F")
+k = d.sizes("k")
 on = d.define(r"\Delta_S", hadamard(abs(sign(w_star)), Delta))
 off = d.define(r"\Delta_N", Delta - on)
-z = d.define("z", norm(X.T @ xi / n, oo))
-F = d.define("F", norm(X @ Delta) ** 2 / (2 * n))
 d.assume(norm(w_star, 0) <= k, lam >= 2 * z)
 
 basic = d.use(basic_inequality.d["the basic inequality"])
@@ -41,10 +34,9 @@ d.result("the cone condition", cone)
 nearly_sparse = (
     d.chain(norm(Delta, 1))
     .le(4 * norm(on, 1), "add the two parts", using=[parts, cone])
-    .le(4 * sqrt(k) * norm(Delta), "the support is small", using=sparse)
+    .le(d.formula("ratio", 4 * sqrt(k)) * norm(Delta), "the support is small", using=sparse)
 )
 d.result("the cone bound", nearly_sparse)
-d.formula("ratio", 4 * sqrt(k))
 prediction = (
     d.chain(F)
     .le(3 * lam * norm(on, 1) / 2, "drop the part off the support", using=budget)
@@ -53,7 +45,15 @@ prediction = (
 d.result("the prediction error by the length", prediction)
 d.pitfall(
     norm(off, 1) <= 3 * norm(on, 1),
-    """With a small penalty the lasso fits the noise, and spreads its error over all features. The
-    bound on the 1-norm then fails too, but only when $p > 16 k$.""",
+    "With a small penalty the lasso fits the noise, and spreads its error over all features.",
     without=[lam >= 2 * z],
 )
+d.text(r"The bound on the 1-norm fails too, but only if $p > 16 k$, since otherwise it is trivial.")
+with d.assuming(p <= 16 * k):
+    d.chain(norm(Delta, 1)).le(sqrt(p) * norm(Delta), "for any vector").le(nearly_sparse.end)
+with d.assuming(p > 16 * k, Eq(X, table(n, p, lambda i, j: indicator(Eq(i, j))))):
+    d.pitfall(
+        nearly_sparse.fact.statement,
+        "Even on the best design, noise that is spread evenly gives an error that is not sparse.",
+        without=[lam >= 2 * z],
+    )

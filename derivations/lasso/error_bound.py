@@ -1,5 +1,5 @@
 from theorycheck import Derivation
-from theorycheck.notation import argmin, norm, oo, sqrt
+from theorycheck.notation import norm, sqrt
 
 from . import basic_inequality, cone
 
@@ -9,16 +9,8 @@ d = Derivation(
     prediction error is at least quadratic in $\|\Delta\|_2$, and we know that it is at most linear.
     So the error is small.""",
 )
-n, p, k = d.sizes("n p k")
-X = d.reals("X", n, p)
-w, w_star = d.reals("w w^*", p)
-xi = d.reals(r"\xi", n)
-lam, c = d.positive(r"\lambda c")
-y = d.define("y", X @ w_star + xi)
-w_hat = d.define(r"\hat{w}", argmin(norm(y - X @ w) ** 2 / (2 * n) + lam * norm(w, 1), w))
-Delta = d.define(r"\Delta", w_hat - w_star)
-z = d.define("z", norm(X.T @ xi / n, oo))
-F = d.define("F", norm(X @ Delta) ** 2 / (2 * n))
+n, k, X, w_star, lam, Delta, z, F = d.borrow(cone.d, r"n k X w^* \lambda \Delta z F")
+c = d.positive("c")
 d.assume(norm(w_star, 0) <= k, lam >= 2 * z)
 
 with d.assuming(norm(X @ Delta) / sqrt(n) >= c * norm(Delta)):

@@ -1,17 +1,20 @@
 from theorycheck import Derivation
 from theorycheck.notation import (
+    E,
     Eq,
-    Max,
     Ne,
     Sum,
+    Uniform,
     for_all,
     frac,
+    has_property,
     indicator,
     limit,
     norm,
     oo,
     sign,
     sqrt,
+    table,
 )
 
 d = Derivation(
@@ -46,19 +49,25 @@ d.result("counting as a limit", counting)
 
 d.text(
     r"""On the cube $\|x\|_\infty \le 1$ the 1-norm lies below the count. No convex function does
-    better. Such a function is a maximum of affine ones, $a^\top x + b$. To lie below the count at
-    the corners of the cube, $b$ must pay for every slope above 1."""
+    better. To see that, round $x$ at random to a point $Z$ of the cube, whose mean is $x$."""
 )
-a = d.reals("a", p)
-b = d.reals("b")
-excess = Sum(1, p, lambda j: Max(abs(a[j]) - 1, 0))
+U = d.random("U", Uniform(0, 1))
+Z = d.define("Z", table(p, 1, lambda j, _: sign(x[j]) * indicator(abs(x[j]) > U)))
 with d.assuming(for_all(1, p, lambda j: abs(x[j]) <= 1)):
     d.result("the 1-norm is below the count", d.chain(norm(x, 1)).le(norm(x, 0), "term by term"))
-    d.assume(b + excess <= 0)
+    d.chain(norm(Z, oo)).le(1, "its entries are signs or zeros")
+    d.chain(E(Z)).eq(x, "entry $j$ is kept with probability $|x_j|$")
+    d.chain(E(norm(Z, 0))).eq(norm(x, 1), "add up those probabilities")
+
+d.text("Let $Y$ be such a rounding. If $f$ is below the count on the cube, then it is so at $Y$.")
+f, Y = d.function("f", p), d.any_random("Y", p)
+rounding = Eq(E(Y), x), Eq(E(norm(Y, 0)), norm(x, 1))
+with d.assuming(*rounding, has_property(f, "convex"), f(Y) <= norm(Y, 0)):
     tightest = (
-        d.chain(a.T @ x + b)
-        .le(Sum(1, p, lambda j: abs(x[j]) + Max(abs(a[j]) - 1, 0)) + b, "term by term")
-        .le(norm(x, 1), "the assumption on $b$")
+        d.chain(f(x))
+        .le(E(f(Y)), "Jensen's inequality")
+        .le(E(norm(Y, 0)), "$f$ is below the count")
+        .eq(norm(x, 1), "the mean count")
     )
     d.result("no convex function below the count is larger", tightest)
 

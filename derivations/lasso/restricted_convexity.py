@@ -1,5 +1,5 @@
 from theorycheck import Derivation
-from theorycheck.notation import Min, eye, frac, log, norm, pinv, rank, sigma_min, sqrt
+from theorycheck.notation import Eq, Min, eye, frac, log, norm, pinv, rank, sigma_min, sqrt
 
 d = Derivation(
     "Restricted strong convexity",
@@ -39,7 +39,8 @@ with d.assuming(n <= 1296 * log(p)):
         0, "$n$ is small"
     )
 length, size = d.reals("l_2 l_1")
-d.formula("floor", length / 4 - 9 * rho * size)
+with d.assuming(Eq(length, norm(v)), Eq(size, norm(v, 1))):
+    d.chain(floor).eq(d.formula("floor", length / 4 - 9 * rho * size), "it needs only two norms")
 d.assume(norm(X @ v) / sqrt(n) >= floor)
 
 d.text("In the cone, and with enough samples, the second term takes only a part of the first.")
@@ -47,7 +48,7 @@ c_1 = d.positive("c_1")
 kappa = d.define(r"\kappa", d.formula("kappa", frac(1, 4) - 36 / sqrt(c_1)))
 d.pitfall(kappa > 0, "Not every constant will do: this needs $c_1 > 144^2$.")
 with d.assuming(c_1 > 144**2):
-    d.chain(kappa).gt(0, "$36 / 144 = 1 / 4$")
+    d.result("the constant is positive", d.chain(kappa).gt(0, "$36 / 144 = 1 / 4$"))
 d.assume(norm(v, 1) <= 4 * sqrt(k) * norm(v), n >= c_1 * k * log(p))
 small = d.chain(rho * sqrt(k)).le(1 / sqrt(c_1), "there are enough samples")
 curved = (

@@ -1,5 +1,5 @@
 from theorycheck import Derivation
-from theorycheck.notation import Cov, E, Eq, Sum, eigenvalue, eye, norm, succeq, tr
+from theorycheck.notation import Cov, E, Eq, Sum, eigenvalue, eye, for_all, norm, succeq, tr
 
 from . import variance
 
@@ -38,4 +38,5 @@ with d.assuming(Eq(tr(V.T @ Sigma @ V), Sum(1, r, lambda i: eigenvalue(Sigma, i)
     )
 s = d.reals("s", p)
 d.text("In terms of the vector $s$ of eigenvalues, largest first, the loss is this.")
-d.define("L", d.formula("loss", Sum(r + 1, p, lambda j: s[j])))
+with d.assuming(for_all(1, p, lambda j: Eq(s[j], eigenvalue(Sigma, j)))):
+    d.chain(lost).eq(d.formula("loss", Sum(r + 1, p, lambda j: s[j])))

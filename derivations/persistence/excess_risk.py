@@ -33,8 +33,12 @@ excess = (
     .le(R(b_star) + d.formula("bound", 2 * Delta * K), "the risks are close again", using=back)
 )
 d.result("the excess risk", excess)
-with d.assuming(norm(b, 1) <= B + 1, R_hat(b) <= R_hat(b_star)):
+d.pitfall(
+    R_hat(b_star) + Delta * K <= R(b_star) + Delta * K,
+    "The way back to the true risk is not free.",
+)
+with d.assuming(m >= 3, Eq(M @ b_star, 0)):
     d.pitfall(
-        R(b) <= R(b_star) + Delta * K,
-        "Beating $b^*$ on the sample is not enough for this. The way back costs as much again.",
+        R(b_hat) <= R(b_star) + Delta * K,
+        "Nor can another argument halve the bound, even when $b^*$ predicts perfectly.",
     )

@@ -1,7 +1,7 @@
 from theorycheck import Derivation
-from theorycheck.notation import Eq, argmin, frac, limit, log, norm, oo, sqrt, succeq
+from theorycheck.notation import Eq, Pr, frac, limit, log, oo, sqrt
 
-from . import excess_risk
+from . import confidence, moments
 
 d = Derivation(
     "How fast the ball may grow",
@@ -9,50 +9,61 @@ d = Derivation(
     with $n$ as well, so it is the difference that must vanish. With polynomially many features,
     this happens whenever the radius grows more slowly than $(n / \log n)^{1/4}$.""",
 )
-n, m = d.sizes("n m")
-M = d.reals("M", m, m)
-b, b_star = d.reals("b b^*", m)
-B, Delta = d.positive(r"B \Delta")
-
-d.text(r"The bound on the excess risk holds at least as often as the moments are within $\Delta$.")
-Z = d.any_random("Z", n, m, iid="rows")
-with d.assuming(succeq(M, 0), Eq(b_star[1], 1), norm(b_star, 1) <= B + 1):
-    d.define(r"\hat{b}", argmin(norm(Z @ b) ** 2 / n, b, [Eq(b[1], 1), norm(b, 1) <= B + 1]))
-    likely = d.use(excess_risk.d["the excess risk"], {"D": Z}, how="on an event")
-    d.result("the excess risk, with high probability", likely)
-
-d.text(r"Take at most $n^\alpha$ variables, and let the chance of failure be $\delta = 1 / n$.")
-alpha, L = d.positive(r"\alpha L")
-d.assume(n >= 2)
+n, m, L, Z, b_star, B = d.borrow(confidence.d, "n m L Z b^* B")
+R, b_hat = d.borrow(confidence.d, r"R \hat{b}")
+alpha = d.positive(r"\alpha")
 C = d.define("C", 4 * L**2 * sqrt(2 * alpha + 2))
 rate = d.define("r", sqrt(log(n) / n))
-with d.assuming(m <= n**alpha):
-    logarithm = (
-        d.chain(log(2 * m**2 * n))
-        .eq(log(2) + 2 * log(m) + log(n), "the logarithm of a product")
-        .le((2 * alpha + 2) * log(n), r"$2 \le n$ and $m \le n^\alpha$")
-    )
-    deviation = d.chain(4 * L**2 * sqrt(log(2 * m**2 * n) / n)).le(
-        C * rate, "roots", using=logarithm
-    )
-    d.result("the rate of the moments", deviation)
-
-d.text(
-    r"""Write the radius as $\varepsilon$ times the threshold. The bound is then a multiple of
-    $\varepsilon^2$, plus a term that vanishes. So it tends to zero whenever $\varepsilon$ does."""
-)
-epsilon = d.positive(r"\varepsilon")
-threshold = d.formula("threshold", (n / log(n)) ** frac(1, 4))
-persistence = (
-    d.chain(2 * C * rate * (epsilon * threshold + 1) ** 2)
-    .le(4 * C * rate * ((epsilon * threshold) ** 2 + 1), r"$(a + 1)^2 \le 2 a^2 + 2$")
-    .eq(4 * C * (epsilon**2 + rate), "the threshold cancels the rate")
-)
-d.result("persistence", persistence)
 d.chain(limit(rate, n, oo)).eq(0, "the logarithm grows slowly")
+
+d.text("We shall bound the excess risk by $2 C r (B + 1)^2$. Here is what that does for two radii.")
+threshold = d.formula("threshold", (n / log(n)) ** frac(1, 4))
 example = limit(2 * C * rate * (n ** frac(1, 5) + 1) ** 2, n, oo)
 d.result("a radius that is slow enough", d.chain(example).eq(0, "$2/5 < 1/2$"))
 d.pitfall(
     Eq(limit(2 * C * rate * (threshold + 1) ** 2, n, oo), 0),
     "At the threshold itself, the bound tends to a positive constant.",
 )
+
+d.text(r"Take at most $n^\alpha$ variables, and let the chance of failure be $\delta = 1 / n$.")
+x = d.define("x", log(2 * m**2 / (1 / n)))
+Delta = d.define(r"\Delta", 4 * L**2 * sqrt(x / n))
+d.assume(n >= 2, m <= n**alpha)
+logarithm = (
+    d.chain(x)
+    .eq(log(2) + 2 * log(m) + log(n), "the logarithm of a product")
+    .le((2 * alpha + 2) * log(n), r"$2 \le n$ and $m \le n^\alpha$")
+)
+deviation = d.chain(Delta).le(C * rate, "take roots", using=logarithm)
+d.result("the rate of the moments", deviation)
+d.assume(moments.light_tails, *confidence.in_the_ball, (2 * alpha + 2) * log(n) <= n)
+likely = d.use(
+    confidence.d["the excess risk, with high probability"], {r"\delta": 1 / n}, logarithm
+)
+
+d.text(
+    r"""Let the radius be at most $\varepsilon$ times the threshold. The bound is then a multiple of
+    $\varepsilon^2$, plus a term that vanishes."""
+)
+epsilon, eta = d.positive(r"\varepsilon \eta")
+d.assume(epsilon * threshold >= B)
+small = (
+    d.chain(2 * Delta * (B + 1) ** 2)
+    .le(2 * C * rate * (B + 1) ** 2, "the rate of the moments", using=deviation)
+    .le(4 * C * rate * (B**2 + 1), r"$(B + 1)^2 \le 2 B^2 + 2$")
+    .le(4 * C * rate * ((epsilon * threshold) ** 2 + 1), "the radius is small")
+    .eq(4 * C * (epsilon**2 + rate), "the threshold cancels the rate")
+)
+
+d.text(
+    r"""Fix any $\eta > 0$. If $\varepsilon$ tends to zero, the next assumption holds for all large
+    $n$, as does the one on $\log n$. So the excess exceeds $\eta$ with a vanishing probability."""
+)
+d.assume(4 * C * (epsilon**2 + rate) <= eta)
+small.le(eta, "by assumption")
+persistence = (
+    d.chain(Pr(R(b_hat) <= R(b_star) + eta))
+    .ge(Pr(R(b_hat) <= R(b_star) + small.start), "a larger allowance", using=small)
+    .ge(1 - 1 / n, "the bound above", using=likely)
+)
+d.result("persistence", persistence)

@@ -60,6 +60,8 @@ with d.assuming(p > n + 1):
         d.formula("wide variance", sigma**2 * n / (p - n - 1)), "exchange $n$ and $p$"
     )
     d.result("the variance with fewer samples than features", wide)
+with d.assuming(n <= p, p <= n + 1):
+    d.result("the peak from below", d.chain(E(tr((H.T @ H) ** -1))).eq(oo, "likewise"))
 with d.assuming(p >= n):
     projector = H @ (H.T @ H) ** -1 @ H.T
     bias = (

@@ -199,6 +199,33 @@ _CONSTANTS = {
 }
 
 
+SIGNS: dict[str, Callable[[Term], Term]] = {
+    "positive": lambda x: x > 0,
+    "negative": lambda x: x < 0,
+    "nonnegative": lambda x: x >= 0,
+    "nonpositive": lambda x: x <= 0,
+    "nonzero": lambda x: T.NE(x, 0),
+    "zero": lambda x: T.EQ(x, 0),
+    "even": lambda x: T.IS_INTEGER(x / 2),
+    "odd": lambda x: T.IS_INTEGER((x + 1) / 2),
+    "noninteger": lambda x: T.NOT(T.IS_INTEGER(x)),
+}
+"""What SymPy may assume of a real symbol."""
+
+_PREDICATES: dict[str, Callable[..., Term]] = {
+    **SIGNS,
+    "integer": T.IS_INTEGER,
+    "symmetric": lambda a: T.EQ(a, a.T),
+    "orthogonal": lambda a: T.AND(T.EQ(a.T * a, one := T.identity_like(a)), T.EQ(a * a.T, one)),
+    "normal": lambda a: T.EQ(a.T * a, a * a.T),
+    "diagonal": lambda a: T.EQ(a, T.DIAG(T.DIAGONAL(a))),
+    "positive_definite": lambda a: T.SUCC(a, T.zeros(a.shape)),
+    "invertible": T.INVERTIBLE,
+    "singular": lambda a: T.EQ(T.DETERMINANT(a), 0),
+    "fullrank": lambda a: T.EQ(T.RANK(a), T.MIN(*map(T.dim_term, a.shape))),
+}
+
+
 def balanced_sum(parts: list[Term]) -> Term:
     """A sum that stays shallow however long it is."""
     if len(parts) > 16:
@@ -271,6 +298,8 @@ class _Reader:
             for value, condition in reversed(e.args[:-1]):
                 result = T.CASES(self(condition), self(value), result)
             return result
+        if isinstance(e, sp.AppliedPredicate) and str(e.function.name) in _PREDICATES:
+            return _PREDICATES[str(e.function.name)](*map(self, e.arguments))
         if isinstance(e, sp.ITE | sp.Implies):
             return self(e.to_nnf())
         if isinstance(e, sp.OneMatrix):

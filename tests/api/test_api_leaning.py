@@ -3,7 +3,25 @@
 import pytest
 
 from theorycheck import Derivation, check
-from theorycheck.notation import E, Eq, Normal, Pr, Uniform, eye, gamma, log, sqrt, zeros
+from theorycheck.notation import (
+    E,
+    Eq,
+    Normal,
+    Pr,
+    Rademacher,
+    Sum,
+    Uniform,
+    distributed,
+    eye,
+    gamma,
+    independent,
+    limit,
+    log,
+    oo,
+    sign,
+    sqrt,
+    zeros,
+)
 
 
 def verdicts(d, **options):
@@ -102,7 +120,20 @@ def test_random_symbols_keep_their_laws_and_their_independence(d):
     with pytest.raises(ValueError, match="independent"):
         d.use(uncorrelated, {g: h})
     with pytest.raises(ValueError, match="law"):
-        d.use(uncorrelated, {g: 2 * k})
+        d.use(d.chain(E(g * h * k)).eq(0), {g: 2 * g})
+
+
+def test_two_random_symbols_may_become_independent_quantities_of_their_laws(d):
+    g, h = d.random("g h", Normal(0, 1))
+    uncorrelated = d.chain(E(g * h)).eq(0)
+    used = d.use(uncorrelated, {g: -h})
+    needs = [line.step.claim.statement for line in used.lines[1:]]
+    assert needs == [
+        distributed(-h, Normal(0, 1)),
+        distributed(h, Normal(0, 1)),
+        independent(-h, h),
+    ]
+    assert check(d.chain(E(-h * h)).eq(0, using=used), budget=300).verdict == "refuted"
 
 
 @pytest.mark.parametrize(("scale", "verdict"), [(2, "proved"), (1, "refuted")])
@@ -126,6 +157,60 @@ def test_a_fixed_symbol_becomes_random_only_on_average(d):
         d.use(d.chain(E(a + g) ** 2).eq(a**2), {a: u}, how="on average")
     with d.assuming(u < 0.5), pytest.raises(ValueError, match="event"):
         d.use(fixed, {a: u}, how="on average")
+
+
+@pytest.mark.parametrize(("law", "verdict"), [(Normal(0, 1), "proved"), (Rademacher, "refuted")])
+def test_an_average_needs_its_hypotheses_almost_surely(d, law, verdict):
+    a, z = d.reals("a"), d.random("z", law)
+    with d.assuming(abs(a - 1) > 0):
+        fixed = d.chain(sign(a - 1) ** 2).eq(1)
+    used = d.use(fixed, {a: z}, how="on average")
+    assert used.statement is Eq(E(sign(z - 1) ** 2), 1) and check(used).verdict == verdict
+
+
+def test_a_relation_at_every_large_size_holds_in_the_limit(d):
+    n, x = d.sizes("n"), d.reals("x")
+    with d.assuming(n >= 3):
+        weak, strict = d.chain(3 / n).le(1), d.chain(1 / n).gt(0)
+        two_steps = d.chain(1 / n).le(2 / n).le(1)
+    assert d.in_the_limit(weak, n).statement is (limit(3 / n, n, oo) <= limit(1, n, oo))
+    with d.assuming(n <= 3):
+        bounded = d.chain(1 / n).ge(1 / 4)
+    v = d.reals("v", n)
+    refused = {
+        "weak inequality": (strict, n),
+        "single step": (two_steps, n),
+        "may fail for large": (bounded, n),
+        "not a size": (weak, x),
+        "changes with": (d.chain(v.T @ v).ge(0), n),
+    }
+    for message, arguments in refused.items():
+        with pytest.raises(ValueError, match=message):
+            d.in_the_limit(*arguments)
+
+
+def test_a_fact_about_an_infinite_mean_does_not_prove_everything(d):
+    x, mean = d.positive("x"), E(1 / d.random("g", Normal(0, 1)) ** 2)
+    for fact in (d.chain(mean).eq(oo), d.chain(mean + 1).le(mean)):
+        hard = check(d.chain(gamma(x) * gamma(1 / x)).ge(1, using=fact), budget=500)
+        assert check(fact).verdict == "proved"
+        assert hard.verdict != "proved" and "infinite" in hard.reason
+
+
+def test_notation_is_borrowed_with_what_it_is_made_of(d):
+    n = d.sizes("n")
+    t, unused = d.positive("t s")
+    v = d.reals("v", n)
+    d.assume(t > 5)
+    d.define("f", d.define("c", 2 * t) * v[n], t)
+    other = Derivation("Another")
+    f = other.borrow(d, "f")
+    assert (set(other.symbols), set(other.definitions)) == ({"n", "t", "v"}, {"c", "f"})
+    assert other.hypotheses == (t > 0,)
+    assert check(other.chain(Sum(1, 2, lambda i: f(i))).eq(6 * v[n])).verdict == "proved"
+    assert "i" not in other.symbols and other.borrow(d, "s t") == (unused, t)
+    with pytest.raises(ValueError, match="has no g"):
+        other.borrow(d, "g")
 
 
 def test_random_hypotheses_become_an_event(d):

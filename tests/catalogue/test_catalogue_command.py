@@ -54,11 +54,4 @@ def test_a_changed_constant_fails_its_step_unless_that_stays_true():
     mutation = runpy.run_path(str(ROOT / "benchmarks" / "mutation.py"))
     names = ("ridge-bias", "persistence-holder-step")
     fates = [mutation["outcome"](m)[0] for name in names for m in mutation["mutants"](name)[::3]]
-    assert set(fates) <= {
-        "refuted",
-        "stays true",
-        "cannot be built",
-        "fails otherwise",
-        "is in no step",
-    }
-    assert fates.count("refuted") > len(fates) / 2
+    assert set(fates) <= {"refuted", "stays true"} and fates.count("refuted") > len(fates) / 2

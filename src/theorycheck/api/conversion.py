@@ -10,7 +10,7 @@ from __future__ import annotations
 import keyword
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -30,18 +30,6 @@ Value: TypeAlias = Any
 _CARRIER = "{#0}"
 _GREEK = {rf"\{name}": name for letter in greek_letters_set for name in (letter, letter.title())}
 
-_MEANINGS: dict[str, Callable[[Term], Term]] = {
-    "positive": lambda x: x > 0,
-    "negative": lambda x: x < 0,
-    "nonnegative": lambda x: x >= 0,
-    "nonpositive": lambda x: x <= 0,
-    "nonzero": lambda x: T.NE(x, 0),
-    "zero": lambda x: T.EQ(x, 0),
-    "even": lambda x: T.IS_INTEGER(x / 2),
-    "odd": lambda x: T.IS_INTEGER((x + 1) / 2),
-    "noninteger": lambda x: T.NOT(T.IS_INTEGER(x)),
-}
-
 
 def _hypotheses(symbol: sp.Symbol, term: Term) -> list[Term]:
     """As few as say all that the symbol assumes."""
@@ -49,7 +37,7 @@ def _hypotheses(symbol: sp.Symbol, term: Term) -> list[Term]:
     if term.data.sort == "natural":
         kept["positive"] = True
     found = []
-    for name, meaning in _MEANINGS.items():
+    for name, meaning in sympy_bridge.SIGNS.items():
         if symbol.assumptions0.get(name) and not sp.Dummy(**kept).assumptions0.get(name):
             kept[name] = True
             found.append(meaning(term))

@@ -201,12 +201,43 @@ class Derivation:
 
     def function(self, name: str, size: Value = 1) -> Any:
         """Any real-valued function of a scalar or a vector."""
-        symbol = self._declare(name, lambda name: T.function(name, self._read(size)))
+        return self._usable(self._declare(name, lambda name: T.function(name, self._read(size))))
 
-        def call(x: Value) -> Term:
-            return T.APPLY(symbol, x, data=0)
+    def borrow(self, other: Derivation, names: str) -> Any:
+        """Another derivation's symbols and definitions, and those that they are made of.
 
-        call.symbol = symbol  # type: ignore[attr-defined]
+        Of its assumptions, only those that came with a declaration are taken over.
+        """
+        known = other.symbols | other.definitions
+        if unknown := [name for name in names.split() if name not in known]:
+            raise ValueError(f"{other.title!r} has no {unknown[0]}, only {', '.join(known)}")
+        terms = tuple(known[name] for name in names.split())
+        needed = set(T.subterms(*terms)) - {*self.symbols.values(), *self.definitions.values()}
+        for part in other.body:
+            if isinstance(part, Declaration) and not needed.isdisjoint(part.symbols):
+                symbols = tuple(s for s in part.symbols if s in needed)
+                own = tuple(h for h in part.conditions if not h.free.isdisjoint(symbols))
+                self._introduce(symbols, own)
+            elif isinstance(part, Definition) and part.name in needed:
+                name = next(name for name, term in known.items() if term is part.name)
+                self.definitions[self._unused(name)] = part.name
+                self.body.append(part)
+        return self._usable(terms[0]) if len(terms) == 1 else tuple(map(self._usable, terms))
+
+    def _usable(self, term: Term) -> Any:
+        """The term itself, or for a function, something to call."""
+        if term.op is not T.FUNCTION and (term.op is not T.NAMED or len(term.args) == 1):
+            return term
+
+        def call(*values: Value) -> Term:
+            terms = list(map(T.as_term, values))
+            if term.op is T.FUNCTION:
+                return T.APPLY(term, *terms, data=0)
+            body, *arguments = term.args
+            changed = {x: v for x, v in zip(arguments, terms, strict=True) if x is not v}
+            return T.named(term.data, T.substitute(body, changed), *terms)
+
+        call.symbol = term  # type: ignore[attr-defined]
         return call
 
     def _declare(
@@ -249,18 +280,13 @@ class Derivation:
     def define(self, name: str, meaning: Value, *arguments: Term) -> Any:
         """A name for a term. With `arguments`, a function of those symbols, to be called."""
         body = self._read(meaning)
-        label = name + f"({', '.join(f'#{k + 1}' for k in range(len(arguments)))})" * bool(
-            arguments
+        slots = ", ".join(f"#{k + 1}" for k in range(len(arguments)))
+        named = T.named(
+            f"{name}({slots})" if arguments else name, body, *map(self._read, arguments)
         )
-
-        def call(*values: Value) -> Term:
-            terms = [self._read(value) for value in values]
-            changed = {x: v for x, v in zip(arguments, terms, strict=True) if x is not v}
-            return T.named(label, T.substitute(body, changed), *terms)
-
-        self.definitions[self._unused(name)] = named = call(*arguments)
+        self.definitions[self._unused(name)] = named
         self.body.append(Definition(named, body))
-        return call if arguments else named
+        return self._usable(named)
 
     def assume(self, *statements: Value, given: str = "") -> None:
         """Hypotheses of every later step. `given` names a theorem by which they can be met."""
@@ -373,6 +399,13 @@ class Derivation:
         return replace(
             fact, statement=statement, hypotheses=self.hypotheses, lines=fact.lines + lines
         )
+
+    def in_the_limit(self, shown: Known, size: Term) -> Fact:
+        """A step that holds for every large `size`, as the same relation between the limits."""
+        original = _fact(shown)
+        (fact,) = self._facts(reuse.in_the_limit(original, size))
+        self.body.append(Use(original, {size: T.INFINITY}, fact.statement, ()))
+        return fact
 
     def either(self, *cases: Known) -> Fact:
         """One statement, shown in several `assuming` blocks. That they cover all is a step."""

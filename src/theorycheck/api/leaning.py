@@ -3,16 +3,21 @@
 A fact holds only where it, and each expression on the way to it, is defined. So it is admitted only
 once those conditions are proved from the step's own. Otherwise a route through an inverse would
 seem to settle the singular case too.
+
+The prover takes a mean for a number. From a fact about an infinite one, such as m + 1 = m, it would
+prove anything. So such a fact is admitted only where it is the step itself.
 """
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from theorycheck import prove
 from theorycheck import terms as T
-from theorycheck.budget import Budget
+from theorycheck.algebra.probability import without_averages
+from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.checker import check_claim
 from theorycheck.claims import Claim, Proof, Result, Settings, Verdict
 from theorycheck.terms import Term
@@ -43,6 +48,17 @@ def _unmet(fact: Known, claim: Claim, lemmas: list[Term], settings: Settings) ->
     return None
 
 
+def _is_about_infinity(fact: Known, claim: Claim, settings: Settings) -> bool:
+    whole = T.unfold(T.AND(fact.statement, *fact.through))
+    if any(t.op in T.AVERAGES - {T.PROBABILITY} for t in T.subterms(whole)):
+        with suppress(OutOfBudget):
+            budget = Budget(DOMAIN_SHARE * settings.budget)
+            whole = without_averages(whole, claim.hypotheses, budget).term
+    ends = {T.INFINITY, -T.INFINITY}
+    valued = (t for t in T.subterms(whole) if not t.op.bound and t not in ends)
+    return any(not ends.isdisjoint(t.args) for t in valued)
+
+
 def check_leaning(claim: Claim, facts: tuple[Known, ...], settings: Settings) -> Result:
     if not facts:
         return check_claim(claim, settings)
@@ -50,10 +66,13 @@ def check_leaning(claim: Claim, facts: tuple[Known, ...], settings: Settings) ->
     admitted: dict[Term, Known] = {}
     remarks = []
     for fact in facts:
-        if (condition := _unmet(fact, claim, [*admitted], settings)) is None:
-            admitted[T.unfold(fact.statement)] = fact
+        statement, name = T.unfold(fact.statement), fact.name or fact.statement
+        if statement is not claim.statement and _is_about_infinity(fact, claim, settings):
+            remarks.append(f"{name} was left out, as it is about an infinite value")
+        elif (condition := _unmet(fact, claim, [*admitted], settings)) is not None:
+            remarks.append(f"{name} was left out, as it needs {condition}")
         else:
-            remarks.append(f"{fact.name or fact.statement} was left out, as it needs {condition}")
+            admitted[statement] = fact
     result = check_claim(claim, settings, tuple(admitted))
     cited = tuple(s for s, fact in admitted.items() if fact.cited and s not in claim.hypotheses)
     if cited and result.verdict is Verdict.REFUTED:

@@ -98,7 +98,8 @@ def restated(
     laws = _of_laws(drawn, full, [full[symbol] for symbol in made_random])
     hypotheses = (*laws, *_of_sorts(chosen), *(_moved(h, full) for h in result.hypotheses))
     through = [_moved(term, full) for term in (result.statement, *result.through)]
-    through += [*hypotheses, *(T.EQ(value, value) for value in chosen.values())]
+    lawful = {h.args[0] for h in laws if h.op is T.DISTRIBUTED}
+    through += [*hypotheses, *(T.EQ(v, v) for v in chosen.values() if v not in lawful)]
     fact = replace(result, statement=through[0], hypotheses=hypotheses, through=tuple(through))
     if how == "on an event":
         return _on_event(fact), chosen
@@ -108,9 +109,40 @@ def restated(
         # A mean hides the conditions on what is random in it, so take them from the original.
         inner = (_moved(c, full) for term in stated for c in conditions(T.unfold(term)))
         domain = (*inner, *(c for v in chosen.values() for c in conditions(T.unfold(v))))
-        hypotheses += tuple(filter(T.is_random, domain))
-        fact = replace(fact, statement=_averaged(result.statement, full), hypotheses=hypotheses)
+        fact = replace(
+            fact,
+            statement=_averaged(result.statement, full),
+            hypotheses=tuple(map(_almost_surely, (*hypotheses, *filter(T.is_random, domain)))),
+            through=tuple(T.PROBABILITY(t) >= 0 if T.is_random(t) else t for t in through),
+        )
     return fact, chosen
+
+
+def _almost_surely(statement: Term) -> Term:
+    """A strict relation may fail on a null set, which only its probability leaves out."""
+    is_strict = statement.op in (T.LT, T.GT, T.NE) and _is_event(statement)
+    return T.EQ(T.PROBABILITY(statement), 1) if is_strict else statement
+
+
+def in_the_limit(fact: Fact, size: Term) -> Fact:
+    """A weak relation that holds at every large size holds between the limits of its sides."""
+    fact = trimmed(fact)
+    relation = fact.statement
+    if size.op is not T.SYMBOL or size.data.sort != "natural":
+        raise ValueError(f"{size} cannot grow: it is not a size")
+    if T.oriented(relation).op not in (T.EQ, T.LE) or T.is_random(relation):
+        raise ValueError("only an equation or a weak inequality that is not random has a limit")
+    if any(size in symbol.free for symbol in relation.free - {size}):
+        raise ValueError(f"{relation} has an array that changes with {size}")
+    for h in (h for h in fact.hypotheses if size in h.free):
+        bound = T.oriented(h)
+        if bound.op not in (T.LE, T.LT) or bound.args[1] is not size or size in bound.args[0].free:
+            raise ValueError(f"{h} may fail for large {size}: assume only a lower bound on it")
+    if set(fact.through) - {relation}:
+        raise ValueError(f"show {relation} in a single step before taking its limit")
+    limits = relation.with_args(T.LIMIT(size, T.INFINITY, side, data="") for side in relation.args)
+    kept = tuple(h for h in fact.hypotheses if size not in h.free)
+    return replace(fact, statement=limits, hypotheses=kept, through=(), name="", source=None)
 
 
 def _constants(fact: Fact) -> Iterator[Term]:
@@ -166,24 +198,31 @@ def _moved(term: Term, values: dict[Term, Term]) -> Term:
 def _of_laws(drawn: list[Term], values: dict[Term, Term], others: list[Term]) -> list[Term]:
     """Symbols that were independent must stay so, and keep their laws.
 
-    If there is only one, any quantity will do for it, and its law is left to be shown.
+    If there are only one or two, any quantities will do, and all that is left to be shown.
     """
     fixed = {s: v for s, v in values.items() if s.op is not T.RANDOM}
+    laws = {values.get(s, T.substitute(s, fixed)): T.substitute(s.args[0], fixed) for s in drawn}
+    is_plain = all(T.has_named_law(s) and not T.is_random(s.args[0]) for s in drawn)
+    is_free = is_plain and not others and len(laws) == len(drawn) <= 2
+    if is_free and not all(_has_law(value, law) for value, law in laws.items()):
+        apart = [T.INDEPENDENT(*laws)] if len(laws) == 2 else []
+        return [*(T.DISTRIBUTED(value, law) for value, law in laws.items()), *apart]
     taken = [s for value in others for s in value.free if s.op is T.RANDOM]
     loose = [s for s in drawn if s.args[0].op is T.ANY_LAW and not s.args[0].data.iid]
     taken += [s for symbol in loose for s in values.get(symbol, symbol).free if s.op is T.RANDOM]
     for symbol in (s for s in drawn if s not in loose):
         same = T.substitute(symbol, fixed)
         value = values.get(symbol, same)
-        alike = value.op is T.RANDOM and T.unfold(value.args[0]) is T.unfold(same.args[0])
-        if not alike and len(drawn) == 1 and not others and T.has_named_law(symbol):
-            return [T.DISTRIBUTED(value, same.args[0])]
-        if not alike or T.is_random(same.args[0]):
+        if not _has_law(value, same.args[0]) or T.is_random(same.args[0]):
             raise ValueError(f"{value} must be a symbol with the law of {symbol}: {same.args[0]}")
         if value in taken or any(T.is_random(s.args[0]) for s in taken):
             raise ValueError(f"{value} must be independent of the other random symbols")
         taken.append(value)
     return []
+
+
+def _has_law(value: Term, law: Term) -> bool:
+    return value.op is T.RANDOM and T.unfold(value.args[0]) is T.unfold(law)
 
 
 def _of_sorts(chosen: dict[Term, Term]) -> Iterator[Term]:

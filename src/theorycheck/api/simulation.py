@@ -8,6 +8,7 @@ contradict them.
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import product
@@ -44,6 +45,8 @@ class Simulation:
     """A bound on the variance of a draw."""
     most_draws: int = 2_000_000
     """At each point."""
+    name: str = ""
+    """What is drawn, in LaTeX. By default it is the name of the function."""
 
     def __post_init__(self) -> None:
         if self.relation not in _RELATIONS:
@@ -63,7 +66,8 @@ class Simulation:
 
     @property
     def statement(self) -> T.Term:
-        mean = T.MEAN(T.any_random(r"\text{draw}"))
+        words = re.findall(r"[^\W_]+", getattr(self.draw, "__name__", "").removeprefix("<lambda>"))
+        mean = T.MEAN(T.any_random(self.name or rf"\text{{{' '.join(words) or 'draw'}}}"))
         return _RELATIONS[self.relation](mean, read(self.formula)[0])
 
     def run(self, settings: Settings) -> Result:

@@ -45,11 +45,11 @@ def proof_alone(claim: Claim, budget: Budget) -> Proof | None:
 
 
 def _from_chances(claim: Claim, lemmas: tuple[T.Term, ...], budget: Budget) -> Proof | None:
-    """A proof that only does arithmetic on the lemmas' probabilities, and never looks inside."""
+    """A proof that only does arithmetic on the lemmas' averages, and never looks inside."""
     stand_ins: dict[T.Term, T.Term] = {}
 
     def hidden(term: T.Term) -> T.Term:
-        if term.op is T.PROBABILITY:
+        if term.op in (T.PROBABILITY, T.MEAN) and term.is_scalar:
             return stand_ins.setdefault(term, T.real(f"chance {len(stand_ins)}"))
         plain = term.op in T.RELATIONS or term.op in (T.ADD, T.SUB, T.NEG, T.MUL, T.DIV)
         return term.with_args(map(hidden, term.args)) if plain else term

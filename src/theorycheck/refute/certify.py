@@ -80,6 +80,8 @@ def _examine(
             return Finding(Outcome.OUTSIDE, sampler, point), rounded, False
         verified = instance
         holds = truth(instance.scope, statement)
+        if holds is None and statement.op is T.NE and T.EQ(*statement.args) in sampler.hypotheses:
+            holds = False
         # The sides of a true equation overlap at any precision, so only a gap calls for more.
         pressing = gap is not None and (gap > 0 or statement.op is not T.EQ)
         if (
