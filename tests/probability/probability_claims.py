@@ -208,6 +208,12 @@ T u / v ~ t_1
 F (u + 1) / v ~ t_1
 T \Phi(u) ~ Uniform(0, 1)
 F \Phi(2 u) ~ Uniform(0, 1)
+@ p \in NN; \mu, u, v \in RR^p; x ~ N(\mu, I_p); z ~ N(0, I_p); b ~ Uniform(0, 2 \pi)
+T E[\|(1 - \frac{p - 2}{\|x\|_2^2}) x - \mu\|_2^2] < p || p \ge 3
+F E[\|(1 - \frac{2 p - 3}{\|x\|_2^2}) x - \mu\|_2^2] < p || p \ge 3
+F E[\mu' x / \|x\|_2^2] = 1 - (p - 2) E[1 / \|x\|_2^2] + 1 / p || p \ge 3
+T E[2 \cos(z' u + b) \cos(z' v + b)] = \exp(-\|u - v\|_2^2 / 2)
+F E[2 \cos(z' u + b) \sin(z' v + b)] = \exp(-\|u - v\|_2^2 / 2)
 """
 
 LIMITS = r"""
@@ -248,6 +254,10 @@ F LIM Pr(|SUM x_i| > n^{2/3}) = 0
 F LIM Pr(SUM x_i^6 > t n^2) = 0 || E[x_i^2] = 1
 T Var(SUM x_i) = O(n) \text{ as } n \to \infty || Var(x_i) = t
 F Var(SUM x_i) = o(n) \text{ as } n \to \infty || Var(x_i) = t
+@ n \in NN; z ~ N(0, I_n); S ~ Binomial(n, 1/2)
+T E[\|z\|_\infty] = \Theta(\sqrt{\log n}) \text{ as } n \to \infty
+F E[\|z\|_\infty] = o(\sqrt{\log n}) \text{ as } n \to \infty
+F E[|S - n / 2|] = O(\log n) \text{ as } n \to \infty
 """
 
 TAILS = r"""
@@ -411,6 +421,23 @@ F E[Y] = \int_0^\infty Pr(Y > s) \, ds
 @ p \in NN; a > 0; A \in RR^{p \times p}; x \in RR^p random || E[x x'] = I_p
 T Pr(x' A x \ge a) \le tr(A) / a || A \succeq 0
 F Pr(x' A x \ge a) \le |tr(A)| / a || A = A'
+@ Y, Z \in RR random; s, L > 0; g : RR \to RR
+T E[\exp(s Z)] \le \exp((e^s - 1) E[Z]) || 0 \le Z \le 1
+F E[\exp(s Z)] \le \exp((e^s - 1) E[Z]) || 0 \le Z \le 2
+F 2 E[Z^3] \le 2 E[Z] - 1 / 100 || Z > 0; -1 \le Z \le 1
+T E[\exp(s Z)] \le \exp(s^2 Var(Z)) || |Z| \le 1; E[Z] = 0; s < 1
+F E[\exp(s Z)] \le \exp(s^2 Var(Z)) || |Z| \le 1; E[Z] = 0; s < 3
+T E[g(Z)] - g(E[Z]) \le \frac{L}{2} Var(Z) || g \text{ is } L\text{-smooth}
+F E[g(Z)] - g(E[Z]) \le \frac{L}{4} Var(Z) || g \text{ is } L\text{-smooth}
+T E[g(E[Y \mid Z])] \le E[g(Y)] || g \text{ is convex}
+F E[g(E[Y \mid Z])] \le E[g(Y)] || g \text{ is concave}
+T E[|Z|] \ge E[Z^2]^{3/2} / E[Z^4]^{1/2}
+F E[|Z|] \ge E[Z^2]^2 / E[Z^4]^{1/2}
+@ n, p \in NN; L, \eta > 0; w \in RR^p; g \in RR^p random; f : RR^p \to RR; X \in RR^{n \times p} rows
+T E[f(w - \eta g)] \le f(w) - \eta \|\nabla f(w)\|_2^2 + \frac{L \eta^2}{2} E[\|g\|_2^2] || f \text{ is } L\text{-smooth}; E[g] = \nabla f(w)
+F E[f(w - \eta g)] \le f(w) - \eta \|\nabla f(w)\|_2^2 + \frac{L \eta^2}{2} \|E[g]\|_2^2 || f \text{ is } L\text{-smooth}; E[g] = \nabla f(w)
+T E[\|\frac{1}{n} X' \mathbf{1}_n - E[X_{1:}]\|_2] \le L / \sqrt{n} || \|X_{i:}\|_2 \le L
+F E[\|\frac{1}{n} X' \mathbf{1}_n - E[X_{1:}]\|_2] \le L / n || \|X_{i:}\|_2 \le L
 """
 
 # Each would be proved, or wrongly simplified, by a rule that forgot one of its conditions.

@@ -4,10 +4,13 @@ import pytest
 from probability_claims import ANY_LAW, LIMITS, MEANS, TAILS, TRAPS, claims, read
 
 from theorycheck import prove, refute
+from theorycheck import terms as T
 from theorycheck.algebra.closed_forms import closed_forms
 from theorycheck.budget import Budget
 from theorycheck.checker import check_claim
 from theorycheck.claims import Claim, Settings, Verdict
+
+SQUARE = r"n \in NN; X \in RR^{n \times n}; X_{ij} ~ N(0, 1)"
 
 
 def chosen(truth, *texts):
@@ -47,6 +50,14 @@ def test_the_falsifier_finds_nothing_against_an_inequality_as_written(statement,
         (r"E[\exp(s x)] = \frac{r}{r - s}", r"r > 0; s \in RR; x ~ Exp(r)"),
         (r"LIM Pr(x \le n + t \sqrt{n}) = \Phi(t)", r"n \in NN; t \in RR; x ~ \chi^2_n"),
         (r"LIM Pr(|SUM x_i| \ge n) = 0", r"n \in NN; x \in RR^n; x_i ~ t_1"),
+        (r"LIM Pr(|\|X\|_2^2 / n - 1| \ge t) = 0", SQUARE + "; t > 0"),
+        (r"E[\exp(s x)] \le \exp(100 s^2 + 100)", "s > 0; x ~ t_3"),
+        (r"E[|x + y|] \le 100", "x ~ t_1; y ~ N(0, 1)"),
+        (r"E[|x / y|] \le 100", "x ~ N(0, 1); y ~ N(0, 1)"),
+        (r"\sum_{k=1}^\infty r^k = \frac{1}{1 - r}", r"r \in (0, 1)"),
+        (r"\sum_{k=0}^\infty r^k \le 1000", r"r \in [0, 1]"),
+        (r"\sum_{k=1}^\infty \frac{1}{k} \le 100", ""),
+        (r"LIM u_n = b / a", r"a \in (0, 1); b, u_0 \in RR; u_{t+1} := a u_t + b"),
     ],
 )
 def test_a_closed_form_refutes_what_sampling_cannot(statement, context):
@@ -66,6 +77,34 @@ def test_a_mean_that_may_be_infinite_is_not_taken_for_a_number(statement, is_pro
     claim = read(statement, r"n \in NN; a > 0; u ~ Uniform(0, 1)")
     found = check_claim(claim, Settings(), searching=False)
     assert (found.verdict is Verdict.PROVED) == is_proved
+
+
+@pytest.mark.parametrize(
+    ("body", "context"),
+    [
+        ("(x + y)^2", "x ~ t_3; y ~ N(0, 1)"),
+        (r"|x| |\max(y, 0) - |y|| \max(y, 0)", "x ~ t_1; y ~ N(0, 1)"),
+        (r"\exp(s x)", r"s \ge 0; x ~ t_3"),
+        (r"\exp(-|x|)", "x ~ t_1"),
+        ("|y|^{-1/2}", "y ~ N(1, 1)"),
+        ("1 / |u + 1|", "u ~ Uniform(0, 1)"),
+    ],
+)
+def test_a_mean_that_can_be_finite_is_not_called_infinite(body, context):
+    closed = closed_forms(read(rf"E[{body}] \le 1", context), Budget(1000)).claim
+    assert closed.statement.args[0] is not T.INFINITY
+
+
+@pytest.mark.parametrize(
+    ("statement", "assumed"),
+    [
+        (r"E[|Z|] \ge 0.01", "E[Z] = 0; Var(Z) = 1"),
+        (r"Pr(Z \ge 1/2) \ge 0.001", r"Z \ge 0; E[Z] = 1"),
+    ],
+)
+def test_a_rare_atom_far_out_refutes(statement, assumed):
+    claim = read(statement, rf"Z \in RR random || {assumed}")
+    assert check_claim(claim, Settings()).verdict is Verdict.REFUTED
 
 
 def test_a_deep_theorem_is_listed_as_given():

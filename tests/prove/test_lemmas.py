@@ -12,7 +12,7 @@ from theorycheck.prove.lemma import LEMMAS
 
 n, p, i = T.natural("n"), T.natural("p"), T.integer("i")
 STOCK = {
-    **{name: T.real(name, n) for name in "xy"},
+    **{name: T.real(name, n) for name in "xyz"},
     **{name: T.real(name, n, p) for name in "AB"},
     **{name: T.real(name, n, n) for name in "SR"},
     **{name: T.real(name) for name in "aqr"},

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import sympy as sp
@@ -13,6 +14,7 @@ from theorycheck.algebra.merging import as_one_sum, by_range
 from theorycheck.algebra.normal import Algebra, rule
 from theorycheck.algebra.statements import at_any_index, is_defined, relation
 from theorycheck.algebra.words import Combination, distributed, tidy
+from theorycheck.scalars.identities import affine
 from theorycheck.terms import Term
 from theorycheck.terms.differentials import NoDerivative, computed
 from theorycheck.terms.domains import conditions
@@ -132,11 +134,25 @@ class Approach:
         return [self.symbol, *(atom.symbol for atom in atoms if self.variable in atom.term.free)]
 
 
+def _solved(algebra: Algebra, term: Term) -> Term:
+    """A formula for the terms of a scalar sequence with u ← a u + b, where a is not 1."""
+    if term.op is not T.ITERATE or not term.is_scalar:
+        return term
+    t, current, step, start, index = term.args
+    line = affine(algebra.scalar(step), algebra.scalar(current))
+    if line is None or algebra.names.depends(sp.Tuple(*line), t, current):
+        return term
+    if not algebra.is_nonzero(1 - line[0]):
+        return term
+    ratio, fixed = algebra.term(line[0]), algebra.term(tidy(line[1] / (1 - line[0])))
+    return fixed + ratio**index * (start - fixed)
+
+
 @rule(T.LIMIT)
 def _limit(algebra: Algebra, term: Term, x: Term, target: Term, body: Term) -> Any:
     approach = Approach(algebra, x, target, term.data)
     try:
-        moved = approach.moved(body)
+        moved = approach.moved(T.rewrite(body, partial(_solved, algebra)))
     except T.TermError:  # an array whose size varies
         return None
     inner = approach.inner

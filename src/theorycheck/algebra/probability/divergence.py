@@ -6,20 +6,26 @@ import sympy as sp
 
 from theorycheck import terms as T
 from theorycheck.algebra.names import Atom
+from theorycheck.algebra.probability import statistics
 from theorycheck.algebra.probability.growth import has_finite_mean
-from theorycheck.algebra.probability.setting import Setting, Stuck, is_average, randoms
+from theorycheck.algebra.probability.means import Averager
+from theorycheck.algebra.probability.setting import (
+    Setting,
+    Stuck,
+    is_average,
+    randoms,
+    split_exponentials,
+)
 from theorycheck.algebra.probability.univariate import written
 from theorycheck.algebra.statements import holds
+from theorycheck.algebra.words import tidy
 from theorycheck.terms import Term
 
 
-def with_condition(
-    work: Setting, body: Term, value: sp.Expr, needs: list[Term]
-) -> tuple[Term, list[Term]]:
-    """A mean that is finite under a condition, where the condition is also necessary."""
+def with_condition(work: Setting, body: Term, value: sp.Expr) -> tuple[Term, list[Term]]:
+    """A mean that is finite under the unproved conditions, if they are necessary; and its needs."""
     algebra, over = work.algebra, randoms(body)
     conditions = list(dict.fromkeys(work.unproved))
-    work.unproved.clear()
     parts = {m: c for m, c in work.parts(algebra.scalar(body), over).items() if m != 1}
     (atom, *others) = work.moving_atoms(sp.Tuple(*parts), over)
     is_polynomial = atom.term in over and all(m.is_polynomial(atom.symbol) for m in parts)
@@ -38,12 +44,62 @@ def with_condition(
     if is_polynomial and sp.degree(leading, atom.symbol) % 2 and atom.term.args[0].op is T.STUDENT:
         if holds(algebra, T.NOT(finite)):
             raise Stuck
-        return written(work, value), [*needs, finite]
+        return written(work, value), [finite]
     if not (holds(algebra, body >= 0) or (is_trace and body.op is T.TRACE and parts[leading] == 1)):
         raise Stuck
     if holds(algebra, T.NOT(finite)):
-        return T.INFINITY, needs
-    return T.CASES(finite, written(work, value), T.INFINITY), needs
+        return T.INFINITY, []
+    return T.CASES(finite, written(work, value), T.INFINITY), []
+
+
+def is_infinite(work: Averager, e: sp.Expr) -> bool:
+    """Whether `e` is never negative, and has an infinite mean because a part of it has."""
+    algebra, over = work.algebra, work.symbols(e)
+    if not all(T.has_named_law(x) and not T.is_random(x.args[0]) for x in over):
+        return False
+    if not over or not algebra.is_nonnegative(e):
+        return False
+    if e.is_Add:
+        return all(map(algebra.is_nonnegative, e.args)) and any(
+            is_infinite(work, a) for a in e.args
+        )
+    factor, e = work.factor_and_rest(e, over)
+    if not algebra.is_positive(factor):
+        return False
+    if halves := work.split(split_exponentials(e), over):
+        a, b = (sp.Mul(*half) for half in halves)
+        return any(is_infinite(work, x) and _has_mass(work, y) for x, y in ((a, b), (b, a)))
+    base, k = e.as_base_exp()
+    inner = base.args[0] if isinstance(base, sp.Abs) else base
+    # Adding an independent variable to one whose moment is infinite leaves that moment infinite.
+    if inner.is_Add and k.is_Rational and k > 0 and (halves := work.split(inner.args, over)):
+        return any(is_infinite(work, sp.Abs(sp.Add(*half)) ** k) for half in halves)
+    return _has_heavy_law(work, e)
+
+
+def _has_mass(work: Averager, e: sp.Expr) -> bool:
+    """Whether it is never negative, and not always zero."""
+    if not work.algebra.is_nonnegative(e):
+        return False
+    with work.closed_forms_only():
+        chance = work.attempt(work.probability, e > 0, work.symbols(e))
+    return chance is not None and work.algebra.is_positive(tidy(chance))
+
+
+def _has_heavy_law(work: Averager, e: sp.Expr) -> bool:
+    """For a power or an exponential of an affine function of one standard variable."""
+    algebra, (base, k) = work.algebra, e.as_base_exp()
+    inner = k if base is sp.E else base.args[0] if isinstance(base, sp.Abs) else base
+    law = work.attempt(statistics.law_of, work, inner, work.symbols(inner))
+    if law is None or law.is_discrete or not algebra.is_nonzero(law.scale):
+        return False
+    if base is sp.E:
+        return law.family is T.STUDENT
+    if work.symbols(k):
+        return False
+    if law.family is T.STUDENT and algebra.is_nonnegative(k - law.parameters[0]):
+        return True
+    return law.is_symmetric and algebra.is_nonnegative(-k - 1)  # its density is positive at zero
 
 
 def _is_sum_of_all(atom: Atom) -> bool:

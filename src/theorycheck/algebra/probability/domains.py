@@ -45,7 +45,7 @@ def support(x: Term) -> list[Term]:
 def _has_a_density(averager: Averager, x: Term) -> bool:
     law = entry_law(x)
     if law.op is T.NORMAL:
-        return x.args[0].op is T.IID and holds(averager.algebra, law.args[1] > 0)
+        return holds(averager.algebra, T.SUCC(law.args[1], T.zeros(law.args[1].shape)))
     return law.op in T.FAMILIES and not T.FAMILIES[law.op].discrete
 
 
@@ -83,6 +83,9 @@ def enter(averager: Averager, *bodies: Term) -> list[Term]:
             need(T.dim_term(gram[1]) >= T.dim_term(gram[2]))
     if any(term.op in _NEED_FULL_RANK for term in T.subterms(*bodies)):
         _assume_full_rank(averager, symbols)
+    if any(map(T.is_random, wanted)):
+        spread = [x for x in symbols if x.is_vector and _has_a_density(averager, x)]
+        assume(algebra, [x.T * x > 0 for x in spread if not x.is_scalar], "")
     for condition in filter(T.is_random, wanted):
         if not holds(algebra, condition):
             with averager.closed_forms_only():

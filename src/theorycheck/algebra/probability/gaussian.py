@@ -157,8 +157,10 @@ def _homogeneity(averager: Averager, e: sp.Expr, x: Term) -> sp.Rational:
     work = averager.fork()
     t = T.real(work.algebra.names.fresh())
     assume(work.algebra, [t > 0], "")
-    base, power = tidy(work.substituted(e, {x: t * x}) / e).as_base_exp()
-    if base != work.algebra.scalar(t) or not (power.is_Rational and power > 0):
+    factor = sp.Symbol("#factor", positive=True)
+    scaled = work.substituted(e, {x: t * x}).xreplace({work.algebra.scalar(t): factor})
+    base, power = tidy(scaled / e).as_base_exp()
+    if base != factor or not (power.is_Rational and power > 0):
         raise Stuck
     return power
 
@@ -186,6 +188,30 @@ def by_stein(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | Non
     mean, variance = map(algebra.scalar, statistics.gaussian_moments(z))
     averager.used("Stein's lemma")
     return averager.mean(mean * g + variance * slope, over)
+
+
+def by_radial_stein(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """E[μᵀx qᵏ] = E[qᵏ⁺¹] - σ² (p + 2k) E[qᵏ], for q = ‖x‖² and x ~ N(μ, σ²I)."""
+    algebra, (x, *others) = averager.algebra, in_order(over)
+    if others or x.is_scalar or not x.is_vector or not is_gaussian(x):
+        return None
+    mean, covariance = statistics.gaussian_moments(x)
+    along, square, spread = (
+        algebra.scalar(mean.T * x),
+        algebra.scalar(x.T * x),
+        algebra.matrix(covariance),
+    )
+    if along == 0 or any(spread.terms) or not algebra.is_positive(spread.coefficient()):
+        return None
+    factor, along = averager.factor_and_rest(along, over)
+    base, k = (monomial / along).as_base_exp()
+    if base != square or not k.is_Rational or not algebra.is_nonzero(factor):
+        return None
+    if not algebra.is_positive(x.shape.rows + 2 * k):
+        return None
+    averager.used("Stein's lemma")
+    slope = spread.coefficient() * (x.shape.rows + 2 * k)
+    return averager.mean(square ** (k + 1) - slope * square**k, over) / factor
 
 
 def _derivative(setting: Setting, g: sp.Expr, z: Term) -> sp.Expr:

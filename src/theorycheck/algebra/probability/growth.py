@@ -148,6 +148,8 @@ def _weight_of_other(setting: Setting, term: Term) -> sp.Expr:
         return _weight_of_law(setting, entry_law(term))
     if op is T.DIV and _stays_off_zero(setting, args[1]):
         return _weight(setting, args[0])
+    if op in (T.DIV, T.POW) and (radial := setting.attempt(_weight_near_zero, setting, term)):
+        return radial
     if op is T.LOG and _stays_off_zero(setting, args[0]):
         return 0 * _weight(setting, args[0])
     if op is T.EXP or (op is T.POW and not T.is_random(args[0])) or op in (T.COSH, T.SINH):
@@ -169,6 +171,21 @@ def _weight_of_other(setting: Setting, term: Term) -> sp.Expr:
             if is_own and term.data < 2 and fact.data in ("Lipschitz", "smooth"):
                 return (1 + (fact.data == "smooth") - term.data) * _weight(setting, args[1])
     raise Stuck
+
+
+def _weight_near_zero(setting: Setting, term: Term) -> sp.Expr | None:
+    """Of a quotient by a power of the length of a Gaussian vector with a density."""
+    algebra, is_quotient = setting.algebra, term.op is T.DIV
+    below = algebra.scalar(term.args[1]) if is_quotient else 1 / algebra.scalar(term)
+    base, k = setting.factor_and_rest(below, setting.symbols(below))[1].as_base_exp()
+    for x in setting.symbols(below):
+        law = entry_law(x)
+        if not x.is_vector or law.op is not T.NORMAL or T.is_random(law) or not k.is_Rational:
+            continue
+        has_density = holds(algebra, T.SUCC(law.args[1], T.zeros(law.args[1].shape)))
+        if k > 0 and base == algebra.scalar(x.T * x) and has_density:
+            return 2 * k / x.shape.rows + (_weight(setting, term.args[0]) if is_quotient else 0)
+    return None
 
 
 def _weight_of_law(setting: Setting, law: Term) -> sp.Expr:

@@ -12,6 +12,7 @@ from functools import reduce
 from typing import Any
 
 import sympy as sp
+from sympy.simplify.fu import TR8
 
 from theorycheck import scalars
 from theorycheck import terms as T
@@ -37,7 +38,7 @@ from theorycheck.algebra.probability.setting import (
     split_exponentials,
 )
 from theorycheck.algebra.probability.univariate import mean_of, standardised
-from theorycheck.algebra.words import ONE, tidy
+from theorycheck.algebra.words import ONE, distributed, tidy
 from theorycheck.terms import Term
 
 MOST_ITERATED = 3
@@ -117,6 +118,26 @@ def _of_signs(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | No
     with averager.closed_forms_only():
         above, below = (averager.probability(sp.Eq(monomial, k), over) for k in (1, -1))
     return above - below
+
+
+def _of_waves(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
+    """A product of sines and cosines is a sum of them, and one of a sum is a sum of products."""
+    waves = [factor.as_base_exp() for factor in sp.Mul.make_args(monomial)]
+    if not all(isinstance(wave, sp.sin | sp.cos) and k in range(1, 5) for wave, k in waves):
+        return None
+    if not isinstance(monomial, sp.sin | sp.cos):
+        angles = {w.args[0]: sp.Symbol(f"#angle{k}", real=True) for k, (w, _) in enumerate(waves)}
+        total = TR8(monomial.xreplace(angles)).xreplace({name: a for a, name in angles.items()})
+        return averager.mean(total, over) if total != monomial else None
+    halves = averager.split(sp.Add.make_args(distributed(monomial.args[0])), over)
+    if halves is None:
+        return None
+    (cos_a, sin_a), (cos_b, sin_b) = (
+        [averager.mean(wave(sp.Add(*half)), over) for wave in (sp.cos, sp.sin)] for half in halves
+    )
+    averager.used("independence")
+    is_cosine = isinstance(monomial, sp.cos)
+    return cos_a * cos_b - sin_a * sin_b if is_cosine else sin_a * cos_b + cos_a * sin_b
 
 
 def _of_largest_exponential(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
@@ -293,6 +314,7 @@ _FOR_MEANS = (
     by_statistic,
     _of_product,
     _of_signs,
+    _of_waves,
     _of_largest_exponential,
     gaussian.by_completing_the_square,
     wishart.by_inverse_wishart,
@@ -300,6 +322,7 @@ _FOR_MEANS = (
     _by_symmetry,
     gaussian.by_regression,
     gaussian.by_direction,
+    gaussian.by_radial_stein,
     _one_at_a_time,
     unspecified.by_assumed_conditional,
     unspecified.left_over,

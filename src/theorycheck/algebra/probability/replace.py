@@ -217,8 +217,8 @@ class Context:
                 return term, []
         result = term.with_args(new)
         # The limit theorems may see more in the averages as written than in their parts.
-        for form in dict.fromkeys([result, term]) if op is T.LIMIT else ():
-            value, _ = inner._carefully(form, lambda work, t: (limits.limit(work, t), []))
+        for form in dict.fromkeys([result, term]) if op in (T.LIMIT, T.RATE) else ():
+            value, _ = inner._carefully(form, lambda work, t: (limits.closed_form(work, t), []))
             if value is not form:
                 return value, needs
         return result, needs
@@ -267,11 +267,19 @@ class Context:
             value = work.attempt(work.mean, e, over)
         if value is None:
             value = work.attempt(means.by_statistic, work, e, over)
-        if value is None:
-            return work.spellings.setdefault(("mean", tidy(e)), term), needs
-        if work.unproved:
-            return divergence.with_condition(work, body, value, needs)
-        return written(work, value), needs
+        if value is not None and not work.unproved:
+            return written(work, value), needs
+        found = None
+        if value is not None:
+            found = work.attempt(divergence.with_condition, work, body, value)
+        work.unproved.clear()
+        if found is not None:
+            return found[0], needs + found[1]
+        if divergence.is_infinite(work, e):
+            return T.INFINITY, needs
+        if value is not None:
+            raise Stuck
+        return work.spellings.setdefault(("mean", tidy(e)), term), needs
 
     def _covariance(self, work: Averager, x: Term, y: Term) -> Replaced:
         (first, needs), (second, more) = (self.replaced(T.MEAN(side)) for side in (x, y))

@@ -197,6 +197,14 @@ def decomposable(x: Term, y: Term, k: Term) -> Provided:
     return provided(T.AND(*parts), L0(x) <= k)
 
 
+@lemma("decomposability of the 1-norm on a support")
+def off_support(x: Term, y: Term, z: Term) -> Provided:
+    """For a part z of y - x that is zero wherever x is not."""
+    i, rest = T.fresh_index(x, y, z), T.L1(y - x - z)
+    parts = (T.L1(x) - T.L1(y) <= rest - T.L1(z), T.L1(y - x) <= rest + T.L1(z))
+    return provided(T.AND(*parts), T.FOR_ALL(i, 1, rows(x), T.EQ(x[i] * z[i], 0)))
+
+
 def _is_vector(form: Combination) -> bool:
     return bool(form.shape.cols == 1)
 
@@ -318,3 +326,20 @@ def _supports(scene: Scene) -> Iterator[Instance]:
             for other in by_sum if sparse and scene.unit(sparse) in by_sum else ():
                 if other.shape == x.shape and other != scene.unit(sparse):
                     yield decomposable(x, scene.term(other), k)
+
+
+@opening
+def _masks(scene: Scene) -> Iterator[Instance]:
+    norms = [term.args[0] for term in scene.written(T.L1)]
+    entrywise = (T.HADAMARD, T.FOR_ALL)
+    has_mask = any(t.op in entrywise for t in T.subterms(*scene.terms, *scene.algebra.assumed))
+    for minimiser in scene.written(T.ARGMIN) if has_mask else ():
+        truths = [t.args[1] for t in scene.written(T.SUB) if t.args[0] is minimiser]
+        for x, z in product(truths, norms):
+            if z not in (x, minimiser):
+                yield off_support(x, minimiser, z)
+    for statement in list(scene.algebra.assumed):
+        if statement.op is T.EQ and statement.args[0].op is T.HADAMARD:
+            for x, z in permutations(statement.args[0].args):
+                if x in norms and z in norms:
+                    yield from (off_support(x, y, z) for y in norms if x.free | z.free <= y.free)

@@ -10,28 +10,24 @@ import sympy as sp
 
 from theorycheck import scalars
 from theorycheck import terms as T
-from theorycheck.algebra import Algebra, Range, holds, relation, sums
+from theorycheck.algebra import Range, relation, sums
 from theorycheck.algebra.probability import entries, statistics, unspecified
-from theorycheck.algebra.probability.growth import is_integrable
 from theorycheck.algebra.probability.setting import Stuck, entry_law, in_order, is_average, randoms
 from theorycheck.algebra.probability.univariate import unrounded
 from theorycheck.algebra.words import ONE, tidy
 from theorycheck.prove.goals import Account, Goal, tactic
 from theorycheck.prove.lemma import Cited, Instance, semidefinite, within
-from theorycheck.prove.probability import spreads
+from theorycheck.prove.probability import envelopes, spreads
 from theorycheck.prove.probability.powers import between_powers
 from theorycheck.prove.probability.view import TAILS, View, averages_in, is_new
 from theorycheck.prove.scene import unique
 from theorycheck.terms import Term
-from theorycheck.terms.convexity import is_convex
 
 MOST_FUNCTIONS = 6
-MOST_INNER = 6
 GORDON = Cited("Gordon's comparison theorem")
 KHINTCHINE = Cited("the Khintchine-Kahane inequality")
 BERRY_ESSEEN = T.as_term(4748) / 10000
 """Shevtsova's constant for identically distributed summands."""
-_KINKED = (sp.Abs, sp.Max, sp.Min, sp.Piecewise, sp.sign, sp.floor, sp.ceiling)
 
 
 @tactic(17, share=0.4)
@@ -46,7 +42,8 @@ def by_facts_about_averages(goal: Goal) -> Account | None:
 
 
 def admit_all(view: View, terms: Iterable[Term]) -> None:
-    averages = unique(average for term in list(terms) for average in averages_in(term))
+    view.statements = list(terms)
+    averages = view.averages()
     for average in averages:
         if is_average(average):
             view.enter(*average.args)
@@ -55,20 +52,13 @@ def admit_all(view: View, terms: Iterable[Term]) -> None:
             with suppress(Stuck, T.TermError):
                 for instance in search(view, average):
                     view.admit(instance)
-    for instance in chain(_from_second_moments(view, averages), between_powers(view, averages)):
+    between = chain(_from_second_moments(view, averages), between_powers(view, averages))
+    for instance in chain(between, envelopes.from_bounded_lengths(view)):
         view.admit(instance)
 
 
-def _closed(view: View, term: Term) -> Term:
-    """With canonical averages, each of which exists."""
-    closed, needs = view.context.replaced(term)
-    if not all(holds(view.algebra, need) for need in needs) or T.INFINITY in T.subterms(closed):
-        raise Stuck
-    return closed
-
-
 def _value(view: View, average: Term) -> Iterator[Instance]:
-    if (closed := _closed(view, average)) is not average:
+    if (closed := view.closed(average)) is not average:
         yield Instance("the closed form of an average", T.EQ(average, closed))
 
 
@@ -87,92 +77,13 @@ def _in_range(view: View, mean: Term) -> Iterator[Instance]:
         low, high = map(view.algebra.term, spreads.range_of(view, view.algebra.scalar(body)))
         yield Instance(name, T.AND(low <= mean, mean <= high))
     elif body.op is T.MUL and body.args[0].is_vector and body.args[1] is body.args[0].T:
-        first = _closed(view, mean.with_args([body.args[0], *mean.args[1:]]))
+        first = view.closed(mean.with_args([body.args[0], *mean.args[1:]]))
         yield Instance("a covariance matrix is semidefinite", T.SYMMETRIC(mean))
         yield Instance("a covariance matrix is semidefinite", semidefinite(mean - first * first.T))
         yield Instance("a covariance matrix is semidefinite", semidefinite(mean))
     elif body.shape.rows == body.shape.cols:
         yield Instance(name, T.SYMMETRIC(mean), (T.SYMMETRIC(body),))
         yield Instance(name, semidefinite(mean), (semidefinite(body),))
-
-
-def _with_stand_in(body: Term, inner: Term, stand_in: Term) -> Term:
-    if body is inner:
-        return stand_in
-    if not T.is_random(body) or body.op is T.RANDOM or is_average(body):
-        return body
-    if any(body.args[k] in inner.free for k in body.op.bound):
-        return body
-    return body.with_args(_with_stand_in(arg, inner, stand_in) for arg in body.args)
-
-
-def _bends(view: View, function: Term, x: Term, inner: Term) -> Iterator[int]:
-    """1 if a function is convex on a convex set that has the values of `inner`, -1 if concave."""
-    algebra = view.algebra
-    for way in (1, -1):
-        if is_convex(function if way > 0 else -function, x, lambda s: holds(algebra, s)) or (
-            x.is_scalar and _curves(algebra, function, x, inner, way)
-        ):
-            yield way
-
-
-def _curves(algebra: Algebra, function: Term, x: Term, inner: Term, way: int) -> bool:
-    e, symbol = algebra.scalar(function), algebra.scalar(x)
-    if e.has(*_KINKED) or any(
-        x in a.term.free and a.term is not x for a in algebra.names.atoms_in(e)
-    ):
-        return False
-    inside = whole = algebra.signs
-    if holds(algebra, inner > 0):
-        inside = whole = whole.given(symbol > 0)
-    elif holds(algebra, inner >= 0) and all(power.exp.is_number for power in e.atoms(sp.Pow)):
-        # A function that is continuous at 0 keeps its convexity there.
-        inside, whole = whole.given(symbol > 0), whole.given(symbol >= 0)
-    second = sp.factor(e.diff(symbol, 2))
-    smooth = whole.defined(e) and inside.defined(e.diff(symbol)) and inside.defined(second)
-    return smooth and inside.nonnegative(way * second)
-
-
-def _jensen(view: View, mean: Term) -> Iterator[Instance]:
-    algebra, (body, *given) = view.algebra, mean.args
-    if not body.is_scalar:
-        return
-    if body.op in (T.L2, T.FROBENIUS, T.ABS):
-        square = _closed(view, mean.with_args([body**2, *given]))
-        if is_integrable(view.averager, algebra.scalar(body**2)):
-            yield Instance("Jensen's inequality", T.AND(mean >= 0, mean**2 <= square))
-    parts = [t for t in T.subterms(body) if t.kind is T.Kind.VALUE and t is not body]
-    for inner in [t for t in reversed(parts) if randoms(t) == randoms(body)][:MOST_INNER]:
-        x = T.real_of_shape(algebra.names.fresh(), inner.shape)
-        function = _with_stand_in(body, inner, x)
-        if T.is_random(function) or not is_integrable(
-            view.averager, algebra.scalar(T.FROBENIUS(inner))
-        ):
-            continue
-        for way in _bends(view, function, x, inner):
-            centre = _closed(view, mean.with_args([inner, *given]))
-            if inner.is_scalar:
-                yield Instance("a mean lies in the range", centre > 0, (inner > 0,))
-                yield Instance("a mean lies in the range", centre >= 0, (inner >= 0,))
-            value = T.substitute(function, {x: centre})
-            yield Instance("Jensen's inequality", value <= mean if way > 0 else mean <= value)
-
-
-def _jensen_jointly(view: View, mean: Term) -> Iterator[Instance]:
-    """For a function of several scalars."""
-    algebra, (body, *given) = view.algebra, mean.args
-    symbols = in_order(randoms(body))
-    if not body.is_scalar or len(symbols) < 2 or not all(x.is_scalar for x in symbols):
-        return
-    stack, function = T.real(algebra.names.fresh(), len(symbols)), body
-    for k, x in enumerate(symbols, 1):
-        view.mean(algebra.scalar(x))  # which must exist
-        function = _with_stand_in(function, x, stack[k])
-    if not T.is_random(function):
-        centres = [[_closed(view, mean.with_args([x, *given]))] for x in symbols]
-        value = T.substitute(function, {stack: T.blocks(centres)})
-        for way in _bends(view, function, stack, stack):
-            yield Instance("Jensen's inequality", value <= mean if way > 0 else mean <= value)
 
 
 def _of_exponential(view: View, mean: Term) -> Iterator[Instance]:
@@ -201,7 +112,7 @@ def _khintchine(view: View, mean: Term) -> Iterator[Instance]:
     at = (view.algebra.names.fresh_index(Range.up_to(size)) for size in inner.shape)
     e = view.algebra.scalar(T.entry_of(inner, *at))
     if entries.degree(view.averager, e, over) == 1:
-        square = _closed(view, T.MEAN(body**2))
+        square = view.closed(T.MEAN(body**2))
         yield Instance(KHINTCHINE, T.AND(mean >= 0, square <= 2 * mean**2))
 
 
@@ -307,13 +218,7 @@ def _functions(view: View, averages: list[Term]) -> list[sp.Expr]:
 
 def _from_second_moments(view: View, averages: list[Term]) -> Iterator[Instance]:
     algebra, averager = view.algebra, view.averager
-    in_sight = {algebra.scalar(a) for a in averages if a.is_scalar}
     conditions = unique(a.args[1:] for a in averages if a.op is T.CONDITIONAL_MEAN)
-
-    def is_in_sight(e: sp.Expr) -> bool:
-        return all(
-            a.symbol in in_sight or not is_average(a.term) for a in algebra.names.atoms_in(e)
-        )
 
     for given in [(), *conditions]:
 
@@ -326,14 +231,14 @@ def _from_second_moments(view: View, averages: list[Term]) -> Iterator[Instance]
         moments: dict[sp.Expr, tuple[sp.Expr, sp.Expr]] = {}
         for e in _functions(view, averages):
             with suppress(Stuck):
-                if is_in_sight(second := mean(e**2)) and len(moments) < MOST_FUNCTIONS:
+                if view.is_in_sight(second := mean(e**2)) and len(moments) < MOST_FUNCTIONS:
                     moments[e] = mean(e), second
         for e, (first, second) in moments.items():
             yield Instance("a variance is not negative", algebra.term(second - first**2) >= 0)
             yield from _from_range(view, e, first, second)
         for (a, (ma, sa)), (b, (mb, sb)) in combinations(moments.items(), 2):
             with suppress(Stuck):
-                if is_in_sight(product := mean(a * b)):
+                if view.is_in_sight(product := mean(a * b)):
                     spread = (sa - ma**2, sb - mb**2, product - ma * mb)
                     for x, y, cross in ((sa, sb, product), spread):
                         name = "the Cauchy-Schwarz inequality for means"
@@ -353,15 +258,17 @@ _SEARCHES: dict[T.Operator, list[Callable[[View, Term], Iterator[Instance]]]] = 
     T.MEAN: [
         _value,
         _in_range,
-        _jensen,
-        _jensen_jointly,
+        envelopes.by_convexity,
+        envelopes.by_joint_convexity,
+        envelopes.by_class,
+        envelopes.by_bennett,
         _of_exponential,
         _of_square,
         _khintchine,
         _of_maximum,
         _of_singular_value,
     ],
-    T.CONDITIONAL_MEAN: [_value, _in_range, _jensen, _jensen_jointly],
+    T.CONDITIONAL_MEAN: [_value, _in_range, envelopes.by_convexity, envelopes.by_joint_convexity],
     T.VARIANCE: [_value],
     T.COVARIANCE: [_value],
     T.PROBABILITY: [_between_0_and_1, _berry_esseen],

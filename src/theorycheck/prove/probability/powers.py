@@ -1,4 +1,4 @@
-"""Lyapunov's and Hölder's inequalities, between the means of powers that a goal has."""
+"""Inequalities between the means of powers that a goal has."""
 
 from __future__ import annotations
 
@@ -60,3 +60,10 @@ def between_powers(view: View, averages: list[Term]) -> Iterator[Instance]:
                 for product in (sp.Abs(a.base * b.base), a.base * b.base):
                     bound = within(algebra.term(view.mean(product)), a.norm(view) * b.norm(view))
                     yield Instance("Hölder's inequality for means", T.AND(signs, bound))
+    for a, b, c in permutations(powers, 3):
+        orders = (a.order, b.order, c.order)
+        is_whole = all(order in range(1, 9) for order in orders)
+        if is_whole and a.base == b.base == c.base and a.order < b.order < c.order:
+            i, j, k = map(int, orders)
+            bound = b.mean ** (k - i) <= a.mean ** (k - j) * c.mean ** (j - i)
+            yield Instance("Littlewood's inequality", T.AND(a.mean >= 0, c.mean >= 0, bound))

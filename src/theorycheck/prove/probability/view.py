@@ -9,15 +9,16 @@ import sympy as sp
 
 from theorycheck import scalars
 from theorycheck import terms as T
-from theorycheck.algebra import Algebra, Range, assume
+from theorycheck.algebra import Algebra, Range, assume, holds
 from theorycheck.algebra.probability import Context, Shared
 from theorycheck.algebra.probability.domains import enter, is_event
 from theorycheck.algebra.probability.means import Averager
-from theorycheck.algebra.probability.setting import is_average
+from theorycheck.algebra.probability.setting import Stuck, is_average
 from theorycheck.algebra.statements import at_any_index
 from theorycheck.algebra.words import tidy
 from theorycheck.prove.goals import Account, Goal, joined, show
 from theorycheck.prove.lemma import Cited, Instance, applies
+from theorycheck.prove.scene import unique
 from theorycheck.terms import Term
 
 TAILS = (T.CDF, T.SURVIVAL)
@@ -37,6 +38,8 @@ class View:
     def __init__(self, averager: Averager, context: Context, depth: int) -> None:
         self.averager, self.context, self.depth = averager, context, depth
         self.algebra: Algebra = averager.algebra
+        self.statements: list[Term] = []
+        """Those whose averages are known to exist."""
 
     @classmethod
     def of(cls, goal: Goal) -> View:
@@ -89,6 +92,28 @@ class View:
     def mean(self, e: sp.Expr) -> sp.Expr:
         """Raises `Stuck` unless it is finite."""
         return self.averager.finite_mean(e)
+
+    def averages(self) -> list[Term]:
+        return unique(average for term in self.statements for average in averages_in(term))
+
+    def is_in_sight(self, e: sp.Expr) -> bool:
+        """Whether all its averages are among those of the statements, and so exist."""
+        known = [self.context.replaced(average)[0] for average in self.averages()]
+        seen = set(T.subterms(*self.averages(), *known))
+        own = T.subterms(*(atom.term for atom in self.algebra.names.atoms_in(e)))
+        return all(term in seen for term in own if is_average(term))
+
+    def mean_in_sight(self, e: sp.Expr) -> sp.Expr:
+        if not self.is_in_sight(value := self.mean(e)):
+            raise Stuck
+        return value
+
+    def closed(self, term: Term) -> Term:
+        """With canonical averages, each of which exists."""
+        closed, needs = self.context.replaced(term)
+        if not all(holds(self.algebra, n) for n in needs) or T.INFINITY in T.subterms(closed):
+            raise Stuck
+        return closed
 
     def variance(self, e: sp.Expr) -> sp.Expr:
         value = tidy(self.mean(e**2) - self.mean(e) ** 2)

@@ -1,4 +1,4 @@
-"""Proofs that a rate, a ≲ or a limit is false, at explicit values of all other symbols.
+"""Proofs that a rate, a ≲, a limit or a series is false, at explicit values of all other symbols.
 
 For ≲ the values are formulas in an integer m that grows. The search for values is not trusted: the
 check substitutes them, assumes nothing, and proves each hypothesis and each domain condition.
@@ -6,8 +6,9 @@ check substitutes them, assumes nothing, and proves each hypothesis and each dom
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 import sympy as sp
@@ -16,6 +17,7 @@ from flint import arb, ctx
 from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, assume, holds, relation
+from theorycheck.algebra.closed_forms import closed_forms
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim, Proof
 from theorycheck.prove.rates.growth import Journey
@@ -186,46 +188,86 @@ def _wrong_limit(claim: Claim, limit: Term, values: Values, budget: Budget) -> s
     return f"the limit is {algebra.term(found)} and the other side is {algebra.term(rival)}"
 
 
-def _subject(statement: Term) -> Term | None:
-    """The rate, the ≲ or the limit that a statement is about."""
-    if statement.op in (T.RATE, T.LESSSIM):
-        return statement
-    if statement.op in (T.EQ, T.LE, T.LT, T.GE, T.GT) and statement.args[0].is_scalar:
-        limits = [side for side in statement.args if side.op is T.LIMIT]
-        if len(limits) == 1 and limits[0].args[0] not in statement.free:
-            return limits[0]
+def _wrong_in_closed_form(claim: Claim, values: Values, budget: Budget) -> str | None:
+    """A limit theorem may need to know the sign of something that only the values decide."""
+    chosen = Claim(_put(claim.statement, values), tuple(_put(h, values) for h in claim.hypotheses))
+    closed = closed_forms(chosen, budget.share(budget.left / 4))
+    statement, algebra = closed.claim.statement, Algebra(budget)
+    needs = [c for part in (*closed.claim.hypotheses, statement) for c in conditions(part)]
+    wanted = T.AND(*needs, *closed.claim.hypotheses, T.NOT(statement))
+    if wanted.free or any(t.op.bound or t.op in T.AVERAGES for t in T.subterms(wanted)):
+        return None
+    if T.INFINITY in T.subterms(wanted) or not all(holds(algebra, p) for p in wanted.args):
+        return None
+    return f"it says that {statement}, by {', '.join(dict.fromkeys(closed.given + closed.account))}"
+
+
+def _as_limit(side: Term, statement: Term) -> Term:
+    """A series as the limit of its partial sums."""
+    if side.op is not T.SUM or side.args[2] is not T.INFINITY:
+        return side
+    last = T.fresh_like(T.natural("N"), statement)
+    return T.LIMIT(last, T.INFINITY, side.with_args([*side.args[:2], last, side.args[3]]), data="")
+
+
+Check = Callable[[Values], str | None]
+
+
+def _search(
+    claim: Claim, symbols: list[Term], m: Term | None, check: Check, tries: int, budget: Budget
+) -> str | None:
+    for values in islice(_candidates(claim, symbols, m), tries):
+        budget.spend(1)
+        with suppress(Untranslatable, T.TermError):
+            if (reason := check(values)) is not None:
+                shown = ", ".join(f"{s} = {_put(s, values)}" for s in symbols)
+                return f"with {shown}, {reason}" if shown else reason
     return None
+
+
+def _without_a_constant(claim: Claim, budget: Budget) -> str | None:
+    m, terms = T.natural("m"), list(T.subterms(claim.statement, *claim.hypotheses))
+    if any(t.op is T.SYMBOL and t.data.name == "m" for t in terms):
+        m = T.fresh_like(m, *terms)
+    check = partial(_unbounded, claim, m=m, budget=budget)
+    return _search(claim, list(claim.symbols()), m, check, MOST_TRIES, budget)
+
+
+def _reason(claim: Claim, budget: Budget) -> str | None:
+    statement = claim.statement
+    if statement.op in (T.EQ, T.LE, T.LT, T.GE, T.GT) and statement.args[0].is_scalar:
+        statement = statement.with_args(_as_limit(side, statement) for side in statement.args)
+        claim = Claim(statement, claim.hypotheses)
+        subjects = [side for side in statement.args if side.op is T.LIMIT]
+    else:
+        subjects = [statement] if statement.op in (T.RATE, T.LESSSIM) else []
+    if len(subjects) != 1:
+        return None
+    (subject,), variable = subjects, subjects[0].args[0]
+    terms = [t for t in T.subterms(statement, *claim.hypotheses) if t is not subject]
+    is_random = any(t.op is T.RANDOM for t in terms)
+    if any(t.op in _MAY_NOT_EXIST for t in terms):
+        return None
+    if subject.op is T.LESSSIM:
+        return None if is_random else _without_a_constant(claim, budget)
+    symbols = [s for s in claim.symbols() if s is not variable]
+    if any(variable in s.free for s in symbols) or any(s.op is not T.SYMBOL for s in symbols):
+        return None
+    check: Check
+    if is_random:
+        check = partial(_wrong_in_closed_form, claim, budget=budget)
+    elif subject.op is T.RATE:
+        check = partial(_wrong_rate, claim, budget=budget)
+    elif variable not in statement.free:
+        check = partial(_wrong_limit, claim, subject, budget=budget)
+    else:
+        return None
+    return _search(claim, symbols, None, check, MOST_TRIES // (40 if is_random else 10), budget)
 
 
 def disprove(claim: Claim, budget: Budget) -> Proof | None:
     """A proof that an unfolded claim is false. Its account gives the values and the direction."""
-    subject = _subject(claim.statement)
-    terms = [t for t in T.subterms(claim.statement, *claim.hypotheses) if t is not subject]
-    if subject is None or any(t.op in _MAY_NOT_EXIST or t.op is T.RANDOM for t in terms):
-        return None
-    m = None
-    if subject.op is T.LESSSIM:
-        m = T.natural("m")
-        m = (
-            T.fresh_like(m, *terms)
-            if any(t.op is T.SYMBOL and t.data.name == "m" for t in terms)
-            else m
-        )
-    symbols = [s for s in claim.symbols() if m is not None or s is not subject.args[0]]
-    if m is None and any(subject.args[0] in s.free for s in symbols):
-        return None
     with suppress(OutOfBudget):
-        tries = MOST_TRIES if m is not None else MOST_TRIES // 10
-        for values in islice(_candidates(claim, symbols, m), tries):
-            budget.spend(1)
-            with suppress(Untranslatable, T.TermError):
-                if m is not None:
-                    reason = _unbounded(claim, values, m, budget)
-                elif subject.op is T.RATE:
-                    reason = _wrong_rate(claim, values, budget)
-                else:
-                    reason = _wrong_limit(claim, subject, values, budget)
-                if reason is not None:
-                    shown = ", ".join(f"{s} = {_put(s, values)}" for s in symbols)
-                    return Proof(account=(f"with {shown}, {reason}" if shown else reason,))
+        if (reason := _reason(claim, budget)) is not None:
+            return Proof(account=(reason,))
     return None

@@ -25,7 +25,8 @@ from theorycheck.rigorous.numbers import Number
 MAX_OUTCOMES = 1100
 
 _ODDS = [(1,), (1, 1, 2, 3), (1, 2, 9), (1, 3, 9, 27), (1, 1, 99), (1, 9999), (1, 30, 999)]
-_RESERVED = [fmpq(1, k) for k in (4, 8, 10, 10, 100, 10**5, 1000)]
+_ODDS += [(1, 10**6), (1, 10**8)]
+_RESERVED = [fmpq(1, k) for k in (4, 8, 10, 10, 100, 10**5, 1000, 10**7, 10**8)]
 
 
 def _is_moment(hypothesis: T.Term) -> bool:

@@ -26,6 +26,9 @@ _STEPS = [
     [fmpq(k, 10) for k in (0, 1, -1, 3, -3, 10, -10, 9, 11, 30, -30, 100, -100)],
     [fmpq(k, 100) for k in (0, 1, -1, 10, -10, 100, -100, 3000, -3000, 10_000, -10_000)],
     [fmpq(k, 10) for k in (1, 2, 5, 10, 20, 50, 300)],
+    # For a rare atom that is far out, which a second moment allows, or only a first.
+    [fmpq(k) for k in (0, 1000, -1000)],
+    [fmpq(k) for k in (10**6, -(10**6))],
 ]
 STYLES = len(_STEPS)
 _SHARES = [fmpq(k, 20) for k in (0, 0, 0, 20, 20, 20, 10, 10, 5, 15, 1, 19)]

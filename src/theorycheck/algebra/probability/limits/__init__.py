@@ -22,12 +22,28 @@ from theorycheck.algebra.words import tidy
 from theorycheck.terms import Term
 
 
-def limit(averager: Averager, term: Term) -> Term:
-    variable, target, body = term.args
-    if target is not T.INFINITY or not body.is_scalar:
+def closed_form(averager: Averager, term: Term) -> Term:
+    """The value of a limit; or, for a rate, a statement about the limit of the ratio."""
+    variable, target, *bodies = term.args
+    if target is not T.INFINITY or not all(body.is_scalar for body in bodies):
         raise Stuck
     averager.is_auxiliary = True
     growing = Growing(averager, variable)
+    if term.op is T.LIMIT:
+        return written(averager, _limit(growing, bodies[0]))
+    if not growing.eventually(averager.algebra.scalar(bodies[1]) > 0):
+        raise Stuck
+    ratio = _limit(growing, bodies[0] / bodies[1])
+    if ratio in (sp.oo, -sp.oo):
+        return T.FALSE
+    if ratio.has(sp.oo, -sp.oo):
+        raise Stuck
+    value = written(averager, ratio)
+    return {"O": T.TRUE, "o": T.EQ(value, 0), "Theta": T.NE(value, 0)}[term.data.order]
+
+
+def _limit(growing: Growing, body: Term) -> sp.Expr:
+    averager, variable = growing.averager, growing.variable
     e = averager.algebra.scalar(body)
     e = growing.last_case(e) if isinstance(e, sp.Piecewise) else e
     atoms = growing.varying(e)
@@ -41,7 +57,7 @@ def limit(averager: Averager, term: Term) -> Term:
             estimates[logarithm] = far
         if e.xreplace(estimates).has(atom.symbol):
             estimates[atom.symbol] = _estimate(growing, atom)
-    return written(averager, growing.limit_with_errors(e.xreplace(estimates)))
+    return growing.limit_with_errors(e.xreplace(estimates))
 
 
 def _estimate(growing: Growing, atom: Atom) -> sp.Expr:

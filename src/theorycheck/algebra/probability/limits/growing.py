@@ -106,9 +106,11 @@ class Growing:
 
     def limit_with_errors(self, e: sp.Expr) -> sp.Expr:
         main, scales = self._main_and_scales(e)
-        if not all(map(self.is_bounded, scales)):
+        value = self.limit(main)
+        unit = main if value in (sp.oo, -sp.oo) else ONE
+        if not all(self.is_bounded(scale / unit) for scale in scales):
             raise Stuck
-        return self.limit(main)
+        return value
 
     def _main_and_scales(self, e: sp.Expr) -> tuple[sp.Expr, list[sp.Expr]]:
         e = self._polynomial(e)

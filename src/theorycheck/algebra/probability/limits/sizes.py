@@ -106,7 +106,7 @@ class Sizes:
 
     def _scaled(self, e: sp.Expr) -> list[Size]:
         """The summands of a formula that is not random."""
-        growing, found = self.growing, {}
+        growing, found = self.growing, dict[sp.Expr, sp.Expr]()
         for part in sp.Add.make_args(distributed(tidy(e))):
             constant, scale = part.as_independent(growing.n, as_Add=False)
             if not (scale.is_positive or scale == 0 or growing.eventually(scale > 0)):
