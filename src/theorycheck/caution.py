@@ -58,6 +58,6 @@ def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: 
     if inferred.unsure:
         from theorycheck.repairs.slips import slip
 
-        if slip(claim, settings) is None:
+        if slip(claim, settings, inferred.numbers_only) is None:
             return undecided(f"fails as it was read, but {inferred.unsure}")
     return result

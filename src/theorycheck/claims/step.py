@@ -84,6 +84,8 @@ class Inferred:
     """Why a counterexample would not show a mistake."""
     unsure: str = ""
     """A lesser doubt, which gives way if one small edit makes the step true."""
+    numbers_only: bool = False
+    """Whether that edit must change nothing but signs and numbers."""
 
 
 @dataclass(frozen=True)

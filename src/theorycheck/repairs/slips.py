@@ -6,6 +6,7 @@ mended by another sign, constant or power, and a mistaken one nearly always is.
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from contextlib import suppress
 
 import numpy as np
@@ -15,16 +16,17 @@ from theorycheck.budget import OutOfBudget, processor_limit
 from theorycheck.claims import Claim, Settings, Suggestion, Variant
 from theorycheck.repairs.edits import is_editable
 from theorycheck.repairs.search import Candidate, Search
-from theorycheck.repairs.sites import relation_of
+from theorycheck.repairs.sites import is_number, relation_of
 
 SECONDS = 10
 """Of processor time: far above what the counted work takes."""
 
 
-def slip(claim: Claim, settings: Settings) -> Suggestion | None:
+def slip(claim: Claim, settings: Settings, numbers_only: bool = False) -> Suggestion | None:
+    admits = _changes_only_numbers if numbers_only else _is_slip
     if is_editable(claim.statement):
         with suppress(OutOfBudget), processor_limit(SECONDS), np.errstate(all="ignore"):
-            return next(iter(Search([Variant(claim, ())], settings, _is_slip).run(most=1)), None)
+            return next(iter(Search([Variant(claim, ())], settings, admits).run(most=1)), None)
     return None
 
 
@@ -32,3 +34,31 @@ def _is_slip(candidate: Candidate) -> bool:
     """An inequality in place of an equation is no evidence, as a missed hypothesis gives that."""
     old, new = (relation_of(s).op is T.EQ for s in (candidate.written, candidate.statement))
     return old == new and not candidate.assume
+
+
+def _changes_only_numbers(candidate: Candidate) -> bool:
+    return _is_slip(candidate) and _outline(candidate.written) == _outline(candidate.statement)
+
+
+def _outline(term: T.Term) -> Hashable:
+    """What is left of a term without its signs, and its numbers other than exponents."""
+    op, args = term.op, term.args
+    if is_number(term):
+        return None
+    if op in (T.POW, T.MATRIX_POWER) and args[0] is not T.EULER:
+        return op, _outline(args[0]), args[1]
+    if op is T.NAMED or not args:
+        return term
+    parts = [_outline(arg) for arg in args]
+    if op in (T.ADD, T.SUB):
+        return T.ADD, frozenset(parts)
+    if op in (T.MUL, T.NEG) or (op is T.DIV and parts[1] is None):
+        factors = [
+            f for p in parts if p is not None for f in (p if isinstance(p, _Product) else [p])
+        ]
+        return _Product(factors) if len(factors) > 1 else next(iter(factors), None)
+    return op, term.data, *parts
+
+
+class _Product(tuple[Hashable, ...]):
+    pass
