@@ -16,6 +16,7 @@ from theorycheck import terms as T
 from theorycheck.algebra.closed_forms import Closed, closed_forms, tied_to_a_limit
 from theorycheck.budget import Budget, Race
 from theorycheck.claims import Claim, Counterexample, Proof, Result, Settings, Verdict
+from theorycheck.evaluate import constants
 from theorycheck.prove.whole import prove_whole
 from theorycheck.terms.domains import conditions
 from theorycheck.workers import collecting_rarely
@@ -24,6 +25,8 @@ from theorycheck.workers import collecting_rarely
 CLOSED_FORMS, GLANCE, SECOND_LOOK, DISPROOF, WITNESS, SEARCH = 0.25, 0.02, 0.02, 0.2, 0.15, 0.6
 # The shares that the prover may spend before a second look, and before the full search.
 LOOK_AFTER, SEARCH_AFTER = 0.012, 0.08
+
+_COMPUTING = "exact and ball arithmetic"
 
 
 @collecting_rarely()
@@ -69,6 +72,8 @@ def _judge(
     def budget(share: float, most: float = inf) -> Budget:
         return Budget(min(share * settings.budget, most))
 
+    if (number := constants.enormous(original.statement, *original.hypotheses)) is not None:
+        return _by_numbers_alone(original, number, settings)
     if (tie := tied_to_a_limit(original, budget(GLANCE))) is not None:
         reason = f"the hypothesis {tie} ties other symbols to the variable of the limit"
         return Result(Verdict.UNDECIDED, reason + ": define them with :=")
@@ -97,13 +102,29 @@ def _judge(
     )
     proof = prove_whole(original, closed, lemmas, lambda s: race.share(budget(s, proving).left))
     if race.answer is not None or proof is None:
-        return race.answer or search()
+        return race.answer or _computed(original, settings) or search()
     if glanced.verdict is Verdict.SUPPORTED or refute.witness(
         [claim.statement], claim.hypotheses, settings, budget(WITNESS)
     ):
         return _proved(original, closed, proof)
     reason = "found no values that meet the hypotheses and make both sides defined"
     return Result(Verdict.UNDECIDED, reason)
+
+
+def _computed(claim: Claim, settings: Settings) -> Result | None:
+    if not constants.is_true(claim.statement, Budget(WITNESS * settings.budget)):
+        return None
+    return Result(Verdict.PROVED, f"by {_COMPUTING}", Proof((_COMPUTING,)))
+
+
+def _by_numbers_alone(claim: Claim, number: T.Term, settings: Settings) -> Result:
+    """For a claim with a number in it that is too large for symbolic work."""
+    result = _computed(claim, settings) or refute.test(
+        claim, settings, Budget(SEARCH * settings.budget)
+    )
+    if result.verdict is Verdict.UNDECIDED:
+        return Result(Verdict.UNDECIDED, f"{number} is too large to compute with")
+    return result
 
 
 def _if_refuted(result: Result) -> Result | None:

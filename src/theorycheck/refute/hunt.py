@@ -1,7 +1,7 @@
 """The hunt for a counterexample: sample at growing sizes, climb the violation, certify, shrink.
 
 Floats only propose. A claim is refuted by a point that `certify` accepts, and by nothing else.
-Finding none proves nothing: a failure on a thin set that no pattern hits and no slope leads to is
+Finding none proves nothing: a failure on a thin set that no pattern, seam or slope leads to is
 missed.
 """
 
@@ -24,6 +24,7 @@ from theorycheck.refute.evolution import climb
 from theorycheck.refute.margins import excess
 from theorycheck.refute.sampler import Batch, Sampler
 from theorycheck.refute.scores import Scores, fragility, scored
+from theorycheck.refute.seams import seams
 from theorycheck.refute.sizes import nesting
 from theorycheck.refute.tally import Tally
 from theorycheck.rigorous.numbers import Unknown
@@ -110,6 +111,22 @@ class Hunt:
             self._sweep(8 * (even[1:] or even or small), 120, probes=0)
         self._climb_best(small, runs=0 if equation else 6, units=400)
         self._climb_best(large, runs=1 if equation else 3, units=150)
+        self._visit_seams(small[:2])
+
+    def _visit_seams(self, schedule: Sequence[Sizes]) -> None:
+        """Floats are at their worst there, so only a counterexample counts."""
+        claim, tally = self.samplers[0].claim, self.tally
+        self.tally, self._dismissed = Tally(), 0
+        try:
+            for seam in seams(self.statement):
+                with suppress(NoValue, T.TermError), self._within(25) as share:
+                    hypotheses = (*claim.hypotheses, seam)
+                    sampler = Sampler(Claim(self.statement, hypotheses), self.settings.seed)
+                    for sizes in schedule:
+                        self._sample(sampler, sizes, 8 if self._costly else 32, share)
+                        self._probe(*self._sampled[-1], 0)
+        finally:
+            self.tally = tally
 
     @contextmanager
     def _within(self, units: float, budget: Budget | None = None) -> Iterator[Budget]:

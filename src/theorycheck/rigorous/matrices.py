@@ -138,7 +138,7 @@ def eigenvalues(a: Matrix) -> list[Number]:
         # The centre lies on a grid, since roots that are far closer than that take ages to isolate.
         digits, exponent = arb(total(abs(a))).abs_upper().man_exp()
         step = arb(2) ** (exponent + digits.bit_length() - min(ctx.prec, 1024))
-        centre = entrywise(lambda x: (x / step).mid().floor().mid().fmpq())(a)
+        centre = entrywise(lambda x: numbers.point((x / step).mid().floor().mid()))(a)
         centre = (centre + centre.T) / 2
         error = arb(0, arb(total(abs(a - centre * scalar(step)))).abs_upper())
         return [value * step + error for value in eigenvalues(centre)]

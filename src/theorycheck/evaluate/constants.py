@@ -1,0 +1,49 @@
+"""Terms without symbols, which rigorous arithmetic can settle by itself."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import lru_cache
+
+from flint import arb
+
+from theorycheck import terms as T
+from theorycheck.budget import Budget, OutOfBudget
+from theorycheck.evaluate.exact import Exact
+from theorycheck.rigorous.numbers import Undefined, Unknown
+
+LARGEST_BITS, LONGEST_RANGE = 4096, 10_000
+_GROWING = {T.POW, T.EXP, T.SINH, T.COSH, T.GAMMA, T.FACTORIAL, T.BINOMIAL}
+
+
+def is_true(statement: T.Term, budget: Budget) -> bool:
+    """Whether a statement has no symbols, and certainly holds."""
+    with suppress(Undefined, Unknown, OutOfBudget):
+        return not statement.free and Exact({}, budget=budget).attempt(statement) is True
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _exceeds(term: T.Term, bound: int) -> bool:
+    if term.free or T.INFINITY in T.subterms(term) or not term.is_scalar:
+        return False
+    with suppress(Undefined, Unknown, OutOfBudget):
+        return bool(abs(arb(Exact({}, budget=Budget(50)).value(term)[0, 0])) > bound)
+    return False
+
+
+def enormous(*terms: T.Term) -> T.Term | None:
+    """A number, or a long sum or product, that SymPy would try to write out in full."""
+    parts = list(T.subterms(*terms))
+    sizes = {size for part in parts for size in part.shape}
+    for part in parts:
+        if part.op in _GROWING and not part.free:
+            # The power e^(e^100) is beyond even the balls, but its exponent is not.
+            exponent = part.op is not T.BINOMIAL and _exceeds(part.args[-1], 10**6)
+            if exponent or _exceeds(part, 2**LARGEST_BITS):
+                return part
+        if part.op in (T.SUM, T.PRODUCT):
+            ends = (end for end in part.args[1:3] if T.literal(end) not in sizes)
+            if any(_exceeds(end, LONGEST_RANGE) for end in ends):
+                return part
+    return None
