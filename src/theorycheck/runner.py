@@ -46,13 +46,3 @@ def unreadable(step: Unreadable) -> Result:
 
 def check_step(step: Step, settings: Settings) -> Result:
     return softened(check_claim(step.claim, settings), step.claim, step.inferred, settings)
-
-
-def check_steps(
-    steps: Sequence[Step | Unreadable], settings: Settings, jobs: workers.Jobs = None
-) -> Generator[Result, None, None]:
-    """One result for each step, in order. Closing the generator stops the work."""
-    read = [step for step in steps if isinstance(step, Step)]
-    with closing(in_workers(check_step, read, settings, jobs)) as results:
-        for step in steps:
-            yield unreadable(step) if isinstance(step, Unreadable) else next(results)

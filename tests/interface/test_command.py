@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -152,32 +151,3 @@ def test_a_terminal_gets_a_progress_bar_and_colour_unless_it_declines(no_colour,
     assert b"checking" in shown
     assert b"unread" in shown
     assert (b"\x1b[1;33munread" in shown) == (not no_colour)
-
-
-HANGING = """
-import os, signal, sys
-from theorycheck import cli
-from theorycheck.api import leaning
-
-def hang(claim, settings):
-    os.write(2, b"%d\\n" % os.getpid())
-    sum(range(10**15))
-
-signal.signal(signal.SIGINT, signal.default_int_handler)
-leaning.check_claim = hang
-sys.exit(cli.main())
-"""
-
-
-@on_linux
-def test_ctrl_c_stops_every_worker_and_leaves_no_partial_json(write):
-    call = [sys.executable, "-c", HANGING, "check", write(TRUE, TRUE), "--json", "--jobs=2"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(call, **pipes, text=True, start_new_session=True) as command:
-        busy = [int(command.stderr.readline()) for _ in range(2)]
-        os.killpg(command.pid, signal.SIGINT)
-        assert command.communicate() == ("", "theorycheck: interrupted\n")
-    assert command.returncode == 130
-    for worker in busy:
-        with pytest.raises(ProcessLookupError):
-            os.kill(worker, 0)

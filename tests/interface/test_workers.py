@@ -13,8 +13,7 @@ import pytest
 import threadpoolctl
 
 from theorycheck import runner, workers
-from theorycheck import terms as T
-from theorycheck.claims import Claim, Place, Result, Settings, Step, Unreadable, Verdict
+from theorycheck.claims import Result, Settings, Verdict
 from theorycheck.workers import Failure
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and Linux's limits")
@@ -120,23 +119,11 @@ def test_a_traceback_shows_only_on_request(debug, monkeypatch, capfd):
     assert ("Traceback" in capfd.readouterr().err) == bool(debug)
 
 
-def test_the_runner_gives_every_step_a_result_in_order(monkeypatch):
-    def check(claim, settings):
-        return (
-            crash() if claim.statement is T.FALSE else Result(Verdict.UNDECIDED, f"{settings.seed}")
-        )
+def test_the_runner_gives_every_input_a_result_in_order():
+    def check(given, settings):
+        return crash() if given == "bad" else Result(Verdict.UNDECIDED, f"{settings.seed}")
 
-    monkeypatch.setattr(runner, "check_claim", check)
-    place = Place("notes.tex", 1)
-    steps = [
-        Unreadable(place, "what?"),
-        Step(Claim(T.FALSE)),
-        Unreadable(place, "shapes", ill_formed=True),
-        Step(Claim(T.TRUE)),
-    ]
-    assert list(runner.check_steps(steps, Settings(seed=5), jobs=2)) == [
-        Result(Verdict.UNREAD, "what?"),
+    assert list(runner.in_workers(check, ["bad", "good"], Settings(seed=5), jobs=2)) == [
         Result(Verdict.UNDECIDED, "its process crashed (Segmentation fault)"),
-        Result(Verdict.ILL_FORMED, "shapes"),
         Result(Verdict.UNDECIDED, "5"),
     ]

@@ -14,6 +14,7 @@ import numpy as np
 from theorycheck.claims import Verdict
 from theorycheck.experiments.findings import Finding
 from theorycheck.fast.repetitions import Sample
+from theorycheck.workers import uninterrupted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -105,6 +106,7 @@ class Outcome:
 
         return draw(self.title, self.panels)
 
+    @uninterrupted()
     def save(self, folder: str | os.PathLike[str]) -> list[Path]:
         """Write the figure as PNG and PDF, and the table as CSV."""
         from theorycheck.experiments.figures import write

@@ -14,6 +14,7 @@ from pathlib import Path
 from theorycheck.rendering import tex, web
 from theorycheck.rendering.blocks import Figure, Page, RenderError, Section
 from theorycheck.rendering.prose import slug
+from theorycheck.workers import uninterrupted
 
 SECONDS = 600
 """For each run of TeX."""
@@ -45,6 +46,7 @@ def _figures(section: Section) -> Iterator[Figure]:
         yield from _figures(inner)
 
 
+@uninterrupted()
 def write_latex(page: Page, path: Path, fragment: bool = False) -> None:
     """Any figures go in a folder beside it."""
     folder = path.with_name(f"{slug(path.stem)}-figures")

@@ -57,7 +57,8 @@ def _solved(script: str, labels: int, steps: int) -> tuple[tuple[int, ...] | Non
     z3 = _z3()
     context = z3.Context()
     solver = z3.Tactic("qfnra-nlsat", context).solver()
-    solver.set(rlimit=steps, unsat_core=True, timeout=RUNAWAY_MILLISECONDS)
+    # Left to itself, z3 would swallow a Ctrl-C.
+    solver.set(rlimit=steps, unsat_core=True, timeout=RUNAWAY_MILLISECONDS, ctrl_c=False)
     solver.from_string(script)
     answer = solver.check(*(z3.Bool(f"c{i}", context) for i in range(labels)))
     if answer == z3.unsat:

@@ -157,6 +157,7 @@ def as_text(cell: str) -> str:
     return "'" * cell.lstrip().startswith(tuple("=+-@＝＋－＠")) + cell
 
 
+@workers.uninterrupted()
 def write(marked: Sequence[Row], table: Path, pages: Path) -> None:
     for row in marked:
         (page := pages / f"{row.file}.html").parent.mkdir(parents=True, exist_ok=True)
