@@ -67,7 +67,7 @@ def dials(places: Sequence[Site], known: Sequence[Term]) -> Iterator[Dial]:
             yield Dial(site, False, _ranked(options))
         is_part = site.within in _SCALED_WITHIN or is_exponent
         is_partial_sum = term.op in (T.ADD, T.SUB) and site.within in (T.ADD, T.SUB)
-        if is_part and not is_partial_sum and term is not T.INFINITY:
+        if is_part and not (is_partial_sum and site.path[-1] == 0) and term is not T.INFINITY:
             leading = factors(term.args[0] if term.op is T.NEG else term)[0]
             yield Dial(site, True, _ranked(symbolic if is_number(leading) else numeric + symbolic))
 
