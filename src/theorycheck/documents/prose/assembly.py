@@ -9,7 +9,7 @@ from dataclasses import replace
 from theorycheck import terms as T
 from theorycheck.claims import Claim, Inferred, Place, Premise, Proviso, Step, Unreadable
 from theorycheck.documents.prose import cautions
-from theorycheck.documents.prose.cautions import Misgiving
+from theorycheck.documents.prose.cautions import Misgiving, Weight
 from theorycheck.documents.prose.formulas import plain_name
 from theorycheck.documents.prose.knowledge import Entry, Knowledge
 from theorycheck.documents.prose.premises import OPEN_SIZE, Premises
@@ -58,11 +58,14 @@ class Assembly:
         arbitrary = {entry.name.text for entry in entries if entry.unconstrained}
         provisos = (*self._provisos(context, doubts), *cautions.usual(claim, arbitrary))
         identity = cautions.is_identity(claim)
-        firm = tuple(dict.fromkeys(d.words for d in doubts if not (d.soft and identity)))
+        firm = tuple(
+            dict.fromkeys(d.words for d in doubts if d.weight is Weight.FIRM or not identity)
+        )
         unfamiliar = self.knowledge.unfamiliar if claim.symbols() else None
         unsure = unfamiliar and f"{unfamiliar} was not fully understood, and no small edit mends it"
         unsure = next((doubt.words for doubt in doubts), unsure or "")
-        inferred = Inferred(self.premises.all(), provisos, firm, unsure)
+        numbers_only = any(doubt.weight is Weight.WORDS for doubt in doubts)
+        inferred = Inferred(self.premises.all(), provisos, firm, unsure, numbers_only)
         return Step(claim, self.place, self.relation.why, inferred)
 
     def _unread(self, error: ReadError, doubts: list[Misgiving]) -> Unreadable:
@@ -73,7 +76,10 @@ class Assembly:
         stated = not self.premises.choices and not self.premises.sizes
         plain = all(a != 1 and b != 1 for a, b in error.needs)
         certain = (
-            own and stated and plain and all(doubt.soft for doubt in (*doubts, *self._doubts()))
+            own
+            and stated
+            and plain
+            and all(doubt.weight is Weight.SOFT for doubt in (*doubts, *self._doubts()))
         )
         if not (certain and sizes.can_differ(error.needs, self._context().hypotheses)):
             error = ReadError(f"with the shapes that were inferred, {error.reason}", error.token)
@@ -135,6 +141,12 @@ class Assembly:
         if "does not follow from its use" in error.reason and not premises.sizes_ones:
             premises.sizes_ones = True
             return True
+        if "does not follow from its use" in error.reason and not premises.identity_size:
+            left, right = map(
+                premises.with_sized_identities, (self.relation.left, self.relation.right)
+            )
+            self.relation = replace(self.relation, left=left, right=right)
+            return True
         if found := re.match(r"(.+) cannot be a size", error.reason):
             known = premises.kinds.get(found[1]) == "natural"
             premises.kinds[found[1]] = "natural"
@@ -165,16 +177,19 @@ class Assembly:
         for doubt in knowledge.doubts:
             groups = (names for names in (doubt.names, doubt.partners) if names)
             if all(any(knowledge.key_of(name) in present for name in names) for names in groups):
+                weight = Weight.WORDS if doubt.names else Weight.FIRM
                 words = f"{doubt.place} may state a hypothesis that was not understood"
-                yield Misgiving(words, doubt.soft)
+                yield Misgiving(words, Weight.SOFT if doubt.soft else weight)
         for fact in premises.dropped:
             yield Misgiving(f"the hypothesis at {fact.said.place} was not understood")
+        for entry in (entry for entry in premises.entries if entry.is_suspect):
+            yield Misgiving(f"the definition of {entry.name.text} may not be the one that is meant")
         for entry in premises.varied:
             yield Misgiving(f"{entry.name.text} was taken as a free variable")
         direct = [*knowledge.reach(premises.names), *premises.invented.values()]
         for entry in direct:
             if entry.is_independent:
-                yield Misgiving(f"the independence of {entry.name.text} was not used", soft=True)
+                yield Misgiving(f"the independence of {entry.name.text} was not used", Weight.SOFT)
             if not knowledge.is_determined(entry) and not self._is_size(entry):
                 yield from self._doubts_about(entry, direct)
 
@@ -186,12 +201,12 @@ class Assembly:
         name = entry.name
         if entry.described is not None:
             yield Misgiving(
-                f"{name.text} is defined only in words, at {entry.described}", soft=True
+                f"{name.text} is defined only in words, at {entry.described}", Weight.SOFT
             )
         elif not entry.introduced or (name.is_decorated and not (entry.space or entry.law)):
-            yield Misgiving(f"the document does not say what {name.text} is", soft=True)
+            yield Misgiving(f"the document does not say what {name.text} is", Weight.SOFT)
         elif len(set(self.premises.sizes.get(name.key, ()))) > 1:
-            yield Misgiving(f"the document does not give the shape of {name.text}", soft=True)
+            yield Misgiving(f"the document does not give the shape of {name.text}", Weight.SOFT)
         for other in others:
             alike = other.name.letter.lower() == name.letter.lower() and not other.name.lower
             larger = other.kind == "matrix" or (other.kind == "vector" and entry.kind != "vector")

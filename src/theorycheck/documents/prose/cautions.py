@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from enum import IntEnum
 from functools import partial
 from itertools import combinations
 from typing import NamedTuple
@@ -13,15 +14,24 @@ from theorycheck.budget import Budget
 from theorycheck.claims import Claim, Proviso, Settings, Verdict
 
 
+class Weight(IntEnum):
+    """What sets a misgiving aside, if the step is an identity. For other steps, nothing does."""
+
+    SOFT = 0
+    """Any small edit that makes the step true."""
+    WORDS = 1
+    """Only a change of a sign or a number, which no hypothesis could stand in for."""
+    FIRM = 2
+
+
 class Misgiving(NamedTuple):
     """Why a counterexample may not show a mistake."""
 
     words: str
-    soft: bool = False
-    """Whether it gives way, for an identity that one small edit makes true."""
+    weight: Weight = Weight.FIRM
 
 
-CONDITION = Misgiving("it may be a condition, and not a claim", soft=True)
+CONDITION = Misgiving("it may be a condition, and not a claim", Weight.SOFT)
 GLANCE = 40
 """Work for a first look at a relation whose role depends on whether it is true."""
 _KINKED = (T.ABS, T.MAX, T.MIN, T.SIGN, T.L1, T.PSEUDO_INVERSE, T.RANK, T.PROBABILITY)

@@ -81,7 +81,17 @@ class Conditions:
                     return entry
         return None
 
-    def suppose(self, relation: Relation, solved: bool) -> None:
+    def determines(self, relation: Relation) -> bool:
+        """Whether it is an equation with an estimate or optimum in it that is new to the lead."""
+        mentioned = {name for mention in self.lead.mentions for name in mention.names}
+        entries = {n: self.knowledge.find(n) for n in names_in([*relation.left, *relation.right])}
+        return relation.sign.text == "=" and any(
+            entry and entry.is_free and not (entry.used or entry.law or entry.random)
+            for name, entry in entries.items()
+            if name in mentioned and (name.is_decorated or (entry and entry.described))
+        )
+
+    def suppose(self, relation: Relation, solved: bool) -> Fact:
         words, knowledge = self.lead.words, self.knowledge
         lasting = self._assumes and E.mood_at(words, len(words)) is Mood.ASSUME
         owner = self._unknown_in(relation) if solved and not lasting else None
@@ -96,6 +106,7 @@ class Conditions:
             owner.space = owner.space or (variable.space if variable else None)
         elif not lasting and re.search(r"\b(?:called|say|said|iff|only if|exactly when)\b", words):
             fact.sure = False
+        return fact
 
     def on(self, entry: Entry | None) -> list[Fact]:
         """The equations now being solved that hold this symbol."""

@@ -64,6 +64,10 @@ class Description(Phrase):
             quantified and (self.mention.signs or telling.mood is Mood.ANY)
         ):
             return
+        if known is None and name.is_matrix_entry and name.letter != r"\delta":
+            self.knowledge.entry(Name(name.stem), self.place).kind = "matrix"
+            known = self.knowledge.find(name)
+            self.knowledge.entry(Name(name.stem), self.place).introduced = True
         if known is not None and known.name.key != name.key and not self._stands_apart(known):
             if re.search(rf"{E.RESTRICTS.pattern}|iid|independent", self.words):
                 self._of_entries(known)
@@ -296,7 +300,9 @@ class Description(Phrase):
     def _rest(self) -> None:
         entry, telling, words = self.entry, self.telling, self.words
         supposed = telling.mood in (Mood.ASSUME, Mood.IF)
-        pinned = bool(E.PINS.search(words))
+        # An aside after a property that was understood most likely spells that property out.
+        start, _, _ = words.partition("(")
+        pinned = bool(E.PINS.search(start if start.rstrip(" ,").endswith("~") else words))
         if self.knowledge.is_determined(entry):
             if supposed and not telling.is_new(entry) and E.RESTRICTS.search(words):
                 telling.doubt([self.name], soft=not pinned)
@@ -311,15 +317,16 @@ class Description(Phrase):
             return
         head = re.split(r"\b(?:of|with|on|in|from|for)\b", words)[0]
         fixed = not entry.law and not entry.random
-        if E.OPAQUE.search(head) and not entry.kind and fixed:
+        if self.names_something_opaque and not entry.kind and fixed:
             entry.opaque = self.place
         if fixed and self._is_determined(head) and not E.GIVEN.search(words):
             indefinite = re.search(r"(?:^|; )(?:be |is )?an? ", words)
             bounded = set(self.mention.signs) & ORDERS
             entry.described = entry.described if indefinite or entry.used or bounded else self.place
         coded = fixed and entry.space is None and E.CODED.search(head)
-        special = E.SPECIAL_ARRAY.search(words) or self._is_strange()
-        if pinned or coded or special or E.RANGES.search(words):
+        unexplained = not re.search(r"~ +~|~ +[a-z]+ matri.* ~", words)
+        special = (E.SPECIAL_MATRIX.search(words) and unexplained) or self._is_strange()
+        if coded or special or E.RESTRICTS.search(words):
             telling.doubt([self.name], soft=not pinned)
         elif fixed and not entry.described and (others := self._related()):
             telling.doubt([self.name], others, soft=True)

@@ -6,14 +6,14 @@ The form of a relation says what it can be, and the sentence before it says whic
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from theorycheck.claims import Step, Unreadable, Verdict
-from theorycheck.documents.prose import cautions
+from theorycheck.documents.prose import cautions, linear
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.assembly import Assembly
-from theorycheck.documents.prose.cautions import Misgiving
+from theorycheck.documents.prose.cautions import Misgiving, Weight
 from theorycheck.documents.prose.conditions import Conditions, is_zero, stated
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.formulas import (
@@ -30,6 +30,7 @@ from theorycheck.documents.prose.formulas import (
 )
 from theorycheck.documents.prose.knowledge import Entry, Fact, Knowledge, Said, Scope
 from theorycheck.documents.prose.mentions import DEFINING, stacked, take_in
+from theorycheck.documents.prose.premises import OPEN_SIZE
 from theorycheck.documents.prose.sentences import Sentence
 from theorycheck.documents.prose.telling import Telling
 from theorycheck.documents.prose.usage import Usage
@@ -113,17 +114,36 @@ class Displays:
             take_in(mention, self._telling(first.sign))
         elif conditions.is_stationary(chain, names_a_symbol=self._defined_by(first) is not None):
             yield from self._claims(chain[:-1])
-            conditions.suppose(last, solved=True)
+            self._pose(last)
         elif (found := self._defined_by(first)) is not None:
             yield from self._equation(found, chain)
         elif conditions.is_supposed(chain):
             for relation in chain:
-                conditions.suppose(relation, solved=relation.sign.text == "=")
+                self._pose(relation)
+        elif len(chain) == 1 and conditions.determines(first) and not self._seems_true(first):
+            self._pose(first)
         elif (found := self._named_at_the_end(chain)) is not None:
             yield from self._claims(chain[:-1])
             self._telling(last.sign).define(found, last.left, last.sign.place)
         else:
             yield from self._claims(chain[_is_marked(first) :])
+
+    def _pose(self, relation: Relation) -> None:
+        """Take it as given. If it determines a symbol and is linear in it, solve it."""
+        fact = self._conditions.suppose(relation, solved=relation.sign.text == "=")
+        if (unknown := fact.owner) is None or not isinstance(step := self._step(relation), Step):
+            return
+        value = linear.solution(step.claim.statement, unknown.name.text)
+        if value is None or OPEN_SIZE in value.latex():
+            return
+        if unknown not in self.knowledge.reach(names_in(tokens := tokens_of(value.latex()))):
+            self._adopt(Target(unknown.name), tokens, relation)
+
+    def _adopt(self, found: Target, value: Tokens, source: Relation) -> None:
+        """Define an unknown by its solution, in place of the equations that determine it."""
+        entry = self.knowledge.entries[found.name.key]
+        self.knowledge.facts = [fact for fact in self.knowledge.facts if fact.owner is not entry]
+        self._telling(source.sign).define(found, value, source.sign.place).is_solved = True
 
     def _is_model(self, mention: Mention) -> bool:
         subject, *given = split(mention.sides[0], r"\mid")
@@ -149,8 +169,7 @@ class Displays:
         name, entry = found.name, self.knowledge.find(found.name)
         if name.stem == "E" and not self._are_variables(found.parameters, relation.right):
             return None
-        labelled = entry and entry.name.key != name.key and re.match(r"\\(?:math|text)", name.lower)
-        if entry is None or labelled:
+        if entry is None or (entry.name.key != name.key and not _is_part(name, entry)):
             return found
         if entry.name.key != name.key and entry.definition is not None:
             return found if "+" in name.lower and self._says(E.DEFINES) else None
@@ -182,12 +201,14 @@ class Displays:
         marked = _is_marked(first) or has(first.right[:1], _OPTIMA)
         circular = name in body or entry in self.knowledge.reach(body)
         plain = not found.parameters and not re.fullmatch(r"[a-z]\+1", name.lower)
-        if entry is not None and entry.definition is not None and not marked:
+        if entry is not None and entry.is_solved and entry.section == self.knowledge.section:
+            yield from self._claims(chain)
+        elif entry is not None and entry.definition is not None and not marked:
             yield from self._restatement(found, entry, chain)
         elif plain and not marked and self._conditions.solves(name, first):
             yield from self._solution(found, chain)
         elif plain and circular and self._conditions.is_supposed(chain):
-            self._conditions.suppose(first, solved=True)
+            self._pose(first)
         elif plain and circular:
             if not (marked or re.search(r"updat|iterat|repeat|rule|step", self._lead.words)):
                 yield from self._claims(chain)
@@ -228,7 +249,7 @@ class Displays:
         anew |= elsewhere and found.parameters != entry.parameters
         derives |= bool(re.search(r"\b(?:any|every|all)\b", self._lead.words)) and not defines
         redefines = (novel and anew) or (not derives and (novel or (defines and elsewhere)))
-        if (novel or redefines) and self._at_a_glance(first) is Verdict.SUPPORTED:
+        if (novel or redefines) and self._seems_true(first):
             yield from self._claims(chain)
             return
         if redefines and name not in body:
@@ -243,19 +264,13 @@ class Displays:
         doubtful = novel or anew or (not derives and (defines or elsewhere))
         yield from self._claims(chain, "it may define the symbol anew" * doubtful)
         if novel:
-            knowledge.doubt([name], first.sign.place, Scope.SECTION)
+            entry.is_suspect = True
 
     def _solution(self, found: Target, chain: list[Relation]) -> Results:
         first, conditions, knowledge = chain[0], self._conditions, self.knowledge
         variable, entry = conditions.variable_of(found.name), knowledge.entries.get(found.name.key)
         if conditions.on(entry) or variable is None:
-            yield from self._claims(chain[:1])
-            own = [fact for fact in conditions.on(entry) if fact.owner is entry]
-            explicit = found.name not in names_in(first.right)
-            if own and explicit and self._at_a_glance(first) is Verdict.SUPPORTED:
-                # As a formula it is easier to reason with, and is random if its parts are.
-                knowledge.facts = [fact for fact in knowledge.facts if fact not in own]
-                self._telling(first.sign).define(found, first.right, first.sign.place)
+            yield from self._value_of_an_unknown(found, first)
         else:
             # The solution gets a name of its own: check it as the variable, and then define it.
             text = variable.name.text + "^2" * (found.form == r"\sqrt{#}")
@@ -264,24 +279,50 @@ class Displays:
             wrong = self._at_a_glance(as_variable) is Verdict.REFUTED
             self._telling(first.sign).define(found, first.right, first.sign.place)
             if wrong:
-                knowledge.doubt([found.name], first.sign.place, Scope.DOCUMENT)
+                knowledge.entry(found.name, first.sign.place).is_suspect = True
         yield from self._claims(chain[1:])
 
-    def _step(self, relation: Relation, doubts: list[Misgiving]) -> Step | Unreadable:
-        habits = Habits(self._primes, tuple(self.knowledge.norms.items()))
-        return Assembly(relation, self.knowledge, self.usage, habits).result(doubts)
+    def _value_of_an_unknown(self, found: Target, relation: Relation) -> Results:
+        entry = self.knowledge.entries.get(found.name.key)
+        own = [fact for fact in self._conditions.on(entry) if fact.owner is entry]
+        explicit = own and found.name not in names_in(relation.right)
+        verdict = self._at_a_glance(relation) if explicit else Verdict.UNREAD
+        if verdict is not Verdict.UNDECIDED or len(own) > 1:
+            yield from self._claims([relation])
+            if verdict is Verdict.SUPPORTED:
+                self._adopt(found, relation.right, relation)
+            return
+        # We cannot solve the equation, but can check that this value does.
+        self._adopt(found, relation.right, relation)
+        left, right = split(tokens_of(own[0].said.text), "=")
+        equation = replace(relation, left=left, right=right)
+        yield from self._claims([equation])
+        self.knowledge.entries[found.name.key].is_suspect = not self._seems_true(equation)
+
+    def _step(self, relation: Relation, doubts: Sequence[Misgiving] = ()) -> Step | Unreadable:
+        knowledge = self.knowledge
+        habits = Habits(self._primes, tuple(knowledge.norms.items()), knowledge.loewner)
+        return Assembly(relation, knowledge, self.usage, habits).result([*doubts])
+
+    def _seems_true(self, relation: Relation) -> bool:
+        return self._at_a_glance(relation) is Verdict.SUPPORTED
 
     def _at_a_glance(self, relation: Relation) -> Verdict:
-        step = self._step(relation, [])
+        unused = [entry for entry in self.knowledge.entries.values() if not entry.used]
+        step = self._step(relation)
+        for entry in unused:
+            entry.used = False
         return cautions.at_a_glance(step.claim) if isinstance(step, Step) else Verdict.UNREAD
 
     def _claims(self, chain: list[Relation], doubt: str = "") -> Results:
-        doubts = [Misgiving(doubt)] if doubt else []
+        doubts = [Misgiving(doubt, Weight.FIRM)] if doubt else []
         words, solving = self._lead.words, any(f.sure and f.solved for f in self.knowledge.facts)
         of_a_name = solving and target(chain[0].left) is not None if chain else False
         if hedge := E.HEDGES.search(words) or (not of_a_name and E.SPECIALISES.search(words)):
             doubts.append(
-                Misgiving(f'"{hedge[0].strip("⟦ ")}" at {self._lead.place} may qualify it')
+                Misgiving(
+                    f'"{hedge[0].strip("⟦ ")}" at {self._lead.place} may qualify it', Weight.FIRM
+                )
             )
         if len(chain) == 1 and self._is_bare_bound(chain[0]):
             doubts.append(cautions.CONDITION)
@@ -303,6 +344,11 @@ class Displays:
         if any(entry and (entry.definition or entry.law) for entry in entries):
             return is_zero(right) and equation and not self._says(E.DERIVES)
         return equation or not self._says(E.DERIVES)
+
+
+def _is_part(name: Name, whole: Entry) -> bool:
+    """Whether its subscript picks an entry or a member, and is no label as in `b_s`."""
+    return whole.name.is_member or bool(re.fullmatch(r"[ijklnt\d,:]+(?:[+-]1)?|", name.lower))
 
 
 def _is_symbol(name: Name) -> bool:

@@ -38,7 +38,8 @@ _CUES = {
     Mood.ANY: r"for (?:all|any|every|each|arbitrary)|given any",
     Mood.IF: r"if|when|whenever|provided|as long as|in (?:the )?(?:special )?case|at(?= ⟦r)"
     r"|case(?= (?:\d|[ivabc]{1,3})\b)"
-    r"|for(?= ⟦[rt]| an? )|(?:sett|tak|choos|pick|plugg|substitut|putt|lett)ing|substitute",
+    r"|for(?= ⟦[rt]| an? | (?:non)?(?:positive|negative|zero) ⟦n| ⟦n\d+⟧ between)"
+    r"|(?:sett|tak|choos|pick|plugg|substitut|putt|lett)ing|substitute",
     Mood.SO: r"then|so|hence|thus|therefore|since|because|as(?= ⟦[nr]\d+⟧ (?:is|are|has)| ⟦t)|using"
     r"|used?|gives?|yields?|implies|note|notice|observe|show|shows|prove|verify|check|get|obtain"
     r"|we have|follows|find|which|whence|consequently|ie|eg|see|know|fact|claim|whether"
@@ -148,14 +149,15 @@ HEDGES = words(
     r"""with (?:high )?probability (?:at least|⟦|one|1)|high probability|approximat\w+|roughly
     |asymptotic\w*|in the limit|(?:large|small) enough|sufficiently|for (?:large|small)
     |(?<!add )(?<!adds )up to
-    |to (?:first|second) order|(?:ignor|neglect|omitt)ing
+    |to (?:first|second) order|(?:ignor|neglect|omitt)ing(?! rounding| integ)
     |(?:dropp|discard)ing (?:\w+ ){0,3}(?:terms?|constants?)
     |there (?:exists?|is an?|are)|tempt\w+|wrong\w*|false
     |incorrect\w*|naive\w*|not (?:true|hold|the case)
     |we (?:want|need|would like|wish|seek|hope)(?=(?: [^ ,:]+){0,5}[ ,:]*$)
     |at (?:the|an?|this|that) (?:\w+ )?(?:optimum|minimum|maximum|solution|minimizer|convergence)
     |on (?:the|this|that) event|in (?:one|two) dimensions?|special case|equality
-    |suffices|must|should|conditional(?:ly)? on|conditioned|leading order
+    |suffices|(?<!you )(?<!one )(?:must|should)
+    |conditional(?:ly)? on|conditioned|leading order
     |under (?:the|this|these|that|assumption)|constant terms?|additive constant|unless|otherwise"""
 )
 SPECIALISES = words(
@@ -187,7 +189,9 @@ ZEROES = words(
 )
 SUPPOSES = re.compile(
     r"(?:\b(?:assum\w+|suppos\w+|requir\w+|impos\w+|such that|subject to|satisfying|constraints?"
-    r"|solutions? (?:of|to)|solves?|by solving|root of|(?:to|must) (?:satisfy|verify|obey))\b"
+    r"|solutions? (?:of|to)|solves?"
+    r"|(?:defined|specified|determined) by the(?= [a-z ]*(?:equa|cond))"
+    r"|by solving|root of|(?:to|must) (?:satisfy|verify|obey))\b"
     r"(?P<rest>[^,⟦]{0,50})"
     r"|\b(?:if|iff|whenever|when|provided|means|condition(?: is)?)(?: that)?)"
     r"(?:,? for (?:all|any|every|each|some) [^,]*,?)?[ :]*$"
@@ -204,5 +208,5 @@ _ORDINARY = (
     "|target|label|gain|covariance|gram|kernel|mean|noise|error|state|test|query|for|are|is|same"
     "|second|initial|starting|bias|regression|regressor|covariate|dimensional|prior|observed|other"
 )
-SPECIAL_ARRAY = re.compile(rf"\b(?!(?:{_ORDINARY})\b)[a-z]+ (?:matri(?:x|ces)|vectors?)\b")
+SPECIAL_MATRIX = re.compile(rf"\b(?!(?:{_ORDINARY})\b)[a-z]+ matri(?:x|ces)\b")
 """Such as "transition matrix": a kind that may have properties of its own."""

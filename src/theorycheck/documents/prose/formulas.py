@@ -20,7 +20,7 @@ from theorycheck.latex.names import (
     spelling,
     with_subscript,
 )
-from theorycheck.latex.respelling import written
+from theorycheck.latex.respelling import tokens_of, written
 from theorycheck.latex.source import ReadError, Token, Tokens
 from theorycheck.latex.statements import without_punctuation
 
@@ -28,7 +28,7 @@ INDICES = ("i", "j", "k", "t")
 SPACES = {r"\mathbb{R}", r"\mathbf{R}", r"\mathrm{R}"}
 _OPERATORS = (
     "tr Tr trace det rank Var var Cov cov Pr E P log ln exp max min diag Diag vec sin cos tanh "
-    "sign sgn argmin argmax sup inf lim T d e"
+    "sign sgn argmin argmax sup inf lim T d e erf Corr"
 )
 BUILT_IN = {
     *(rf"\mathrm{{{word}}}" for word in _OPERATORS.split()),
@@ -65,6 +65,10 @@ class Name:
     def text(self) -> str:
         """For a family, its typical member."""
         return f"{self.stem}_i" if self.count else self.marked or self.stem
+
+    @property
+    def unprimed(self) -> Name:
+        return replace(self, stem=self.stem.replace("'", ""), marked=self.marked.replace("'", ""))
 
     @property
     def listing(self) -> str:
@@ -117,8 +121,9 @@ class Use:
 def uses(tokens: Tokens) -> Iterator[Use]:
     for level in levels(tokens):
         for k, token in enumerate(level):
-            transposes = texts(level[max(0, k - 1) : k + 1]) == ["^", "T"]
-            if token.is_name and not transposes and token.text not in BUILT_IN:
+            before = texts(level[max(0, k - 2) : k + 1])
+            is_mark = before[-2:] == ["^", "T"] or before == [r"\|", "_", "F"]
+            if token.is_name and not is_mark and token.text not in BUILT_IN:
                 cursor = Cursor(level, k + 1)
                 try:
                     scripts = cursor.scripts() if k == 0 or level[k - 1].text not in "^_" else None
@@ -128,6 +133,15 @@ def uses(tokens: Tokens) -> Iterator[Use]:
                 yield Use(
                     _name(token, found), found, level[max(0, k - 2) : k], level[end : end + 2]
                 )
+
+
+def unknowns_in(text: str) -> Iterator[Use]:
+    """The uses of names that a formula may introduce: no index, label or built-in constant."""
+    found = list(uses(tokens_of(text)))
+    labels = {use.name.lower for use in found if use.name.letter not in ("I", "1")}
+    for use in found:
+        if not use.name.may_be_built_in and use.name.text not in {*INDICES, *labels}:
+            yield use
 
 
 def names_in(tokens: Tokens) -> tuple[Name, ...]:

@@ -70,6 +70,10 @@ class Entry:
     is_alias: bool = False
     """Whether its definition only names a part of another symbol, or gathers such parts."""
     is_diagonal: bool = False
+    is_suspect: bool = False
+    """Whether its definition is a display that seems false, or may have replaced another."""
+    is_solved: bool = False
+    """Whether its definition is the solution of an equation in the text."""
     is_independent: bool = False
     """Whether its members are said to be, though not to share a law."""
     mean: str = ""
@@ -147,6 +151,8 @@ class Knowledge:
         self.counts: dict[str, str] = {}
         """For an index letter, the end of its range."""
         self.norms: dict[str, str] = {}
+        self.loewner = False
+        """Whether the text has said that ≥ orders matrices by their quadratic forms."""
         self.section = 0
         self.theorem = 0
         """The number of the theorem that we are in, or in whose proof; else 0."""
@@ -160,7 +166,7 @@ class Knowledge:
         if (entry := self.own(name)) is not None:
             return entry
         if "'" in name.stem:
-            return self.find(Name(name.stem.replace("'", ""), name.lower))
+            return self.find(name.unprimed)
         return self.entries.get(name.stem) if name.lower else None
 
     def key_of(self, name: Name) -> str:

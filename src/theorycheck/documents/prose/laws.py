@@ -63,7 +63,9 @@ def _take_law(phrase: Phrase) -> str | None:
         takes_signs(phrase)
         phrase.take(fair)
         return r"\mathrm{Rademacher}"
-    named = rf"({LAW})(?:ly)?(?: distributed)?(?: on| over| in)?(?: the interval)? ?"
+    named = (
+        rf"({LAW})(?:ly)?(?: distributed| distribution| law)?(?: on| over| in)?(?: the interval)? ?"
+    )
     if found := phrase.take(rf"{named}(⟦p\d+⟧)"):
         return f"{_LAWS[found[1]]}({phrase.value(found[2])[1:-1]})"
     if found := phrase.take(rf"({LAW}) ?\(((?:{QUANTITY})(?:(?:,| and) ?(?:{QUANTITY}))?)\)?"):
@@ -101,6 +103,7 @@ def _by_parameters(phrase: Phrase, which: str) -> str | None:
         if None not in values:
             return f"{law}({', '.join(map(str, values))})"
     kinds = "parameters?|probability|rate" + "|mean" * (which in ("bernoulli", "poisson"))
+    phrase.take(r"(?:equals?|is|equal to) (?:1|one)(?= with [a-z ]*probability)")
     if found := phrase.take(rf"(?:success )?(?:{kinds}) ({VALUE})(?: and ({VALUE}))?"):
         return f"{law}({', '.join(phrase.value(mark) for mark in found.groups() if mark)})"
     earlier = (e.law.text for e in reversed(phrase.knowledge.entries.values()) if e.law)

@@ -36,7 +36,10 @@ def weigh_sentence(sentence: Sentence, knowledge: Knowledge, rest: str, describe
     names = [n for n in names if (entry := knowledge.find(n)) and entry.kind != "natural"]
     if not names:
         entries = knowledge.entries.values()
-        names = [e.name for e in entries if e.is_free and e.kind not in ("natural", "scalar")]
+        data = (e for e in entries if e.is_free and not e.law)
+        names = [entry.name for entry in data if entry.kind not in ("natural", "scalar")]
+        if not names and E.mood_at(sentence.words, found[0].start()) is Mood.PLAIN:
+            return
     scope = telling.scope if names else min(telling.scope, Scope.SECTION)
     firm = any(
         E.PINS.match(rest, w.start()) or E.ABOUT_THE_DATA.match(rest, w.start()) for w in found
@@ -64,7 +67,8 @@ def _may_restrict(word: re.Match[str], rest: str, sentence: Sentence) -> bool:
         return False
     mood, restricts = E.mood_at(sentence.words, word.start()), E.RESTRICTS.match(rest, word.start())
     if E.ABOUT_THE_DATA.match(rest, word.start()):
-        return mood is not Mood.SO and not E.IN_PASSING.search(rest)
+        denied = re.search(r"(?:not|n't|no longer) $", rest[: word.start()])
+        return mood is not Mood.SO and not denied and not E.IN_PASSING.search(rest)
     if mood is Mood.ASSUME and not sentence.mentions:
         return not E.HARMLESS.fullmatch(word[0]) and not re.match("assum|suppos", word[0])
     supposed = mood is Mood.ASSUME or (mood in (Mood.IF, Mood.ANY) and not E.ZEROES.search(rest))

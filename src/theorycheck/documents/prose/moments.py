@@ -9,7 +9,8 @@ from theorycheck.documents.prose.formulas import plain_name
 from theorycheck.documents.prose.phrases import Phrase
 from theorycheck.latex.respelling import tokens_of
 
-_QUALITIES = r"(?P<qualities>(?:(?:common|same|own|known|unknown|true|finite|positive) )*)"
+_QUALITY = r"common|same|own|known|unknown|true|finite|positive(?: definite)?"
+_QUALITIES = rf"(?P<qualities>(?:(?:{_QUALITY}) )*)"
 _IS = r"(?: vectors?| matrix| matrices)?(?: equal to| given by| of)?"
 MEAN = (
     rf"{_QUALITIES}(?:mean|expectation|expected value)s?{_IS} (?P<value>{QUANTITY})"
@@ -24,7 +25,10 @@ CORRELATION = rf"correlation(?: coefficient)? ({QUANTITY})"
 
 def take_mean(phrase: Phrase) -> str | None:
     found = phrase.take(MEAN)
-    return found and phrase.parameter(found["value"] or "0")
+    mean = found and phrase.parameter(found["value"] or "0")
+    if mean is not None and not re.search("entries|components|rows", phrase.original):
+        _shape(phrase, mean, phrase.entry.size)
+    return mean
 
 
 def take_spread(phrase: Phrase) -> str | None:
@@ -33,7 +37,11 @@ def take_spread(phrase: Phrase) -> str | None:
     if found is None or not found["value"]:
         return found and ("1" if found["unit"] else "I")
     value = phrase.parameter(found["value"])
-    if "positive" in found["qualities"] or "deviation" in found["what"]:
+    if found["what"] == "covariance":
+        _shape(phrase, value, phrase.entry.size * 2)
+    if "definite" in found["qualities"]:
+        phrase.state(rf"{value} \succ 0")
+    elif "positive" in found["qualities"] or "deviation" in found["what"]:
         phrase.state(f"{root(value) if value.endswith('^2') else value} > 0")
     if "deviation" not in found["what"]:
         return value
@@ -86,11 +94,9 @@ def moments(phrase: Phrase) -> None:
     _independence(phrase, iid[0] if iid and not several else "")
     subject = "(#)_j" if part and part[0] != "rows" else "#"
     if (mean := take_mean(phrase)) is not None:
-        _shape(phrase, mean, [] if part else entry.size)
         phrase.state(rf"\mathbb{{E}}[{subject}] = {mean}")
     if (spread := take_spread(phrase)) is not None:
         entry.spread = spread
-        _shape(phrase, spread, [] if part else entry.size * 2)
         _state_spread(phrase, subject, spread)
     if (covariance := take_covariance(phrase)) is not None:
         phrase.state(rf"\operatorname{{Cov}}({phrase.earlier[0].text}, #) = {covariance}")
@@ -100,13 +106,16 @@ def moments(phrase: Phrase) -> None:
 
 def _independence(phrase: Phrase, word: str) -> None:
     """In pairs, which is all that can be stated."""
-    others = [name.text for name in phrase.earlier] if word else []
+    others = list(phrase.earlier) if word else []
     if found := phrase.take(rf"independent of ({VALUE}(?: & {VALUE})*)"):
         mentions = phrase.telling.sentence.mentioned(found[1])
-        others += [name.text for mention in mentions for name in mention.names]
+        others += [name for mention in mentions for name in mention.names]
         if not all(mention.names for mention in mentions):
             phrase.not_understood()
-    phrase.state(*(rf"{other} \perp #" for other in others))
+    # A symbol with a named law is independent of the others anyway.
+    entries = [(name, phrase.knowledge.find(name)) for name in others]
+    others = [name for name, entry in entries if not (entry and entry.law)]
+    phrase.state(*(rf"{other.text} \perp #" for other in others))
     if word == "iid":
         phrase.not_understood()
     elif len(others) > 1:

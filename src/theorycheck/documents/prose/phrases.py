@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from theorycheck.documents.prose.english import NUMBERS
-from theorycheck.documents.prose.formulas import Mention, Name, Target, names_in
+from theorycheck.documents.prose.english import NUMBERS, OPAQUE
+from theorycheck.documents.prose.formulas import Mention, Name, Target, names_in, unknowns_in
 from theorycheck.documents.prose.knowledge import Entry
 from theorycheck.documents.prose.telling import Telling
 from theorycheck.latex.groups import has, split
-from theorycheck.latex.respelling import tokens_of, written
+from theorycheck.latex.respelling import written
 
 
 class Phrase:
@@ -38,6 +38,13 @@ class Phrase:
         together = self.together
         return together[: together.index(self.name)] if self.name in together else ()
 
+    @property
+    def names_something_opaque(self) -> bool:
+        """As "the density" does, and "the class proportion" does not."""
+        heads = re.split(r"\b(?:of|with|on|in|from|for)\b", self.words)[0].split(";")
+        modifier = r"\b(?:class|set|kernel|graph|event|operator) (?=[a-z]{3})(?!that|and|which)"
+        return any(OPAQUE.search(re.sub(modifier, "", head)) for head in heads)
+
     def take(self, pattern: str) -> re.Match[str] | None:
         match = re.search(rf"(?<![a-z])(?:{pattern})(?![a-z])", self.words)
         if match:
@@ -64,8 +71,8 @@ class Phrase:
     def parameter(self, mark: str) -> str:
         """A value whose symbols, if they are new, are introduced by standing here."""
         value = self.value(mark)
-        for name in names_in(tokens_of(value)):
-            if not name.may_be_built_in and not (name.is_member and self.knowledge.find(name)):
+        for name in (use.name for use in unknowns_in(value)):
+            if not (name.is_member and self.knowledge.find(name)):
                 self.knowledge.entry(name, self.place).introduced = True
         return value
 

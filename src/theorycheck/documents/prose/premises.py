@@ -24,7 +24,10 @@ from theorycheck.latex.source import Tokens
 OPEN_SIZE = r"\mathsf{d}"
 _USUALLY_RANDOM = (*"XYZUVW", r"\epsilon", r"\varepsilon", r"\xi")
 _USUALLY_FUNCTIONS = (*"fghFJL", r"\ell", r"\phi")
-_AVERAGE = re.compile(r"\\sim|\\perp|\{(?:E|P|V|Pr|[Vv]ar|[Cc]ov)\}|\b[EP] ?[\[(]")
+_AVERAGE = re.compile(
+    r"\\sim|\\perp|\{(?:E|P|V|Pr|[Vv]ar|[Cc]o(?:v|rr?)|sd|SD|std)\}|\b[PV] ?[\[(]|\bE\b"
+)
+_DERIVATIVE = re.compile(r"\\nabla|\\frac\{(?:\\partial|d\b|\\mathrm\{d\})|\\?\w+'+\(")
 _ARRAYS = ("vector", "matrix", "square")
 _BARE_IDENTITY = re.compile(r"(?<![\w\\{])(I|\\mathbf\{I\})(?![_\w])")
 
@@ -42,6 +45,7 @@ class Premises:
         self.fixed: list[Entry] = []
         self.sizes_ones = False
         """Whether a vector of ones in a definition takes the one size that is named beside it."""
+        self.identity_size = ""
         self._numbers = count(1)
         self.varied = [
             entry
@@ -68,7 +72,9 @@ class Premises:
             # Without an average, a step is about each value that its random symbols can take.
             solved = any(fact.solved for fact in self.facts)
             gaussian = (e for e in found if solved and e.law and re.match(r"\S*N", e.law.text))
-            self.fixed = [*gaussian, *(entry for entry in found if entry.random)]
+            # A likelihood is differentiated in the parameter, with the data held fixed.
+            data = (e for e in found if e.law and _DERIVATIVE.match(written(self.tokens)))
+            self.fixed = [*gaussian, *data, *(entry for entry in found if entry.random)]
             self.facts = [fact for fact in self.facts if not _AVERAGE.search(fact.said.text)]
         for name in self.mentioned:
             if self._is_no_part(name):
@@ -128,11 +134,20 @@ class Premises:
             sizes[:] = [value if part == size.name else part for part in sizes]
         return True
 
+    def with_sized_identities(self, tokens: Tokens) -> Tokens:
+        """For a step in which nothing but identity matrices has a size."""
+        self.identity_size = self._open_sizes("I", 1)[0]
+        sized = _BARE_IDENTITY.sub(lambda m: f"{m[1]}_{{{self.identity_size}}}", written(tokens))
+        return tokens_of(sized)
+
     def _count_of(self, name: Name) -> str:
         counts = self.usage.counts | self.knowledge.counts
-        return counts.get(Name.member(name.stem).key, counts.get(name.lower, "")) * (
-            name.is_member or name.lower in counts
-        )
+        count = counts.get(Name.member(name.stem).key, counts.get(name.lower, ""))
+        if name.is_member and not count:  # as long as the one vector whose entries stand beside it
+            wholes = (self.knowledge.entries.get(n.stem) for n in self.mentioned if n.is_member)
+            sizes = {entry.size[0] for entry in wholes if entry and len(entry.size) == 1}
+            count = sizes.pop() if len(sizes) == 1 else ""
+        return count * (name.is_member or name.lower in counts)
 
     def all(self) -> tuple[Premise, ...]:
         found = [p for e in [*self.entries, *self.invented.values()] for p in self._declarations(e)]
@@ -239,6 +254,8 @@ class Premises:
         if _BARE_IDENTITY.search(text):
             size = size or f"{{{self._open_sizes(name.key, 1)[0]}}}"
             text = _BARE_IDENTITY.sub(lambda match: f"{match[1]}_{size}", text)
+        elif size and name.lower and text == r"\mathcal{N}(0, 1)" and r"\times" not in size:
+            text = rf"\mathcal{{N}}(0, I_{size})"
         elif size and not any(map(self._is_array, law.names)):
             lower = "_{ij}" if r"\times" in size else "_i"
             yield Premise(rf"let {name.text}{lower} \sim {text}", law.place)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.english import QUANTITY, VALUE
 from theorycheck.documents.prose.knowledge import Fact, Kind, Said
 from theorycheck.documents.prose.phrases import Phrase
@@ -45,11 +44,11 @@ _PROPERTIES: list[tuple[str, Kind, list[str]]] = [
         "matrix",
         [r"#^\top \mathbf{1} = 0"],
     ),
-    (rf"rows {_TO_ONE}", "matrix", [r"\sum_l (#)_{jl} = 1"]),
+    (rf"(?:each row|rows) {_TO_ONE}", "matrix", [r"\sum_j (#)_{ij} = 1"]),
     (
-        r"(?:row )?(?<!column )(?<!doubly )stochastic matrix",
+        r"row stochastic|(?<!column )(?<!doubly )stochastic(?= (?:[a-z~]+ +)?matrix)",
         "square",
-        [r"(#)_{jl} \ge 0", r"\sum_l (#)_{jl} = 1"],
+        [r"(#)_{ij} \ge 0", r"\sum_j (#)_{ij} = 1"],
     ),
     (r"(?:zero|vanishing) diagonal|zeros on (?:the|its) diagonal", "square", ["(#)_{jj} = 0"]),
     (r"(?:unit diagonal|ones on (?:the|its) diagonal)", "square", ["(#)_{jj} = 1"]),
@@ -91,7 +90,7 @@ def properties(phrase: Phrase) -> None:
     entry = phrase.entry
     if entry.kind == "function" or re.search(r"convex|concave|smooth\b|lipschitz", phrase.words):
         _function(phrase)
-    elif entry.space or "matri" in phrase.words or not E.OPAQUE.search(phrase.words):
+    elif entry.space or "matri" in phrase.words or not phrase.names_something_opaque:
         _rank(phrase)
         _structure(phrase)
         _spectrum(phrase)
@@ -106,7 +105,7 @@ def _is_matrix(phrase: Phrase) -> bool:
 def _entries(phrase: Phrase) -> str:
     """The symbol, or each of its entries."""
     vector = phrase.entry.kind == "vector" or "vector" in phrase.words or phrase.name.is_bold
-    return "(#)_{jl}" if _is_matrix(phrase) else "(#)_j" if vector else "#"
+    return "(#)_{ij}" if _is_matrix(phrase) else "(#)_j" if vector else "#"
 
 
 def _rank(phrase: Phrase) -> None:
@@ -127,10 +126,23 @@ def _structure(phrase: Phrase) -> None:
             phrase.state(*forms)
             square = entry.kind == "square" or (found[0] == "orthogonal" and not entry.space)
             entry.kind = "square" if square else kind
-    if not _is_matrix(phrase) and phrase.take(_TO_ONE):
-        phrase.state(r"\sum_i # = 1" if phrase.name.is_member else r"\sum_j (#)_j = 1")
+    _total(phrase)
     if capital and entry.is_free and re.search(r"\b(?:covariance|gram) matri", phrase.words):
         phrase.state(r"# \succeq 0")
+
+
+def _total(phrase: Phrase) -> None:
+    adds = r"(?:sum|sums|summing|adds? up|adding up) to"
+    found = None if _is_matrix(phrase) else phrase.take(rf"(squares )?{adds} ({QUANTITY})")
+    if not found:
+        return
+    power, total = "^2" * bool(found[1]), phrase.value(found[2])
+    if phrase.name.is_member:
+        phrase.state(rf"\sum_i #{power} = {total}")
+    elif len(phrase.together) == 1 or phrase.entry.size:
+        phrase.state(rf"\sum_j (#)_j{power} = {total}")
+    elif phrase.name == phrase.together[-1]:
+        phrase.state(" + ".join(name.text + power for name in phrase.together) + f" = {total}")
 
 
 def take_bounds(phrase: Phrase, subject: str = "") -> list[tuple[str, str]]:
@@ -173,7 +185,7 @@ def _sign(phrase: Phrase) -> None:
     if _is_matrix(phrase):
         of_entries = rf"({signs}) (?:entries|elements)|entries (?:that )?are (?:all )?({signs})"
         if found := phrase.take(of_entries):
-            phrase.state(f"(#)_{{jl}} {_SIGNS[found[1] or found[2]]}")
+            phrase.state(f"(#)_{{ij}} {_SIGNS[found[1] or found[2]]}")
     elif found := phrase.take(rf"({signs})(?! definite| semi| eigen| sing| var)"):
         if entry.kind != "natural":
             phrase.state(f"# {_SIGNS[found[1]]}")
@@ -186,7 +198,7 @@ def _values(phrase: Phrase) -> None:
     if _entries(phrase) == "#" or of_entries:
         for sign, value in take_bounds(phrase):
             phrase.state(f"{_entries(phrase)} {sign} {value}")
-    if len(phrase.together) == 2 and phrase.take("distinct|different"):
+    if len(phrase.together) == 2 and phrase.take("distinct|different(?: from each other)?"):
         phrase.state(*(rf"{other.text} \ne #" for other in phrase.earlier))
     if phrase.name.is_member and phrase.take("not all (?:zero|0)"):
         phrase.state(r"\sum_i #^2 > 0")

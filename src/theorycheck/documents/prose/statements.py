@@ -19,7 +19,7 @@ from theorycheck.latex.respelling import written
 
 _VERB = (
     r"be|is|are|denotes?|represents?|stands? for|has|have|follows?|takes?|satisf\w+|contains?"
-    r"|lies?|exceeds?|does not|do not|sums? to"
+    r"|lies?|exceeds?|does not|do not|sums? to|equals(?= (?:1|one) with)"
 )
 _ADVERBS = r"(?: (?:now|still|also|again|both|all|each|to|will|must|here|we assume))*"
 _SUBJECT = rf"(?:{E.NAME}(?: \(⟦s\d+⟧\))?|⟦e\d+⟧(?=(?: and {E.VALUE})?{_ADVERBS} (?:{_VERB})\b))"
@@ -45,13 +45,13 @@ _COUNTED = re.compile(
 )
 _PLURAL = re.compile(
     r"are|have|denote\b|(?:exceed|lie|sum)\b|be (?!an? )(?:[a-z]+ |⟦s\d+⟧ )*(?:[a-z]+s\b|iid|indep)"
-    r"|independent$|.*\bboth\b"
+    r"|independent$|.*\b(?:both|sum to|add up to)\b"
 )
 _END = re.compile(
     r";|\b(?:where|then|so|hence|thus|therefore|since|because|but|while|whereas|if|when|such that"
     r"|satisfying|for (?:all|any|some)|let|define|denote|write|put|consider|(?<!we )assume|suppose"
     r"|we(?! assume to)|show|prove|call|take|fix|introduce|gives|yields|ie|that is|recall|note"
-    r"|which (?!is|are|has))\b"
+    r"|which (?!is|are|has|sum|add))\b"
     rf"|(?:,| and) (?:{E.DETERMINER} (?:[a-z]+ |⟦s\d+⟧ ){{0,5}})?{E.NAME}(?! ?-)"
     rf"|(?:,| and) (?:the|its|their|our) (?:[a-z]+ |{E.NAME} ){{1,5}}"
     r"(?:is|are|has|have|can|satisf\w+|follows?)\b"
@@ -237,6 +237,7 @@ def _release(sentence: Sentence, knowledge: Knowledge) -> None:
 
 def _note_conventions(sentence: Sentence, knowledge: Knowledge) -> None:
     words = sentence.words
+    knowledge.loewner |= bool(re.search(r"(?:definite|psd|lo?e?wner) (?:order|sense)", words))
     which_norm = r"(frobenius|spectral|operator)"
     for mark, which in re.findall(rf"(⟦e\d+⟧) (?:[a-z]+ ){{1,4}}?{which_norm} norm", words):
         text = sentence.mentioned(mark)[0].text

@@ -11,12 +11,11 @@ from theorycheck.claims import Place
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.formulas import (
-    INDICES,
     Name,
     Target,
     listed,
     names_in,
-    uses,
+    unknowns_in,
 )
 from theorycheck.documents.prose.knowledge import Entry, Fact, Knowledge, Said, Scope
 from theorycheck.documents.prose.sentences import Sentence
@@ -95,10 +94,10 @@ class Telling:
         scope = self.scope_for(entries) if sure else Scope.SECTION
         if sure:
             self._note_randomness(text)
-            for use in uses(tokens_of(text)):
+            for use in unknowns_in(text):
                 name, called = use.name, texts(use.after[:1]) == ["("]
-                plain = not (name.may_be_built_in or name.is_decorated or name.lower or called)
-                if plain and name.text not in INDICES and not self.knowledge.find(name):
+                plain = not (name.is_decorated or name.lower or called)
+                if plain and not self.knowledge.find(name):
                     self.knowledge.entry(name, self.place).introduced = True
         fact = Fact(said, sure, scope, owner, supposed=supposed)
         if sure and fact.is_numeric:
@@ -229,7 +228,7 @@ class Telling:
         entry.definition = Said.of(found.form.replace("#", written(body)), place)
         entry.head, entry.parameters, entry.section = name, found.parameters, knowledge.section
         entry.law, entry.random, entry.opaque, entry.described = None, "", None, None
-        entry.is_alias = False
+        entry.is_alias = entry.is_solved = False
         knowledge.settle(key)
         for parameter in found.parameters:
             variable = knowledge.entry(parameter, place)

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 
 from theorycheck.documents.prose.formulas import Name, names_in, plain_name, uses
 from theorycheck.documents.prose.knowledge import Kind
+from theorycheck.latex import averages
+from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import levels, split, texts
 from theorycheck.latex.names import Cursor, spelling
 from theorycheck.latex.respelling import written
 from theorycheck.latex.source import ReadError, Token, Tokens
 
-_TRANSPOSES = {r"\top", "T", r"\mathrm{T}", r"\mathsf{T}"}
+_DISCOUNTS = {r"\gamma", r"\rho", r"\lambda"}
 _OF_MATRICES = {"tr", "Tr", "trace", "det", "rank"}
-_AVERAGES = re.compile(r"(?:\\math\w+\{)?(?:E|P|V|Pr|[Vv]ar|[Cc]ov)\}?")
 _USUALLY_VECTORS = {
     *"uvwxyzb",
     *([r"\beta", r"\theta", r"\mu", r"\epsilon", r"\varepsilon", r"\xi"]),
@@ -38,11 +38,10 @@ class Usage:
         for use in uses(tokens):
             name, upper = use.name, spelling(use.scripts.upper)
             if self._primes and use.scripts.primes:
-                name = Name(
-                    name.stem.replace("'", ""), name.lower, "", name.marked.replace("'", "")
-                )
+                name = name.unprimed
             seen = self._seen[name.key]
-            if upper in _TRANSPOSES or name is not use.name:
+            power = upper == "T" and name.letter in _DISCOUNTS
+            if (upper in V.TRANSPOSES and not power) or name is not use.name:
                 seen.add("array")
             if name.is_capital and (
                 upper == "-1" or any(t.word in _OF_MATRICES for t in use.before[-1:])
@@ -70,7 +69,7 @@ class Usage:
             for term in split(token.inside, ",", "+", "-"):
                 if name := plain_name(term):
                     self._seen[name.key].add("array")
-        elif token.text in (r"\sum", r"\prod") or _AVERAGES.fullmatch(token.text):
+        elif token.text in (r"\sum", r"\prod") or token.text in averages.NAMES:
             cursor = Cursor(level, k + 1)
             try:
                 scripts = cursor.scripts()
