@@ -76,8 +76,8 @@ def test_nothing_is_proved_without_a_witness(line):
     [
         (r"\lim_{a \to 0} e^{-1/a} = 0", {"undecided"}),
         (r"\binom{n}{n + p} = 0", {"proved", "supported"}),
-        (r"(10^9)! > 1", {"supported"}),
-        (r"10^{10^{10}} > 1", {"supported"}),
+        (r"(10^9)! > 1", {"proved"}),
+        (r"10^{10^{10}} > 1", {"proved"}),
     ],
 )
 def test_the_edges_of_what_can_be_computed(line, verdicts):

@@ -8,10 +8,10 @@ from sympy import Eq, Rational, sqrt
 
 from theorycheck.budget import Budget
 from theorycheck.scalars import Fact, Signs, abstract, prove
-from theorycheck.scalars.certificate import is_contradiction, refute
 from theorycheck.scalars.facts import negation, normal_form
-from theorycheck.scalars.monomials import Polynomial
-from theorycheck.scalars.products import UNIT, Orthant, Row
+from theorycheck.scalars.polynomial.certificate import is_contradiction, refute
+from theorycheck.scalars.polynomial.monomials import Polynomial
+from theorycheck.scalars.polynomial.multipliers import UNIT, Orthant, Row
 
 n, k = sp.symbols("n k", positive=True, integer=True)
 lam, c = sp.symbols("lambda c", positive=True)

@@ -9,8 +9,9 @@ from scalar_claims import CLAIMS, a, n, u, x, y
 from sympy import Abs, Eq, Max, Ne, Rational, exp, log, sqrt
 
 from theorycheck.budget import Budget
-from theorycheck.scalars import Fact, Signs, is_zero, lemmas, prove, simplified
+from theorycheck.scalars import Fact, Signs, is_zero, prove, simplified
 from theorycheck.scalars.facts import Comparison, satisfies
+from theorycheck.scalars.polynomial import lemmas
 from theorycheck.scalars.rewriting import domain
 from theorycheck.scalars.sampling import Samples
 

@@ -17,6 +17,10 @@ from theorycheck.refute.simulation.intervals import INDICATOR, ErrorBudget, Know
 RAISED, TRIALS = 0.1, 300
 
 
+def finite_sample(draw, count, known, error_rate):
+    return intervals.from_draws(draw(count + intervals.pilot_size(count)), count, known, error_rate)
+
+
 def inverse_wishart_trace(rng, count, n=4, p=2):
     x = rng.standard_normal((count, n, p))
     return np.trace(np.linalg.inv(x.mT @ x), axis1=1, axis2=2)
@@ -45,7 +49,7 @@ RARE = {"rare event": (lambda rng, k: 1.0 * (rng.random(k) < 0.002), 0.002, INDI
 
 
 def interval(draw, known, rng, count, error_rate):
-    return intervals.finite_sample(lambda k: draw(rng, k), count, known, error_rate)
+    return finite_sample(lambda k: draw(rng, k), count, known, error_rate)
 
 
 @pytest.mark.parametrize("name", HEAVY | LIGHT | RARE)
@@ -90,21 +94,17 @@ def test_an_error_of_two_percent_is_noticed_at_the_real_error_rate(name):
 
 def test_a_lower_bound_alone_refutes_only_a_mean_that_is_claimed_too_low():
     rng = np.random.default_rng(2)
-    low, high, methods = intervals.finite_sample(
-        lambda k: rng.chisquare(5, k), 150_000, Known(0), 1e-6
-    )
+    low, high, methods = finite_sample(lambda k: rng.chisquare(5, k), 150_000, Known(0), 1e-6)
     assert (0.98 * 5 < low <= 5, high, methods) == (True, math.inf, ("betting",))
 
 
 def test_with_nothing_known_the_interval_is_the_whole_line():
-    found = intervals.finite_sample(np.random.default_rng(0).standard_normal, 1000, Known(), 0.1)
+    found = finite_sample(np.random.default_rng(0).standard_normal, 1000, Known(), 0.1)
     assert found == (-math.inf, math.inf, ())
 
 
 def test_draws_that_could_not_be_computed_count_for_neither_side():
-    low, high, _ = intervals.finite_sample(
-        lambda k: np.resize([1, np.nan], k), 10_000, INDICATOR, 0.1
-    )
+    low, high, _ = finite_sample(lambda k: np.resize([1, np.nan], k), 10_000, INDICATOR, 0.1)
     assert 0.48 < low < 0.5 and high == 1
 
 

@@ -10,6 +10,7 @@ import sympy as sp
 from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import sums, tables
+from theorycheck.algebra.journey import Journey
 from theorycheck.algebra.merging import as_one_sum, by_range
 from theorycheck.algebra.normal import Algebra, rule
 from theorycheck.algebra.statements import at_any_index, is_defined, relation
@@ -57,10 +58,6 @@ def _iterate(
     return algebra.opaque(term.with_args([t, current, step, start, algebra.term(at)]))
 
 
-def _only_explicitly(algebra: Algebra, e: sp.Expr, variable: Term) -> bool:
-    return all(a.term is variable or variable not in a.term.free for a in algebra.names.atoms_in(e))
-
-
 @rule(T.INTEGRAL)
 def _integral(algebra: Algebra, term: Term, x: Term, low: Term, high: Term, body: Term) -> Any:
     if not term.is_scalar:
@@ -68,7 +65,7 @@ def _integral(algebra: Algebra, term: Term, x: Term, low: Term, high: Term, body
     variable = T.fresh_like(x, *algebra.assumed, term)
     inner = algebra.fork()
     e = inner.scalar(T.substitute(body, {x: variable}))
-    if not _only_explicitly(inner, e, variable):
+    if any(a.term is not variable and variable in a.term.free for a in inner.names.atoms_in(e)):
         return None
     start, stop = algebra.scalar(low), algebra.scalar(high)
     budget = algebra.budget.share(2000)
@@ -80,33 +77,28 @@ class Approach:
 
     def __init__(self, algebra: Algebra, x: Term, target: Term, side: str) -> None:
         self.outer, self.inner = algebra, algebra.fork()
-        self.x, self.side, self.target = x, side, algebra.scalar(target)
+        self.x, self.side, self._target = x, side, target
         self.variable = x.op(data=x.data._replace(name=algebra.names.fresh()))
         self.symbol = self.inner.scalar(self.variable)
-        if self.target.is_infinite:
-            self.inner.note(self.symbol * sp.sign(self.target) > 0)
+        if (end := algebra.scalar(target)).is_infinite:
+            self.inner.note(self.symbol * sp.sign(end) > 0)
         else:
             near = {"+": sp.Gt, "-": sp.Lt, "": sp.Ne}[side]
-            self.inner.note(near(self.symbol, self.target))
+            self.inner.note(near(self.symbol, end))
 
     def moved(self, term: Term) -> Term:
         """`term` in the new variable."""
         return T.substitute(term, {self.x: self.variable})
 
     def eventually(self, statement: Term) -> bool:
-        wanted = relation(self.inner, statement)
-        if not _only_explicitly(self.inner, wanted, self.variable):
-            return False
-        known, budget = self.outer.facts, self.outer.budget.share(500)
-        return scalars.eventually(wanted, self.symbol, self.target, self.side, known, budget)
+        return self._journey().ends_with(relation(self.inner, statement))
 
-    def limit(self, e: sp.Expr, known: Algebra | None = None) -> sp.Expr | None:
-        known = known or self.outer
-        if _only_explicitly(self.inner, e, self.variable):
-            budget = known.budget.share(3000)
-            found = scalars.limit(e, self.symbol, self.target, self.side, known.facts, budget)
-            return None if found is scalars.DoesNotExist else found
-        return self._term_by_term(e)
+    def _journey(self, known: Algebra | None = None) -> Journey:
+        return Journey(known or self.outer, self.variable, self._target, self.side)
+
+    def limit(self, e: sp.Expr) -> sp.Expr | None:
+        journey = self._journey()
+        return self._term_by_term(e) if journey.varying(e) else journey.limit(e)
 
     def _term_by_term(self, e: sp.Expr) -> sp.Expr | None:
         """Of sums over ranges that stay fixed, each summand having a finite limit."""
@@ -119,14 +111,12 @@ class Approach:
             index = names.fresh_index(over)
             still, e = distributed(e).as_independent(*self._moving(e), as_Add=True)
             body, e = as_one_sum(self.inner, e, index, fully=True)
-            if not _only_explicitly(self.inner, body, self.variable):
-                return None
             there = at_any_index(self.outer, over, index)[0]
-            each = self.limit(tidy(body), there)
+            each = self._journey(there).limit(tidy(body))
             if each is None or each.has(sp.oo, -sp.oo):
                 return None
             total += still + sums.total(self.outer, [index], scalars.simplified(each, there.signs))
-        rest = self.limit(e) if _only_explicitly(self.inner, e, self.variable) else None
+        rest = self._journey().limit(e)
         return None if rest is None else total + rest
 
     def _moving(self, e: sp.Expr) -> list[sp.Symbol]:

@@ -11,9 +11,11 @@ from dataclasses import dataclass
 
 from theorycheck import terms as T
 from theorycheck.algebra.analysis import Approach
+from theorycheck.algebra.journey import side_of
 from theorycheck.algebra.normal import Algebra
 from theorycheck.algebra.probability import without_averages
 from theorycheck.algebra.probability.binders import is_about_each_entry
+from theorycheck.algebra.probability.setting import is_average
 from theorycheck.algebra.statements import assume, assuming, holds
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim
@@ -21,7 +23,6 @@ from theorycheck.sympy_bridge import Untranslatable
 from theorycheck.terms import Term
 from theorycheck.terms.domains import conditions
 
-AVERAGES = {*T.AVERAGES, T.CONDITIONAL_MEAN}
 _METHODS = {
     T.LIMIT: "the limit in closed form",
     T.INTEGRAL: "the integral in closed form",
@@ -75,7 +76,7 @@ def _without_limits(closed: Closed, budget: Budget) -> Closed:
                     account.append(_METHODS[term.op])
                     return value
         # Under a binder or in a mean, what is assumed of a symbol need not hold.
-        plain = not (term.op.bound or term.op in AVERAGES or term in term.free)
+        plain = not (term.op.bound or is_average(term) or term in term.free)
         return term.with_args(map(visit, term.args)) if plain else term
 
     statement = visit(claim.statement)
@@ -104,9 +105,10 @@ def tied_to_a_limit(claim: Claim, budget: Budget) -> Term | None:
             if is_about_each_entry(tie, x):
                 continue
             fixed = [h for h in claim.hypotheses if x not in h.free]
-            side = term.data if term.op is T.LIMIT else term.data.side
             with suppress(OutOfBudget, T.TermError):
-                approach = Approach(assuming(Claim(T.TRUE, tuple(fixed)), budget), x, target, side)
+                approach = Approach(
+                    assuming(Claim(T.TRUE, tuple(fixed)), budget), x, target, side_of(term)
+                )
                 if tie.free.isdisjoint(term.free) or approach.eventually(approach.moved(tie)):
                     continue
             return tie

@@ -184,7 +184,8 @@ class Algebra:
         form = RULES[term.op](self, term, *term.args) if term.op in RULES else None
         if form is None and term.op in SCALAR_OPERATORS and all(a.is_scalar for a in term.args):
             form = SCALAR_OPERATORS[term.op](*map(self.scalar, term.args))
-            if term.op in (T.LOG, T.POW) and form.is_extended_real is False:
+            is_partial = term.op is T.LOG or (term.op is T.POW and not T.is_whole(term.args[1]))
+            if is_partial and form.is_extended_real is False:
                 raise Untranslatable(f"{term} is nowhere defined")
         return form
 

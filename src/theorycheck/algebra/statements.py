@@ -25,7 +25,7 @@ LOEWNER = {T.PRECEQ: T.LE, T.PREC: T.LT}
 def relation(algebra: Algebra, statement: Term, evaluate: bool = True) -> Any:
     """A statement as a SymPy relation. One that is not about scalars is an unknown truth value.
 
-    SymPy's attempt to `evaluate` a comparison costs more than the normal forms of its sides.
+    Only sides that differ by a number are compared: SymPy's attempt at others is slow.
     """
     statement = T.oriented(statement)
     op, args = statement.op, statement.args
@@ -33,7 +33,9 @@ def relation(algebra: Algebra, statement: Term, evaluate: bool = True) -> Any:
         return CONNECTIVES[op](*(relation(algebra, part) for part in args))
     if op in T.RELATIONS and args[0].is_scalar:
         left, right = map(algebra.scalar, args)
-        return RELATIONS[LOEWNER.get(op, op)](left, right, evaluate=evaluate)
+        return RELATIONS[LOEWNER.get(op, op)](
+            left, right, evaluate=evaluate and (left - right).is_number
+        )
     if op in (T.EQ, T.NE):
         return RELATIONS[op](algebra.scalar(T.FROBENIUS(args[0] - args[1]) ** 2), 0)
     if op is T.IS_INTEGER and algebra.scalar(args[0]).is_integer:

@@ -4,14 +4,14 @@ A partial function has an unknown real value outside its domain, so callers stat
 conditions as facts. Every method may fail to find a proof; none claims one that it does not have.
 """
 
+from theorycheck.scalars.calculus.integrals import closed_integral
+from theorycheck.scalars.calculus.series import closed_product, closed_sum
 from theorycheck.scalars.decide import is_zero, prove
 from theorycheck.scalars.facts import Fact
-from theorycheck.scalars.growth import compare_growth
-from theorycheck.scalars.integrals import closed_integral
-from theorycheck.scalars.limits import DoesNotExist, eventually, limit, when_eventually
-from theorycheck.scalars.polynomials import abstract
+from theorycheck.scalars.limits.growth import compare_growth
+from theorycheck.scalars.limits.questions import DoesNotExist, eventually, limit, when_eventually
+from theorycheck.scalars.polynomial.system import abstract
 from theorycheck.scalars.rewriting import simplified
-from theorycheck.scalars.series import closed_product, closed_sum
 from theorycheck.scalars.signs import Signs
 
 __all__ = [

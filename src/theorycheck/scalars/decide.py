@@ -14,8 +14,9 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean
 
 from theorycheck.budget import Budget, OutOfBudget
-from theorycheck.scalars.algebra import SMALL_SYSTEM, by_algebra
-from theorycheck.scalars.calculus import by_derivatives, by_induction
+from theorycheck.scalars.calculus.forms import core, is_transcendental
+from theorycheck.scalars.calculus.intervals import is_positive, is_positive_on_box
+from theorycheck.scalars.calculus.monotonicity import by_derivatives, by_induction
 from theorycheck.scalars.facts import (
     Comparison,
     Fact,
@@ -29,6 +30,7 @@ from theorycheck.scalars.facts import (
     symbols_of,
 )
 from theorycheck.scalars.identities import cancels
+from theorycheck.scalars.polynomial.attempts import SMALL_SYSTEM, by_algebra
 from theorycheck.scalars.ranges import INF
 from theorycheck.scalars.reductions import (
     Goal,
@@ -41,9 +43,7 @@ from theorycheck.scalars.reductions import (
     by_zero_base,
 )
 from theorycheck.scalars.rewriting import simplified
-from theorycheck.scalars.shapes import core, is_transcendental
 from theorycheck.scalars.signs import Signs
-from theorycheck.scalars.univariate import is_positive, is_positive_on_box
 
 DEEPEST = 7
 MOST_SYMBOLS = 6  # for the methods of calculus

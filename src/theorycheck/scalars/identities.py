@@ -8,8 +8,8 @@ from itertools import permutations
 import sympy as sp
 
 from theorycheck.budget import OutOfBudget
-from theorycheck.scalars.atoms import Atoms
 from theorycheck.scalars.facts import Comparison, fresh_symbol
+from theorycheck.scalars.polynomial.atoms import Atoms
 from theorycheck.scalars.rewriting import domain, simplified
 from theorycheck.scalars.signs import Signs
 

@@ -9,6 +9,7 @@ from itertools import permutations
 import sympy as sp
 
 from theorycheck.scalars.bounds import declared_range
+from theorycheck.scalars.calculus.forms import core, logarithm_of_ratio
 from theorycheck.scalars.facts import (
     TRUE,
     Comparison,
@@ -26,7 +27,6 @@ from theorycheck.scalars.facts import (
 from theorycheck.scalars.identities import affine, solved, substituted
 from theorycheck.scalars.ranges import INF, Range
 from theorycheck.scalars.rewriting import branches, simplified
-from theorycheck.scalars.shapes import core, logarithm_of_ratio
 from theorycheck.scalars.signs import Signs
 
 

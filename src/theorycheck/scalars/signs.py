@@ -15,7 +15,6 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean
 
 from theorycheck.budget import Budget, OutOfBudget
-from theorycheck.scalars import smt
 from theorycheck.scalars.bounds import DEEPEST, Bounds, is_increasing
 from theorycheck.scalars.facts import (
     TRUE,
@@ -33,7 +32,8 @@ from theorycheck.scalars.facts import (
     normal_form,
     symbols_of,
 )
-from theorycheck.scalars.polynomials import abstract
+from theorycheck.scalars.polynomial import smt
+from theorycheck.scalars.polynomial.system import abstract
 from theorycheck.scalars.rewriting import branches, domain, with_same_sign
 from theorycheck.scalars.sampling import Samples
 

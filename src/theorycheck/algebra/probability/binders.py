@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from theorycheck import scalars
 from theorycheck import terms as T
+from theorycheck.algebra.journey import Journey, side_of
 from theorycheck.algebra.probability.setting import Setting
 from theorycheck.algebra.statements import holds, relation
 from theorycheck.budget import OutOfBudget
@@ -23,27 +23,15 @@ def between(setting: Setting, x: Term, low: Term, high: Term) -> list[Term]:
     return []
 
 
-def _side(term: Term) -> str:
-    return str(term.data if term.op is T.LIMIT else term.data.side)
-
-
 def eventually(context: Context, term: Term, statements: Sequence[Term]) -> bool:
     """Whether the statements hold near the target of a limit or a rate."""
     variable, target = term.args[:2]
     try:
         algebra = context._inside(variable).averager.algebra
-        symbol = algebra.scalar(variable)
-        for statement in statements:
-            wanted = relation(algebra, statement)
-            atoms = algebra.names.atoms_in(wanted)
-            if any(variable in atom.term.free and atom.term is not variable for atom in atoms):
-                return False
-            where = (symbol, algebra.scalar(target), _side(term))
-            if not scalars.eventually(wanted, *where, algebra.facts, algebra.budget.share(300)):
-                return False
+        journey = Journey(algebra, variable, target, side_of(term))
+        return all(journey.ends_with(relation(algebra, statement)) for statement in statements)
     except (T.TermError, OutOfBudget):
         return False
-    return True
 
 
 def is_about_each_entry(hypothesis: Term, size: Term) -> bool:
@@ -83,5 +71,5 @@ def lasting(context: Context, term: Term) -> list[Term]:
             kept.append(hypothesis)
     if target is T.INFINITY:
         return [*kept, variable >= 10]
-    near = {"+": T.GT, "-": T.LT, "": T.NE}[_side(term)]
+    near = {"+": T.GT, "-": T.LT, "": T.NE}[side_of(term)]
     return [*kept, near(variable, target)] if variable not in target.free else kept

@@ -13,9 +13,13 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra import sums, tables
 from theorycheck.algebra.probability import entries, gaussian, statistics
+from theorycheck.algebra.probability.laws import Law, standardised
 from theorycheck.algebra.probability.means import Averager
-from theorycheck.algebra.probability.setting import Stuck, randoms
-from theorycheck.algebra.probability.univariate import Law, standardised
+from theorycheck.algebra.probability.setting import (
+    Stuck,
+    gaussian_moments,
+    randoms,
+)
 from theorycheck.scalars import is_zero
 from theorycheck.terms import Term
 
@@ -25,7 +29,7 @@ def rewritten(averager: Averager, statement: Term) -> Term:
     if T.is_random(law):
         raise Stuck
     if law.op is T.IID and x.is_vector and law.args[0].op is T.NORMAL:
-        law = T.NORMAL(*statistics.gaussian_moments(T.random("", law)))
+        law = T.NORMAL(*gaussian_moments(T.random("", law)))
     if law.op is T.NORMAL:
         first = algebra.scalar(T.entry_of(x, *entries.any_position(averager, x)))
         if statistics.is_linear_gaussian(averager, first, randoms(x)):

@@ -16,7 +16,7 @@ from theorycheck.algebra.probability.setting import (
     randoms,
     split_exponentials,
 )
-from theorycheck.algebra.probability.univariate import written
+from theorycheck.algebra.probability.tails import written
 from theorycheck.algebra.statements import holds
 from theorycheck.algebra.words import tidy
 from theorycheck.terms import Term

@@ -14,8 +14,12 @@ from theorycheck.algebra.probability.setting import (
     Over,
     Setting,
     Stuck,
+    are_jointly_gaussian,
+    gaussian_moments,
     in_order,
+    is_average,
     is_gaussian,
+    lone_gaussian_vector,
     randoms,
     split_exponentials,
 )
@@ -46,7 +50,7 @@ def by_tilting(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | N
         if isinstance(factor, sp.exp)
         and statistics.is_linear_gaussian(averager, factor.args[0], over)
     ]
-    if not tilts or not all(is_gaussian(x) and over.isdisjoint(x.args[0].free) for x in over):
+    if not tilts or not are_jointly_gaussian(over, over):
         return None
     s = sp.Add(*(tilt.args[0] for tilt in tilts))
     mean, rest = averager.mean(s, over), sp.Mul(*(f for f in factors if f not in tilts))
@@ -67,7 +71,7 @@ def given_linear_form(
     """The mean of a polynomial in Gaussians, given that their linear form `s` has this value."""
     algebra = averager.algebra
     entries.degree(averager, polynomial, over)
-    if not all(is_gaussian(x) and over.isdisjoint(x.args[0].free) for x in over):
+    if not are_jointly_gaussian(over, over):
         raise Stuck
     mean = averager.mean(s, over)
     variance = tidy(averager.mean((s - mean) ** 2, over))
@@ -106,20 +110,23 @@ def by_regression(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr 
     return None
 
 
+def _isotropic(setting: Setting, over: Over) -> tuple[Term, Term, sp.Expr]:
+    """x, μ and σ², if the only symbol is a vector x ~ N(μ, σ²I)."""
+    x = lone_gaussian_vector(over)
+    mean, covariance = gaussian_moments(x)
+    form = setting.algebra.matrix(covariance)
+    if any(form.terms):
+        raise Stuck
+    return x, mean, form.coefficient()
+
+
 def by_completing_the_square(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
     """The exponential of a quadratic in a vector of independent Gaussians."""
-    algebra, (x, *others) = averager.algebra, in_order(over)
-    if (
-        others
-        or x.is_scalar
-        or not (x.is_vector and is_gaussian(x) and isinstance(monomial, sp.exp))
-    ):
+    if not isinstance(monomial, sp.exp):
         return None
-    mean, covariance = statistics.gaussian_moments(x)
-    if any(algebra.matrix(covariance).terms):
-        return None
+    algebra, (x, mean, variance) = averager.algebra, _isotropic(averager, over)
     z = averager.working(T.NORMAL(T.zeros(x.shape), T.identity_like(x)))
-    deviation = T.SQRT(algebra.term(algebra.matrix(covariance).coefficient()))
+    deviation = T.SQRT(algebra.term(variance))
     exponent = averager.substituted(monomial.args[0], {x: mean + deviation * z})
     constant, linear, square = statistics.quadratic_form(averager, exponent, z)
     b = algebra.term(linear)
@@ -133,11 +140,8 @@ def by_completing_the_square(averager: Averager, monomial: sp.Expr, over: Over) 
 
 def by_direction(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
     """The direction of a centred isotropic Gaussian vector is independent of its length."""
-    algebra, (x, *others) = averager.algebra, in_order(over)
-    if others or x.is_scalar or not x.is_vector or not is_gaussian(x):
-        return None
-    mean, covariance = map(algebra.matrix, statistics.gaussian_moments(x))
-    if mean or any(covariance.terms) or not algebra.is_positive(covariance.coefficient()):
+    algebra, (x, mean, variance) = averager.algebra, _isotropic(averager, over)
+    if algebra.matrix(mean) or not algebra.is_positive(variance):
         return None
     square = algebra.scalar(x.T * x)
     factors = sp.Mul.make_args(monomial)
@@ -185,23 +189,16 @@ def by_stein(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | Non
         return None  # the chain rule would bring the power of z back
     if not is_integrable(averager, sp.Abs(g) + sp.Abs(slope) + sp.Abs(monomial)):
         return None
-    mean, variance = map(algebra.scalar, statistics.gaussian_moments(z))
+    mean, variance = map(algebra.scalar, gaussian_moments(z))
     averager.used("Stein's lemma")
     return averager.mean(mean * g + variance * slope, over)
 
 
 def by_radial_stein(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Expr | None:
     """E[μᵀx qᵏ] = E[qᵏ⁺¹] - σ² (p + 2k) E[qᵏ], for q = ‖x‖² and x ~ N(μ, σ²I)."""
-    algebra, (x, *others) = averager.algebra, in_order(over)
-    if others or x.is_scalar or not x.is_vector or not is_gaussian(x):
-        return None
-    mean, covariance = statistics.gaussian_moments(x)
-    along, square, spread = (
-        algebra.scalar(mean.T * x),
-        algebra.scalar(x.T * x),
-        algebra.matrix(covariance),
-    )
-    if along == 0 or any(spread.terms) or not algebra.is_positive(spread.coefficient()):
+    algebra, (x, mean, variance) = averager.algebra, _isotropic(averager, over)
+    along, square = algebra.scalar(mean.T * x), algebra.scalar(x.T * x)
+    if along == 0 or not algebra.is_positive(variance):
         return None
     factor, along = averager.factor_and_rest(along, over)
     base, k = (monomial / along).as_base_exp()
@@ -210,7 +207,7 @@ def by_radial_stein(averager: Averager, monomial: sp.Expr, over: Over) -> sp.Exp
     if not algebra.is_positive(x.shape.rows + 2 * k):
         return None
     averager.used("Stein's lemma")
-    slope = spread.coefficient() * (x.shape.rows + 2 * k)
+    slope = variance * (x.shape.rows + 2 * k)
     return averager.mean(square ** (k + 1) - slope * square**k, over) / factor
 
 
@@ -275,4 +272,4 @@ def with_images(setting: Setting, term: Term) -> Term:
 
 def _binds_randoms(term: Term) -> bool:
     """Inside these, a vector that looks fixed may vary, or a symbol mean another copy of itself."""
-    return bool(term.op.bound) or term.op in T.AVERAGES or term.op is T.CONDITIONAL_MEAN
+    return bool(term.op.bound) or is_average(term)

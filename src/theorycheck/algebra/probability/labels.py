@@ -16,8 +16,13 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra import sums, tables
 from theorycheck.algebra.names import Atom
-from theorycheck.algebra.probability import statistics
-from theorycheck.algebra.probability.setting import Setting, Stuck, is_average, is_gaussian
+from theorycheck.algebra.probability.setting import (
+    Setting,
+    Stuck,
+    gaussian_moments,
+    is_average,
+    is_gaussian,
+)
 from theorycheck.algebra.probability.wishart import wishart
 from theorycheck.algebra.words import reversed_word
 from theorycheck.terms import Term
@@ -65,7 +70,7 @@ class Labels(NamedTuple):
         """Of the teacher, which must not be zero."""
         algebra, w = setting.algebra, self.teacher
         length = algebra.scalar(T.L2(w))
-        spread = statistics.gaussian_moments(w)[1] if T.is_random(w) and is_gaussian(w) else None
+        spread = gaussian_moments(w)[1] if T.is_random(w) and is_gaussian(w) else None
         if not algebra.is_positive(length if spread is None else algebra.scalar(T.TRACE(spread))):
             raise Stuck
         return length

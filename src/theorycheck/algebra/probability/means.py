@@ -28,6 +28,7 @@ from theorycheck.algebra.probability import (
     wishart,
 )
 from theorycheck.algebra.probability.growth import is_integrable
+from theorycheck.algebra.probability.laws import standardised
 from theorycheck.algebra.probability.setting import (
     Over,
     Setting,
@@ -37,7 +38,7 @@ from theorycheck.algebra.probability.setting import (
     randoms,
     split_exponentials,
 )
-from theorycheck.algebra.probability.univariate import mean_of, standardised
+from theorycheck.algebra.probability.univariate import mean_of
 from theorycheck.algebra.words import ONE, distributed, tidy
 from theorycheck.terms import Term
 
@@ -81,12 +82,9 @@ class Averager(Setting):
         self.algebra.budget.spend(1)
         self._depth += 1
         try:
-            for method in methods if self._depth <= DEEPEST else ():
-                if (value := self.attempt(method, self, e, over)) is not None:
-                    return value
+            return self.first(methods if self._depth <= DEEPEST else (), self, e, over)
         finally:
             self._depth -= 1
-        raise Stuck
 
     def _with_logarithms_split(self, e: sp.Expr, over: Over) -> sp.Expr:
         def split(logarithm: sp.Expr) -> sp.Expr:

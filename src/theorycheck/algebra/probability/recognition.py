@@ -22,7 +22,7 @@ def _candidates(setting: Setting, e: Any, over: Over) -> Iterator[sp.Expr]:
     for node in sp.preorder_traversal(e):
         node = node.lhs - node.rhs if node.is_Relational else node
         if isinstance(node, sp.Expr) and setting.moving_atoms(node, over) == atoms:
-            yield setting.factor_and_rest(setting.fixed_and_moving(node, over)[1], over)[1]
+            yield setting.affine(node, over)[2]
 
 
 def _ratio(setting: Setting, part: sp.Expr, statistic: sp.Expr, over: Over) -> sp.Expr | None:
@@ -46,8 +46,7 @@ def in_terms_of(setting: Setting, e: Any, statistic: sp.Expr, value: sp.Expr, ov
     if e.is_Relational:
         return e.func(in_terms_of(setting, e.lhs - e.rhs, statistic, value, over), 0)
     if isinstance(e, sp.Expr):
-        fixed, moving = setting.fixed_and_moving(e, over)
-        factor, rest = setting.factor_and_rest(moving, over)
+        fixed, factor, rest = setting.affine(e, over)
         if (ratio := _ratio(setting, rest, statistic, over)) is not None:
             return fixed + factor * ratio * value
     if not e.args:

@@ -30,7 +30,7 @@ from theorycheck.algebra.probability import (
 from theorycheck.algebra.probability.domains import enter, is_event, with_quadratics_solved
 from theorycheck.algebra.probability.means import Averager
 from theorycheck.algebra.probability.setting import Stuck, is_average, randoms
-from theorycheck.algebra.probability.univariate import written
+from theorycheck.algebra.probability.tails import written
 from theorycheck.algebra.statements import assume, gap, instantiate, relation
 from theorycheck.algebra.words import Combination, tidy
 from theorycheck.budget import Budget, OutOfBudget

@@ -46,6 +46,27 @@ def is_gaussian(symbol: Term) -> bool:
     return entry_law(symbol).op is T.NORMAL
 
 
+def are_jointly_gaussian(symbols: Over, over: Over) -> bool:
+    """Whether each is Gaussian, with parameters that are held fixed."""
+    return all(is_gaussian(x) and over.isdisjoint(x.args[0].free) for x in symbols)
+
+
+def lone_gaussian_vector(over: Over) -> Term:
+    x, *others = over
+    if others or x.is_scalar or not x.is_vector or not is_gaussian(x):
+        raise Stuck
+    return x
+
+
+def gaussian_moments(x: Term) -> tuple[Term, Term]:
+    """The mean and the covariance of a Gaussian vector."""
+    law, size = x.args[0], T.dim_term(x.shape.rows)
+    if law.op is T.NORMAL:
+        return law.args[0], law.args[1]
+    mean, variance = law.args[0].args
+    return mean * T.ONES(size), variance * T.IDENTITY(size)
+
+
 def untransposed(letter: Letter) -> Term:
     return letter.T.term if letter.transposed else letter.term
 
@@ -123,6 +144,13 @@ class Setting:
                 del record[length:]
         return result
 
+    def first(self, methods: Iterable[Callable[..., Found | None]], *args: Any) -> Found:
+        """The result of the first method that has one."""
+        for method in methods:
+            if (result := self.attempt(method, *args)) is not None:
+                return result
+        raise Stuck
+
     # Dependence
 
     def symbols(self, *expressions: Any) -> Over:
@@ -156,6 +184,11 @@ class Setting:
         factors = sp.Mul.make_args(e)
         rest = [factor for factor in factors if self.moves(factor, over)]
         return sp.Mul(*(factor for factor in factors if factor not in rest)), sp.Mul(*rest)
+
+    def affine(self, e: sp.Expr, over: Over) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
+        """a, b and r with e = a + b r, where only r moves."""
+        fixed, moving = self.fixed_and_moving(e, over)
+        return fixed, *self.factor_and_rest(moving, over)
 
     def independent(self, first: Over, second: Over) -> bool:
         if not first.isdisjoint(second):

@@ -10,14 +10,17 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra import products, sums, tables
 from theorycheck.algebra.probability import entries
+from theorycheck.algebra.probability.laws import HALF, Law, normal, standardised
 from theorycheck.algebra.probability.setting import (
     Over,
     Setting,
     Stuck,
+    are_jointly_gaussian,
+    gaussian_moments,
     in_order,
     is_gaussian,
+    lone_gaussian_vector,
 )
-from theorycheck.algebra.probability.univariate import HALF, Law, normal, standardised
 from theorycheck.algebra.words import ONE, Combination, tidy
 from theorycheck.terms import Term
 
@@ -27,7 +30,7 @@ if TYPE_CHECKING:
 
 def is_linear_gaussian(setting: Setting, e: sp.Expr, over: Over) -> bool:
     symbols = setting.symbols(e) & over
-    if not all(is_gaussian(s) and over.isdisjoint(s.args[0].free) for s in symbols):
+    if not are_jointly_gaussian(symbols, over):
         return False
     return setting.attempt(entries.degree, setting, e, symbols) in (0, 1)
 
@@ -61,12 +64,8 @@ def law_of(averager: Averager, e: sp.Expr, over: Over) -> Law:
     over = averager.symbols(e) & over
     if not over or not all(T.has_named_law(s) and over.isdisjoint(s.args[0].free) for s in over):
         raise Stuck
-    fixed, moving = averager.fixed_and_moving(e, over)
-    factor, rest = averager.factor_and_rest(moving, over)
-    for method in _METHODS:
-        if (law := averager.attempt(method, averager, rest, over)) is not None:
-            return law.affine(factor, fixed)
-    raise Stuck
+    fixed, factor, rest = averager.affine(e, over)
+    return averager.first(_METHODS, averager, rest, over).affine(factor, fixed)
 
 
 def _of_symbol(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
@@ -103,9 +102,8 @@ def _of_independent_sum(averager: Averager, e: sp.Expr, over: Over) -> Law | Non
         return Law(a.family, a.parameters, sp.Abs(a.scale) + sp.Abs(b.scale), shift)
     if a.family is not b.family or a.family not in _ADDITIVE:
         return None
-    if not all(
-        map(_agree, [averager] * 2, (a.scale, *a.parameters[1:]), (b.scale, *b.parameters[1:]))
-    ):
+    ours, theirs = ((law.scale, *law.parameters[1:]) for law in (a, b))
+    if not all(_agree(averager, *pair) for pair in zip(ours, theirs, strict=True)):
         return None
     return Law(a.family, (a.parameters[0] + b.parameters[0], *a.parameters[1:]), a.scale, shift)
 
@@ -195,9 +193,7 @@ def quadratic_form(
 
 def _of_quadratic_form(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
     """For a centred x of covariance S, xᵀMx is c·χ² if SMSMS = c·SMS."""
-    x, algebra = next(iter(over)), averager.algebra
-    if len(over) != 1 or not x.is_vector or x.is_scalar or not is_gaussian(x):
-        return None
+    x, algebra = lone_gaussian_vector(over), averager.algebra
     mean, covariance = gaussian_moments(x)
     centred = averager.working(T.NORMAL(T.zeros(x.shape), covariance))
     constant, linear, m = quadratic_form(
@@ -235,15 +231,6 @@ def _of_several_vectors(averager: Averager, e: sp.Expr, over: Over) -> Law | Non
     return None
 
 
-def gaussian_moments(x: Term) -> tuple[Term, Term]:
-    """The mean and the covariance of a Gaussian vector."""
-    law, size = x.args[0], T.dim_term(x.shape.rows)
-    if law.op is T.NORMAL:
-        return law.args[0], law.args[1]
-    mean, variance = law.args[0].args
-    return mean * T.ONES(size), variance * T.IDENTITY(size)
-
-
 def _of_least(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
     """The least of independent exponentials, and the extremes of uniforms."""
     algebra = averager.algebra
@@ -258,9 +245,7 @@ def _of_least(averager: Averager, e: sp.Expr, over: Over) -> Law | None:
     law = law_of(averager, body, frozenset([site]))
     if algebra.names.depends(body, *indices):
         return None
-    count = sp.Mul(
-        *(high - low + 1 for low, high in map(algebra.names.ranges.__getitem__, indices))
-    )
+    count = sums.total(algebra, indices, ONE)
     averager.used("the law of the largest of independent variables")
     if is_exponential(averager, law.affine(-ONE, law.shift)):
         return Law(T.GAMMA_LAW, (ONE,), law.scale / count, law.shift)
@@ -348,9 +333,7 @@ def _uncoupled(averager: Averager, linear: sp.Expr, quadratic: sp.Expr, over: Ov
     """Whether a centred linear form and a quadratic form in Gaussians are independent."""
     if averager.split([linear, quadratic], over):
         return True
-    x, algebra = next(iter(over)), averager.algebra
-    if len(over) != 1 or not x.is_vector or x.is_scalar or not is_gaussian(x):
-        return False
+    x, algebra = lone_gaussian_vector(over), averager.algebra
     _, b, none = quadratic_form(averager, linear, x)
     _, slope, m = quadratic_form(averager, quadratic, x)
     direction = algebra.times(algebra.matrix(gaussian_moments(x)[1]), b)

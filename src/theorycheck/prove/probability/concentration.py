@@ -18,8 +18,12 @@ from theorycheck import terms as T
 from theorycheck.algebra import holds, sums
 from theorycheck.algebra.definite import is_semidefinite
 from theorycheck.algebra.probability import statistics
-from theorycheck.algebra.probability.setting import Stuck, is_gaussian
-from theorycheck.algebra.probability.univariate import Law
+from theorycheck.algebra.probability.laws import Law
+from theorycheck.algebra.probability.setting import (
+    Stuck,
+    gaussian_moments,
+    lone_gaussian_vector,
+)
 from theorycheck.algebra.words import ONE, Combination, Word, tidy
 from theorycheck.prove.probability.spreads import ZERO, law_of, proxy, range_of, summands_of
 from theorycheck.prove.probability.view import View
@@ -62,7 +66,7 @@ def _sub_gamma_by_law(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, sp
 
 def _sub_gamma_by_summands(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, sp.Expr]]:
     """The values of v add up over independent summands that share a c."""
-    found = summands_of(view, view.averager.fixed_and_moving(e, view.averager.symbols(e))[1])
+    found = summands_of(view, e)
     inner = view.at_any(found.indices)
     if law_of(inner, found.body).family is T.LAPLACE:
         for name, v, c in _sub_gamma_by_law(inner, found.body):
@@ -71,7 +75,7 @@ def _sub_gamma_by_summands(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Exp
 
 
 def _sub_gamma_by_range(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, sp.Expr]]:
-    found = summands_of(view, view.averager.fixed_and_moving(e, view.averager.symbols(e))[1])
+    found = summands_of(view, e)
     low, high = range_of(view.at_any(found.indices), found.written)
     mean = view.mean(found.body)
     if not view.algebra.names.depends(high - mean, *found.indices):
@@ -86,12 +90,10 @@ def _sub_gamma_by_range(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, 
 
 def _sub_gamma_by_spectrum(view: View, e: sp.Expr) -> Iterator[tuple[str, sp.Expr, sp.Expr]]:
     """A quadratic form in a centred Gaussian vector is a weighted sum of chi-squares."""
-    algebra, (x, *others) = view.algebra, view.averager.symbols(e)
-    if others or x.is_scalar or not x.is_vector:
+    algebra, x = view.algebra, lone_gaussian_vector(view.averager.symbols(e))
+    if T.is_random(x.args[0]):
         return
-    if not is_gaussian(x) or T.is_random(x.args[0]):
-        return
-    mean, covariance = statistics.gaussian_moments(x)
+    mean, covariance = gaussian_moments(x)
     constant, linear, square = statistics.quadratic_form(view.averager, e, x)
     if linear or algebra.matrix(mean):
         return

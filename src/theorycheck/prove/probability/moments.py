@@ -13,7 +13,7 @@ from theorycheck import terms as T
 from theorycheck.algebra import Range, relation, sums
 from theorycheck.algebra.probability import entries, statistics, unspecified
 from theorycheck.algebra.probability.setting import Stuck, entry_law, in_order, is_average, randoms
-from theorycheck.algebra.probability.univariate import unrounded
+from theorycheck.algebra.probability.tails import unrounded
 from theorycheck.algebra.words import ONE, tidy
 from theorycheck.prove.goals import Account, Goal, tactic
 from theorycheck.prove.lemma import Cited, Instance, semidefinite, within

@@ -9,9 +9,10 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra import Atom, sums
 from theorycheck.algebra.probability import entries, statistics
+from theorycheck.algebra.probability.laws import Law
 from theorycheck.algebra.probability.setting import Stuck, is_gaussian, untransposed
-from theorycheck.algebra.probability.univariate import Law
 from theorycheck.algebra.words import ONE, tidy
+from theorycheck.prove.functions.instances import Known
 from theorycheck.prove.lemma import Cited
 from theorycheck.prove.probability.view import View
 
@@ -21,26 +22,22 @@ _RANGES = {sp.tanh: (-1, 1), sp.sin: (-1, 1), sp.cos: (-1, 1), sp.sign: (-1, 1),
 
 
 def law_of(view: View, e: sp.Expr) -> Law:
-    averager = view.averager
-    law = averager.attempt(statistics.law_of, averager, e, averager.symbols(e))
-    if law is None:
-        raise Stuck
-    return law
+    return view.averager.first([statistics.law_of], view.averager, e, view.averager.symbols(e))
 
 
 def summands_of(view: View, e: sp.Expr) -> entries.Summands:
-    x, *others = view.averager.symbols(e)
+    """Those of the part that is random."""
+    x, *others = over = view.averager.symbols(e)
     if others:
         raise Stuck
-    return entries.as_summands(view.averager, e, x)
+    return entries.as_summands(view.averager, view.averager.fixed_and_moving(e, over)[1], x)
 
 
 def range_of(view: View, e: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     """Constants between which `e` lies almost surely."""
     averager, algebra = view.averager, view.algebra
     over = averager.symbols(e)
-    fixed, moving = averager.fixed_and_moving(e, over)
-    factor, rest = averager.factor_and_rest(moving, over)
+    fixed, factor, rest = averager.affine(e, over)
     if not over:
         return e, e
     if rest.is_Add:
@@ -68,8 +65,7 @@ def _assumed_range(view: View, e: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
             gap = fact.relation.lhs - fact.relation.rhs
             for sign in (1, -1):
                 signed = gap.replace(sp.Abs, lambda u, sign=sign: sign * u)
-                fixed, moving = averager.fixed_and_moving(signed, over)
-                factor, rest = averager.factor_and_rest(moving, over)
+                fixed, factor, rest = averager.affine(signed, over)
                 ends += [-fixed / factor] if rest == e and factor.is_number else []
     ends = [*ends[1:], ZERO]
     low = next((end for end in ends if algebra.is_nonnegative(e - end)), None)
@@ -92,9 +88,7 @@ def uniform_bound(view: View, e: sp.Expr, indices: list[T.Term]) -> sp.Expr:
 
 def proxy(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
     """A theorem, and the v for which it gives E exp(s(e - E e)) ≤ exp(v s²/2) at every s."""
-    averager = view.averager
-    over = averager.symbols(e)
-    factor, rest = averager.factor_and_rest(averager.fixed_and_moving(e, over)[1], over)
+    _, factor, rest = view.averager.affine(e, view.averager.symbols(e))
     for method in (_of_gaussian, _of_lipschitz, _of_independent, _of_summands, _of_bounded):
         with suppress(Stuck):
             name, v = method(view, rest)
@@ -140,12 +134,8 @@ def _of_lipschitz(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
         raise Stuck
     atom = algebra.names.lookup(e)
     if atom.term.op is T.APPLY and atom.term.args[1] is x and atom.term.data == 0:
-        for fact in algebra.assumed:
-            if fact.op is T.HAS_PROPERTY and (fact.args[0], fact.data) == (
-                atom.term.args[0],
-                "Lipschitz",
-            ):
-                return CONCENTRATION, variance * algebra.scalar(fact.args[1]) ** 2
+        for constant in Known(algebra, atom.term.args[0]).constants("Lipschitz"):
+            return CONCENTRATION, variance * algebra.scalar(constant) ** 2
     if atom.kind == "range":
         indices, body = statistics.opened_extreme(view.averager, e)
         if x.is_vector and len(indices) == 1 and body == algebra.scalar(x[indices[0]]):

@@ -15,9 +15,9 @@ import sympy as sp
 
 from theorycheck import terms as T
 from theorycheck.algebra import relation, sums
-from theorycheck.algebra.probability import events, recognition, statistics
+from theorycheck.algebra.probability import events, recognition, regions, statistics
 from theorycheck.algebra.probability.setting import Stuck
-from theorycheck.algebra.probability.univariate import Undecided, decided, unrounded
+from theorycheck.algebra.probability.tails import Undecided, decided, unrounded
 from theorycheck.algebra.words import ONE, distributed, tidy
 from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.probability import concentration, moments, penalties
@@ -174,10 +174,10 @@ def _tails(view: View, event: Any) -> list[Tail]:
     event = events.without_extremes(averager, sp.to_nnf(event, simplify=False), over)
     for statistic, h in _statistics(view, event):
         with suppress(Stuck):
-            region = events.Solver(view.algebra.signs, recognition.STATISTIC).region(h)
-            rays = {ray: c for ray, c in region.items() if ray != events.EVERYTHING}
+            region = regions.Solver(view.algebra.signs, recognition.STATISTIC).region(h)
+            rays = {ray: c for ray, c in region.items() if ray != regions.EVERYTHING}
             # The indicator of the event is this constant, plus the indicators of the tails.
-            if region.get(events.EVERYTHING, 0) + sum(min(c, 0) for c in rays.values()) > 0:
+            if region.get(regions.EVERYTHING, 0) + sum(min(c, 0) for c in rays.values()) > 0:
                 continue
             return [
                 Tail(-statistic, -x, strict) if c > 0 else Tail(statistic, x, not strict)

@@ -20,7 +20,7 @@ from theorycheck.algebra import Algebra, assume, holds, relation
 from theorycheck.algebra.closed_forms import closed_forms
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim, Proof
-from theorycheck.prove.rates.growth import Journey
+from theorycheck.prove.rates.growth import Trend
 from theorycheck.prove.scene import unique
 from theorycheck.scalars.balls import enclosure
 from theorycheck.sympy_bridge import Untranslatable
@@ -86,7 +86,7 @@ def _put(term: Term, values: Values) -> Term:
     return T.substitute(T.substitute(term, arrays), numbers)
 
 
-def _is_met(journey: Journey, statements: list[Term]) -> bool:
+def _is_met(journey: Trend, statements: list[Term]) -> bool:
     """Whether all hold from some point on. Those without the variable are then assumed."""
     algebra = journey.algebra
     for statement in statements:
@@ -107,7 +107,7 @@ def _needs(claim: Claim, sides: list[Term], values: Values) -> list[Term]:
     return unique(_put(statement, values) for statement in stated)
 
 
-def _are_formulas(journey: Journey, *forms: sp.Basic) -> bool:
+def _are_formulas(journey: Trend, *forms: sp.Basic) -> bool:
     return all(form.free_symbols <= {journey.symbol} for form in forms)
 
 
@@ -120,7 +120,7 @@ def _seems_to_grow(ratio: sp.Expr, m: sp.Symbol) -> bool:
 def _unbounded(claim: Claim, values: Values, m: Term, budget: Budget) -> str | None:
     """No constant serves if a/|b| → ∞, or if b = 0 < a."""
     sides = list(claim.statement.args)
-    journey = Journey(Algebra(budget), m, T.INFINITY, "")
+    journey = Trend(Algebra(budget), m, T.INFINITY, "")
     a, b = (journey.algebra.scalar(_put(side, values)) for side in sides)
     if _are_formulas(journey, a, b) and b != 0 and not _seems_to_grow(a / abs(b), journey.symbol):
         return None
@@ -135,17 +135,15 @@ def _unbounded(claim: Claim, values: Values, m: Term, budget: Budget) -> str | N
     return f"the ratio of the two sides diverges as {m} → ∞"
 
 
-def _journey(
-    claim: Claim, binder: Term, side: str, values: Values, budget: Budget
-) -> Journey | None:
+def _journey(claim: Claim, binder: Term, side: str, values: Values, budget: Budget) -> Trend | None:
     """The way to the target of a rate or a limit, if all that is needed holds along its end."""
     variable, target, *bodies = binder.args
     needs = _needs(claim, [target, *bodies], values)
-    journey = Journey(Algebra(budget), variable, _put(target, values), side)
+    journey = Trend(Algebra(budget), variable, _put(target, values), side)
     # A hypothesis may bar one side, and then the other is meant.
     own = [_put(h, values) for h in claim.hypotheses if variable in h.free]
     if not side and not journey.target.is_infinite:
-        ways = [Journey(journey.algebra, variable, _put(target, values), way) for way in "+-"]
+        ways = [Trend(journey.algebra, variable, _put(target, values), way) for way in "+-"]
         for way, other in (ways, ways[::-1]):
             journey = way if any(other.keeps([T.NOT(h)]) for h in own) else journey
     return journey if _is_met(journey, needs) else None
@@ -176,7 +174,7 @@ def _wrong_limit(claim: Claim, limit: Term, values: Values, budget: Budget) -> s
     body, rival = (algebra.scalar(_put(term, values)) for term in (limit.args[2], other))
     if not _are_formulas(journey, body) or rival.free_symbols:
         return None
-    found = scalars.limit(body, journey.symbol, journey.target, journey.side, [], budget)
+    found = journey.limit(body)
     if found is None or found.free_symbols or found == rival:
         return None
     sides = [found if side is limit else rival for side in statement.args]

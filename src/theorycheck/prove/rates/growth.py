@@ -9,6 +9,7 @@ import sympy as sp
 from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, relation
+from theorycheck.algebra.journey import Journey
 from theorycheck.algebra.probability.binders import is_about_each_entry
 from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.rates.sandwich import corners
@@ -19,22 +20,8 @@ CONSTANTS = {1: 0.1, 2: 0.15, 10**6: 0.6, 4: 0.4, 16: 0.6}
 """Each with its share of the work left. Where the scale is not negative the largest is easiest."""
 
 
-class Journey:
-    """A variable on its way to a target, while all other symbols stay fixed."""
-
-    def __init__(self, algebra: Algebra, variable: Term, target: Term, side: str) -> None:
-        self.algebra, self.variable, self.side = algebra, variable, side
-        self.symbol, self.target = algebra.scalar(variable), algebra.scalar(target)
-
-    def is_explicit(self, e: sp.Basic) -> bool:
-        atoms = self.algebra.names.atoms_in(e)
-        return all(a.term is self.variable or self.variable not in a.term.free for a in atoms)
-
-    def ends_with(self, comparison: sp.Basic) -> bool:
-        facts, budget = self.algebra.facts, self.algebra.budget.share(300)
-        return self.is_explicit(comparison) and scalars.eventually(
-            comparison, self.symbol, self.target, self.side, facts, budget
-        )
+class Trend(Journey):
+    """What lasts along a journey, and how two quantities compare on it."""
 
     def keeps(self, statements: Iterable[Term]) -> bool:
         """Whether those that mention the variable hold from some point on."""
@@ -102,7 +89,7 @@ def by_growth(goal: Goal) -> Account | None:
         return None
     variable, target, quantity, scale = statement.args
     order, side = statement.data
-    journey = Journey(algebra, variable, target, side)
+    journey = Trend(algebra, variable, target, side)
     # A hypothesis such as p ≥ n makes p move with n. One about each of n i.i.d. entries does not.
     if journey.keeps([s for s in algebra.assumed if not is_about_each_entry(s, variable)]):
         found = journey.compare(order, quantity, scale)

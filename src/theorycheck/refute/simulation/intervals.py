@@ -1,6 +1,6 @@
 """Confidence intervals for a mean, from plain arrays of independent draws.
 
-`finite_sample` misses the true mean with probability at most `error_rate`, at any sample size,
+`from_draws` misses the true mean with probability at most `error_rate`, at any sample size,
 provided that what is `Known` is true. It uses whichever of these apply:
 
 - Clopper-Pearson, for an indicator.
@@ -16,14 +16,10 @@ whole line. `approximate` is the usual standard error, which guarantees nothing.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-
-Draw = Callable[[int], np.ndarray]
-"""count -> that many new, independent draws"""
 
 # The tails count as heavy if one draw in 10,000 carries this share of the sum of squares. Among
 # fewer draws it takes a larger share, since light tails can then reach this one by chance.
@@ -80,15 +76,10 @@ def pilot_size(count: int) -> int:
     return min(max(count // 10, 20), 5000)
 
 
-def finite_sample(draw: Draw, count: int, known: Known, error_rate: float) -> Interval:
-    """From `count` draws and a few more, which choose the method. Each end risks half the rate."""
-    return from_draws(draw(count + pilot_size(count)), count, known, error_rate)
-
-
 def from_draws(draws: np.ndarray, count: int, known: Known, error_rate: float) -> Interval:
     """The last `count` draws make the interval, and those before them choose the method.
 
-    A draw that is NaN could not be computed reliably, and is taken for the worst case.
+    Each end risks half the rate. A NaN is a draw that floats could not decide: the worst case.
     """
     pilot, draws = draws[:-count], draws[-count:]
     pilot = pilot[np.isfinite(pilot)]

@@ -17,7 +17,7 @@ from theorycheck.algebra.probability.limits import chances, extremes, sizes, spe
 from theorycheck.algebra.probability.limits.growing import Growing
 from theorycheck.algebra.probability.means import Averager
 from theorycheck.algebra.probability.setting import Stuck
-from theorycheck.algebra.probability.univariate import written
+from theorycheck.algebra.probability.tails import written
 from theorycheck.algebra.words import tidy
 from theorycheck.terms import Term
 
@@ -31,7 +31,7 @@ def closed_form(averager: Averager, term: Term) -> Term:
     growing = Growing(averager, variable)
     if term.op is T.LIMIT:
         return written(averager, _limit(growing, bodies[0]))
-    if not growing.eventually(averager.algebra.scalar(bodies[1]) > 0):
+    if not growing.ends_with(averager.algebra.scalar(bodies[1]) > 0):
         raise Stuck
     ratio = _limit(growing, bodies[0] / bodies[1])
     if ratio in (sp.oo, -sp.oo):
@@ -90,10 +90,7 @@ def _entered(growing: Growing, body: Term) -> Term:
 
 
 def _of_mean(growing: Growing, e: sp.Expr) -> sp.Expr:
-    for method in (spectra.mean, extremes.mean, sizes.mean):
-        if (estimate := growing.averager.attempt(method, growing, e)) is not None:
-            return estimate
-    raise Stuck
+    return growing.averager.first((spectra.mean, extremes.mean, sizes.mean), growing, e)
 
 
 def _of_digammas(growing: Growing, atom: Atom) -> sp.Expr:
@@ -107,7 +104,7 @@ def _of_digammas(growing: Growing, atom: Atom) -> sp.Expr:
         raise Stuck
     if growing.limit(sp.log(n) / p) != 0 or not growing.grows(n):
         raise Stuck
-    if n != p and not growing.eventually(n > p):
+    if n != p and not growing.ends_with(n > p):
         raise Stuck
     growing.averager.used("Stirling's formula")
     rest = 0 if n == p else (n - p) * sp.log(n - p)

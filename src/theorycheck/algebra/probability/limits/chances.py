@@ -8,17 +8,20 @@ import sympy as sp
 
 from theorycheck import scalars
 from theorycheck import terms as T
+from theorycheck.algebra.journey import LIMIT_UNITS
 from theorycheck.algebra.probability import events, recognition
+from theorycheck.algebra.probability.laws import ZERO, Law, standardised
 from theorycheck.algebra.probability.limits.fluctuations import (
     SUMS,
     Statistics,
     is_nearly_normal,
     readings,
 )
-from theorycheck.algebra.probability.limits.growing import LIMIT_UNITS, Growing
+from theorycheck.algebra.probability.limits.growing import Growing
 from theorycheck.algebra.probability.limits.sizes import Sizes
 from theorycheck.algebra.probability.setting import Stuck
-from theorycheck.algebra.probability.univariate import ZERO, Law, moments, standardised, unrounded
+from theorycheck.algebra.probability.tails import unrounded
+from theorycheck.algebra.probability.univariate import moments
 from theorycheck.algebra.statements import relation
 from theorycheck.algebra.words import ONE, tidy
 from theorycheck.terms import Term
@@ -83,7 +86,7 @@ def _by_chebyshev(growing: Growing, gap: sp.Expr, variance: sp.Expr) -> sp.Expr 
     """The limit of the probability of lying below the mean plus `gap`."""
     gap = tidy(gap)
     for sign, value in ((1, ONE), (-1, ZERO)):
-        if growing.eventually(sign * gap > 0) and growing.limit(variance / gap**2) == 0:
+        if growing.ends_with(sign * gap > 0) and growing.limit(variance / gap**2) == 0:
             growing.averager.used("Chebyshev's inequality")
             return value
     return None

@@ -30,7 +30,7 @@ def _deviation_and_count(growing: Growing, e: sp.Expr) -> tuple[sp.Expr, sp.Expr
 def edge(growing: Growing, e: sp.Expr) -> sp.Expr:
     """The maximum divided by this tends to 1, with all its moments."""
     deviation, count = _deviation_and_count(growing, e)
-    if not growing.eventually(deviation > 0):
+    if not growing.ends_with(deviation > 0):
         raise Stuck
     return deviation * sp.sqrt(2) * sp.sqrt(sp.log(count))
 

@@ -16,10 +16,11 @@ from theorycheck import terms as T
 from theorycheck.algebra import sums
 from theorycheck.algebra.probability import entries, recognition, statistics
 from theorycheck.algebra.probability.growth import has_all_moments
+from theorycheck.algebra.probability.laws import HALF, ZERO, Law
 from theorycheck.algebra.probability.limits import extremes, spectra
 from theorycheck.algebra.probability.limits.growing import Growing
 from theorycheck.algebra.probability.setting import Over, Stuck, in_order
-from theorycheck.algebra.probability.univariate import HALF, ZERO, Law, moments
+from theorycheck.algebra.probability.univariate import moments
 from theorycheck.algebra.words import ONE, tidy
 from theorycheck.scalars.quotients import factored
 
@@ -152,8 +153,14 @@ def _by_central_limit(growing: Growing, totals: dict[sp.Symbol, Copies]) -> Stat
         is_linear = averager.attempt(entries.degree, averager, body, sites) == 1
         is_nonnegative, is_seldom_small = _signs(growing, body)
         found[name] = Statistic(
-            *(count * mean, sp.sqrt(count), noise, LIGHT if is_light else HALF, True),
-            *(is_light and is_linear, is_seldom_small, is_nonnegative),
+            centre=count * mean,
+            spread=sp.sqrt(count),
+            noise=noise,
+            weight=LIGHT if is_light else HALF,
+            is_gaussian=True,
+            has_mgf=is_light and is_linear,
+            is_seldom_small=is_seldom_small,
+            is_nonnegative=is_nonnegative,
         )
         averager.cite("the central limit theorem")
     return found
@@ -188,17 +195,23 @@ def _of_law(growing: Growing, e: sp.Expr) -> Statistic:
         raise Stuck
     mean, variance = moments(averager, law)
     constant, scale = factored(variance).as_independent(growing.n, as_Add=False)
-    if not (growing.is_positive(constant) and growing.eventually(scale > 0)):
+    if not (growing.is_positive(constant) and growing.ends_with(scale > 0)):
         constant, scale = ONE, variance
-        if not growing.eventually(scale > 0):
+        if not growing.ends_with(scale > 0):
             raise Stuck
     if law.family is not T.NORMAL:
         averager.cite("the central limit theorem")
     noise = algebra.scalar(averager.working(T.NORMAL(0, algebra.term(constant))))
     is_above = not law.is_symmetric and law.shift == 0 and algebra.is_positive(law.scale)
     return Statistic(
-        *(mean, sp.sqrt(scale), noise, LIGHT, True, law.family is not T.STUDENT),
-        *(is_above and law.family is T.GAMMA_LAW, is_above),
+        centre=mean,
+        spread=sp.sqrt(scale),
+        noise=noise,
+        weight=LIGHT,
+        is_gaussian=True,
+        has_mgf=law.family is not T.STUDENT,
+        is_seldom_small=is_above and law.family is T.GAMMA_LAW,
+        is_nonnegative=is_above,
     )
 
 
@@ -220,7 +233,7 @@ def _of_entry(growing: Growing, e: sp.Expr) -> Statistic:
     law = statistics.law_of(averager, e, frozenset([x]))
     if law.is_discrete or growing.moves(sp.Tuple(*law.parameters)):
         raise Stuck
-    if not growing.eventually(law.scale > 0):
+    if not growing.ends_with(law.scale > 0):
         raise Stuck
     noise = algebra.scalar(averager.working(law.standard_term(averager)))
     weight = HEAVY if law.family is T.STUDENT else LIGHT

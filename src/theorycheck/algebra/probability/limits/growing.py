@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import Any
 
 import sympy as sp
 
 from theorycheck import scalars
 from theorycheck import terms as T
+from theorycheck.algebra.journey import Journey
 from theorycheck.algebra.names import Atom
 from theorycheck.algebra.probability import entries
 from theorycheck.algebra.probability.labels import Labels
@@ -17,20 +17,19 @@ from theorycheck.algebra.probability.setting import Stuck
 from theorycheck.algebra.words import ONE
 from theorycheck.terms import Term
 
-LIMIT_UNITS = 1500
 _CONTINUOUS = sp.sin | sp.cos | sp.tanh | sp.atan | sp.erf | sp.asin | sp.acos | sp.Max | sp.Min
 
 
-class Growing:
+class Growing(Journey):
     def __init__(self, averager: Averager, variable: Term) -> None:
-        self.averager, self.algebra, self.variable = averager, averager.algebra, variable
-        self.n = self.algebra.scalar(variable)
+        super().__init__(averager.algebra, variable, T.INFINITY)
+        self.averager, self.n = averager, self.symbol
         self.labels: list[Labels] = []
         """Those that a vector stands for."""
         self._errors: dict[Hashable, sp.Symbol] = {}
         self._limits: dict[sp.Expr, sp.Expr] = {}
 
-    def varying(self, e: Any) -> list[Atom]:
+    def varying(self, e: sp.Basic) -> list[Atom]:
         """The atoms that vary, other than the variable. A moment of one entry is a constant."""
 
         def varies(term: Term) -> bool:
@@ -47,21 +46,12 @@ class Growing:
         return e.has(self.n) or bool(self.varying(e))
 
     def limit(self, e: sp.Expr) -> sp.Expr:
-        if self.varying(e):
-            raise Stuck
+        """Raises `Stuck` if none is found."""
         if e not in self._limits:
-            budget = self.algebra.budget.share(LIMIT_UNITS)
-            value = scalars.limit(e, self.n, sp.oo, "", self.algebra.facts, budget)
-            if value is None or value is scalars.DoesNotExist:
+            if (value := super().limit(e)) is None:
                 raise Stuck
             self._limits[e] = value
         return self._limits[e]
-
-    def eventually(self, wanted: Any) -> bool:
-        budget = self.algebra.budget.share(LIMIT_UNITS)
-        return not self.varying(wanted) and scalars.eventually(
-            wanted, self.n, sp.oo, "", self.algebra.facts, budget
-        )
 
     def grows(self, e: sp.Expr) -> bool:
         return bool(self.limit(e) == sp.oo)
@@ -91,9 +81,9 @@ class Growing:
 
     def last_case(self, e: sp.Piecewise) -> sp.Expr:
         for value, condition in e.args:
-            if condition == sp.true or self.eventually(condition):
+            if condition == sp.true or self.ends_with(condition):
                 return value
-            if not self.eventually(~condition):
+            if not self.ends_with(~condition):
                 break
         raise Stuck
 
@@ -137,7 +127,7 @@ class Growing:
         main, scales = self._main_and_scales(e.args[0])
         if isinstance(e, sp.log | sp.Pow):
             scales = [scale / main for scale in scales]
-            if main == 0 or not (all(map(self.is_bounded, scales)) and self.eventually(main > 0)):
+            if main == 0 or not (all(map(self.is_bounded, scales)) and self.ends_with(main > 0)):
                 return self._root_of_bounded(e)
         if e.is_Pow:
             if e.exp.has(*self._errors.values()):

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from theorycheck.algebra.probability.laws import ZERO
 from theorycheck.algebra.probability.limits.fluctuations import HEAVY, LIGHT, Statistics, readings
 from theorycheck.algebra.probability.limits.growing import Growing
 from theorycheck.algebra.probability.setting import Stuck
-from theorycheck.algebra.probability.univariate import ZERO
 from theorycheck.algebra.words import ONE, distributed, tidy
 
 _BOUNDED = sp.sin | sp.cos | sp.tanh | sp.atan | sp.erf | sp.asin | sp.acos
@@ -109,8 +109,8 @@ class Sizes:
         growing, found = self.growing, dict[sp.Expr, sp.Expr]()
         for part in sp.Add.make_args(distributed(tidy(e))):
             constant, scale = part.as_independent(growing.n, as_Add=False)
-            if not (scale.is_positive or scale == 0 or growing.eventually(scale > 0)):
-                if not growing.eventually(scale < 0):
+            if not (scale.is_positive or scale == 0 or growing.ends_with(scale > 0)):
+                if not growing.ends_with(scale < 0):
                     raise Stuck
                 constant, scale = -constant, -scale
             found[scale] = found.get(scale, ZERO) + constant
@@ -170,12 +170,12 @@ class Sizes:
         if others or not base.is_polynomial(x) or (slope := base.diff(x)).has(x):
             return HEAVY
         growing, statistic, least = self.growing, self.statistics[x], base.xreplace({x: ZERO})
-        if not (statistic.is_nonnegative and growing.eventually(sp.And(slope > 0, least >= 0))):
+        if not (statistic.is_nonnegative and growing.ends_with(sp.And(slope > 0, least >= 0))):
             return HEAVY
         if statistic.is_seldom_small:
             return LIGHT
         # Its worst value is only a power of the ripple, and any power of that bounds the risk.
-        if statistic.weight != LIGHT or least == 0 or not growing.eventually(least > 0):
+        if statistic.weight != LIGHT or least == 0 or not growing.ends_with(least > 0):
             return HEAVY
         ripple = growing.largest(size.ripples or ROUGH)
         if growing.limit(ripple) != 0:

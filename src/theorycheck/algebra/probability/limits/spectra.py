@@ -9,9 +9,10 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra.names import Atom
 from theorycheck.algebra.probability.growth import gram_of
+from theorycheck.algebra.probability.laws import standardised
 from theorycheck.algebra.probability.limits.growing import Growing
 from theorycheck.algebra.probability.setting import Stuck, entry_law, is_gaussian
-from theorycheck.algebra.probability.univariate import moments, standardised
+from theorycheck.algebra.probability.univariate import moments
 from theorycheck.algebra.words import ONE, Combination
 
 
@@ -21,12 +22,11 @@ class Estimate(NamedTuple):
     """The error, divided by this, tends to zero."""
 
 
-def mean(growing: Growing, e: sp.Expr) -> sp.Expr | None:
+def mean(growing: Growing, e: sp.Expr) -> sp.Expr:
     spectra = Spectra(growing)
-    for method in (spectra.edge, spectra.of_resolvent, spectra.of_log_determinant):
-        if (estimate := growing.averager.attempt(method, e)) is not None:
-            return estimate.main + estimate.scale * growing.error()
-    return None
+    methods = (spectra.edge, spectra.of_resolvent, spectra.of_log_determinant)
+    main, scale = growing.averager.first(methods, e)
+    return main + scale * growing.error()
 
 
 class Spectra:
@@ -36,10 +36,7 @@ class Spectra:
 
     def edge(self, e: sp.Expr) -> Estimate:
         """The error is small in mean, and for a single norm or singular value in every moment."""
-        for method in (self._of_extremes, self._of_norm, self._of_symmetric):
-            if (estimate := self.setting.attempt(method, e)) is not None:
-                return estimate
-        raise Stuck
+        return self.setting.first((self._of_extremes, self._of_norm, self._of_symmetric), e)
 
     def _atom(self, e: sp.Expr, *operators: T.Operator) -> Atom:
         atom = self.algebra.names.lookup(e) if e.is_Symbol else None

@@ -8,9 +8,9 @@ from typing import TypeVar
 import sympy as sp
 
 from theorycheck.budget import Budget, OutOfBudget, processor_limit
-from theorycheck.scalars.approach import piecewise
 from theorycheck.scalars.facts import NOT_REAL, Comparison, negation
 from theorycheck.scalars.identities import cancels, solved, substituted
+from theorycheck.scalars.limits.approach import piecewise
 from theorycheck.scalars.rewriting import with_same_sign
 from theorycheck.scalars.signs import Signs
 

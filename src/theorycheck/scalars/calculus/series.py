@@ -13,8 +13,7 @@ import sympy as sp
 from sympy.functions.combinatorial.numbers import stirling
 
 from theorycheck.budget import Budget, OutOfBudget
-from theorycheck.scalars.approach import INFINITIES, Path, limit_along, parameter_signs
-from theorycheck.scalars.closed_forms import (
+from theorycheck.scalars.calculus.cases import (
     in_cases,
     powers_of,
     proposed,
@@ -24,6 +23,7 @@ from theorycheck.scalars.closed_forms import (
 )
 from theorycheck.scalars.facts import Comparison, Fact, at_most, below, equal, fresh_symbol
 from theorycheck.scalars.identities import affine, cancels, substituted
+from theorycheck.scalars.limits.approach import INFINITIES, Path, limit_along, parameter_signs
 from theorycheck.scalars.rewriting import is_integer, simplified
 from theorycheck.scalars.signs import Signs
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import sympy as sp
 
 from theorycheck.budget import OutOfBudget
-from theorycheck.scalars.atoms import Atom, Atoms
 from theorycheck.scalars.facts import (
     Comparison,
     Fact,
@@ -20,8 +19,9 @@ from theorycheck.scalars.facts import (
     conjuncts,
     normal_form,
 )
-from theorycheck.scalars.lemmas import instances
-from theorycheck.scalars.monomials import Polynomial
+from theorycheck.scalars.polynomial.atoms import Atom, Atoms
+from theorycheck.scalars.polynomial.lemmas import instances
+from theorycheck.scalars.polynomial.monomials import Polynomial
 from theorycheck.scalars.ranges import INF
 
 if TYPE_CHECKING:

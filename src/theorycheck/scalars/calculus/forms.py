@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sympy as sp
 
-from theorycheck.scalars.atoms import Atoms
 from theorycheck.scalars.facts import Comparison
-from theorycheck.scalars.monomials import ONE, Polynomial
+from theorycheck.scalars.polynomial.atoms import Atoms
+from theorycheck.scalars.polynomial.monomials import ONE, Polynomial
 from theorycheck.scalars.rewriting import DEFINITIONS
 from theorycheck.scalars.signs import Signs
 

@@ -18,10 +18,8 @@ import sympy as sp
 from flint import arb
 
 from theorycheck.budget import Budget, OutOfBudget
-from theorycheck.scalars.approach import INFINITIES, Path, limit_along, parameter_signs
 from theorycheck.scalars.balls import enclosure
-from theorycheck.scalars.calculus import between
-from theorycheck.scalars.closed_forms import (
+from theorycheck.scalars.calculus.cases import (
     in_cases,
     powers_of,
     proposed,
@@ -29,6 +27,8 @@ from theorycheck.scalars.closed_forms import (
     with_equation,
     zero_or_not,
 )
+from theorycheck.scalars.calculus.forms import is_smooth
+from theorycheck.scalars.calculus.monotonicity import between
 from theorycheck.scalars.facts import (
     TRUE,
     Fact,
@@ -40,8 +40,8 @@ from theorycheck.scalars.facts import (
     fresh_symbol,
 )
 from theorycheck.scalars.identities import affine, cancels, guessed_roots
+from theorycheck.scalars.limits.approach import INFINITIES, Path, limit_along, parameter_signs
 from theorycheck.scalars.rewriting import branches, simplified
-from theorycheck.scalars.shapes import is_smooth
 from theorycheck.scalars.signs import Signs
 
 DEEPEST_SPLIT = 5

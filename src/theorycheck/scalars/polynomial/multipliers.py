@@ -18,8 +18,8 @@ from flint import fmpq, fmpq_mat
 
 from theorycheck.budget import Budget
 from theorycheck.scalars.facts import Comparison
-from theorycheck.scalars.monomials import ONE, Monomial, Number
-from theorycheck.scalars.polynomials import Constraint
+from theorycheck.scalars.polynomial.monomials import ONE, Monomial, Number
+from theorycheck.scalars.polynomial.system import Constraint
 
 STAGES = (120, 800, 4000)  # how many products each attempt may use
 PRODUCTS_PER_ROW = 60

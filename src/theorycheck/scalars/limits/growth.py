@@ -10,8 +10,6 @@ from itertools import islice, product
 import sympy as sp
 
 from theorycheck.budget import Budget, OutOfBudget
-from theorycheck.scalars.approach import INFINITIES, Approach, Path, by_cases, parameter_signs
-from theorycheck.scalars.asymptotics import Unsupported
 from theorycheck.scalars.facts import (
     TRUE,
     Fact,
@@ -20,7 +18,15 @@ from theorycheck.scalars.facts import (
     normal_form,
     symbols_of,
 )
-from theorycheck.scalars.limits import paths
+from theorycheck.scalars.limits.approach import (
+    INFINITIES,
+    Approach,
+    Path,
+    by_cases,
+    parameter_signs,
+)
+from theorycheck.scalars.limits.gruntz import Unsupported
+from theorycheck.scalars.limits.questions import paths
 from theorycheck.scalars.ranges import closed
 from theorycheck.scalars.signs import Signs
 

@@ -12,10 +12,10 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from theorycheck.budget import Budget
-from theorycheck.scalars.atoms import Atom
 from theorycheck.scalars.facts import Comparison, Formula, Names, comparisons
-from theorycheck.scalars.monomials import Number, raised
-from theorycheck.scalars.polynomials import Constraint, System
+from theorycheck.scalars.polynomial.atoms import Atom
+from theorycheck.scalars.polynomial.monomials import Number, raised
+from theorycheck.scalars.polynomial.system import Constraint, System
 
 STEPS_PER_UNIT = 4_000
 START_UP_UNITS = 3

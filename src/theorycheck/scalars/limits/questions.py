@@ -10,7 +10,10 @@ from flint import arb, ctx
 from sympy.logic.boolalg import Boolean
 
 from theorycheck.budget import Budget, OutOfBudget
-from theorycheck.scalars.approach import (
+from theorycheck.scalars.balls import enclosure
+from theorycheck.scalars.facts import TRUE, Fact, connected, normal_form, symbols_of
+from theorycheck.scalars.identities import cancels
+from theorycheck.scalars.limits.approach import (
     INFINITIES,
     Path,
     by_cases,
@@ -18,10 +21,7 @@ from theorycheck.scalars.approach import (
     limit_along,
     parameter_signs,
 )
-from theorycheck.scalars.asymptotics import Unsupported
-from theorycheck.scalars.balls import enclosure
-from theorycheck.scalars.facts import TRUE, Fact, connected, normal_form, symbols_of
-from theorycheck.scalars.identities import cancels
+from theorycheck.scalars.limits.gruntz import Unsupported
 from theorycheck.scalars.signs import Signs
 
 DoesNotExist = sp.Symbol("a limit that does not exist")

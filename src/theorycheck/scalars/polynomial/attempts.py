@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from theorycheck.budget import Budget, OutOfBudget
-from theorycheck.scalars import certificate, smt
 from theorycheck.scalars.facts import (
     FALSE,
     Comparison,
@@ -14,8 +13,9 @@ from theorycheck.scalars.facts import (
     Names,
     negation,
 )
-from theorycheck.scalars.polynomials import Constraint, System, abstract
-from theorycheck.scalars.relevance import likely_subsets
+from theorycheck.scalars.polynomial import certificate, smt
+from theorycheck.scalars.polynomial.relevance import likely_subsets
+from theorycheck.scalars.polynomial.system import Constraint, System, abstract
 from theorycheck.scalars.signs import Signs
 
 SMALL_SYSTEM = 30  # constraints that z3 usually decides faster than a linear program starts

@@ -1,6 +1,6 @@
 """Refutation by a nonnegative combination of facts, each multiplied by a monomial.
 
-`products` proposes the combination, and `is_contradiction` re-checks it in rationals. The method
+`multipliers` proposes the combination, and `is_contradiction` re-checks it in rationals. The method
 finds no sums of squares, such as 2ab ≤ a² + b²: those are left to z3.
 """
 
@@ -12,11 +12,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from theorycheck.budget import Budget
-from theorycheck.scalars.atoms import Atom
 from theorycheck.scalars.facts import FALSE, Comparison, Junction, Names, conjuncts
-from theorycheck.scalars.monomials import Number, Polynomial, raised
-from theorycheck.scalars.polynomials import Constraint, System
-from theorycheck.scalars.products import Orthant, Row, Step, proposals
+from theorycheck.scalars.polynomial.atoms import Atom
+from theorycheck.scalars.polynomial.monomials import Number, Polynomial, raised
+from theorycheck.scalars.polynomial.multipliers import Orthant, Row, Step, proposals
+from theorycheck.scalars.polynomial.system import Constraint, System
 
 DEEPEST_SPLIT = 2
 

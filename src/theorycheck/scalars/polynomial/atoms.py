@@ -35,7 +35,7 @@ from theorycheck.scalars.facts import (
     mapped,
     satisfies,
 )
-from theorycheck.scalars.monomials import ONE, ZERO, Monomial, Number, Polynomial, raised
+from theorycheck.scalars.polynomial.monomials import ONE, ZERO, Monomial, Number, Polynomial, raised
 from theorycheck.scalars.rewriting import branches, domain, elementary, is_integer
 
 if TYPE_CHECKING:

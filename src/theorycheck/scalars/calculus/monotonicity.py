@@ -13,8 +13,8 @@ from itertools import product
 import sympy as sp
 
 from theorycheck.budget import Budget
-from theorycheck.scalars.approach import INFINITIES, Path, limit_along
 from theorycheck.scalars.bounds import Bounds, declared_range
+from theorycheck.scalars.calculus.forms import has_no_jump, is_smooth, isolating_factors
 from theorycheck.scalars.facts import (
     Comparison,
     Fact,
@@ -27,10 +27,10 @@ from theorycheck.scalars.facts import (
     symbols_of,
 )
 from theorycheck.scalars.identities import affine, guessed_roots, substituted
+from theorycheck.scalars.limits.approach import INFINITIES, Path, limit_along
 from theorycheck.scalars.ranges import INF
 from theorycheck.scalars.reductions import Goal, Reduction, within
 from theorycheck.scalars.rewriting import is_integer, simplified
-from theorycheck.scalars.shapes import has_no_jump, is_smooth, isolating_factors
 from theorycheck.scalars.signs import Signs
 
 

@@ -1,4 +1,4 @@
-"""An expression near a limit point, prepared for `asymptotics`, in every case of its parameters."""
+"""An expression near a limit point, prepared for `gruntz`, in every case of its parameters."""
 
 from __future__ import annotations
 
@@ -9,14 +9,6 @@ from typing import Generic, TypeVar
 import sympy as sp
 
 from theorycheck.budget import Budget
-from theorycheck.scalars.asymptotics import (
-    Asymptotics,
-    GaussianTail,
-    PolygammaTail,
-    StirlingTail,
-    Undecided,
-    Unsupported,
-)
 from theorycheck.scalars.facts import (
     Comparison,
     Formula,
@@ -27,6 +19,14 @@ from theorycheck.scalars.facts import (
     symbols_of,
 )
 from theorycheck.scalars.identities import affine, solved
+from theorycheck.scalars.limits.gruntz import (
+    Asymptotics,
+    GaussianTail,
+    PolygammaTail,
+    StirlingTail,
+    Undecided,
+    Unsupported,
+)
 from theorycheck.scalars.rewriting import (
     DEFINITIONS,
     branches,

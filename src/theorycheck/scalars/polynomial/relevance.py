@@ -13,7 +13,7 @@ import numpy as np
 
 from theorycheck.budget import Budget
 from theorycheck.scalars.facts import Comparison
-from theorycheck.scalars.polynomials import Constraint, System
+from theorycheck.scalars.polynomial.system import Constraint, System
 
 # How far a variable may move in each round, as a share of its size.
 RADII = (0.8, 0.8, 0.7, 0.6, 0.6, 0.5, 0.5, 0.4, 0.4, 0.3, 0.3, 0.2, 0.2, 0.1, 0.1, 0.05)

@@ -15,12 +15,17 @@ import sympy as sp
 from flint import arb, ctx
 
 from theorycheck.budget import Budget
-from theorycheck.scalars.approach import Path, limit_along
 from theorycheck.scalars.balls import enclosure, taylor
+from theorycheck.scalars.calculus.forms import (
+    core,
+    is_smooth,
+    isolating_factors,
+    logarithm_of_ratio,
+)
 from theorycheck.scalars.facts import Fact, at_most, fresh_symbol
 from theorycheck.scalars.identities import cancels, substituted
+from theorycheck.scalars.limits.approach import Path, limit_along
 from theorycheck.scalars.ranges import INF, End, Range, ball
-from theorycheck.scalars.shapes import core, is_smooth, isolating_factors, logarithm_of_ratio
 from theorycheck.scalars.signs import Signs
 
 PRECISION = 192

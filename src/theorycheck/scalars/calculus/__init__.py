@@ -1,0 +1,1 @@
+"""Inequalities by derivatives and by intervals; sums and integrals in closed form."""

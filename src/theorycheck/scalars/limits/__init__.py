@@ -1,0 +1,1 @@
+"""Limits, eventual signs and orders of growth, in every case of the parameters."""

@@ -1,0 +1,1 @@
+"""Relations as polynomial constraints, and their refutation by z3 or by a checked certificate."""
