@@ -68,5 +68,6 @@ with d.assuming(p <= n, n <= p + 1):
 with d.assuming(Eq(p, n + 1)):
     wide = d.chain((1 - a**2) * total).eq(oo, "the same, for the transpose")
 with d.assuming(abs(n - p) <= 1):
-    share.eq(oo, "both cases", using=d.either(tall, wide))
-    d.result("the length blows up", share)
+    infinite = d.either(tall, wide)
+    peak = d.chain(share.start).ge(share.end, using=share).eq(oo, "both cases", using=infinite)
+    d.result("the length blows up", peak)

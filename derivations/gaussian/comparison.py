@@ -5,7 +5,6 @@ from theorycheck.notation import (
     Max,
     Min,
     Normal,
-    Or,
     eye,
     for_all,
     frac,
@@ -52,28 +51,24 @@ d.text(
 F, G = d.reals("F G", m * k, r)
 
 
-def at(s, t):
-    return (s - 1) * k + t
+def gap(M, s, t, q, u):
+    return apart(M, (s - 1) * k + t, (q - 1) * k + u)
 
 
 def across(s, q):
-    closer = for_each_pair(
-        k, lambda i, j: apart(F, at(s, i), at(q, j)) <= apart(G, at(s, i), at(q, j))
-    )
-    return Or(Eq(s, q), closer)
+    return for_each_pair(k, lambda t, u: gap(F, s, t, q, u) <= gap(G, s, t, q, u))
 
 
 def within(s):
-    return for_each_pair(
-        k, lambda i, j: apart(F, at(s, i), at(s, j)) >= apart(G, at(s, i), at(s, j))
-    )
+    return for_each_pair(k, lambda t, u: gap(F, s, t, s, u) >= gap(G, s, t, s, u))
 
 
 def max_min(M):
-    return E(max_over(1, m, lambda s: min_over(1, k, lambda t: (M @ e)[at(s, t)])))
+    return E(max_over(1, m, lambda s: min_over(1, k, lambda t: (M @ e)[(s - 1) * k + t])))
 
 
-with d.assuming(for_each_pair(m, across), for_all(1, m, within)):
+different = for_all(1, m, lambda s: for_all(s + 1, m, lambda q: across(s, q)))
+with d.assuming(different, for_all(1, m, within)):
     gordon = d.cite(GORDON, max_min(F) <= max_min(G), "Gordon (1985)")
     d.result("the comparison of max-minima", gordon)
 

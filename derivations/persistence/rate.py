@@ -25,8 +25,9 @@ d.pitfall(
     "At the threshold itself, the bound tends to a positive constant.",
 )
 
-d.text(r"Take at most $n^\alpha$ variables, and let the chance of failure be $\delta = 1 / n$.")
-x = d.define("x", log(2 * m**2 / (1 / n)))
+d.text(r"Take at most $n^\alpha$ variables, and let the chance of failure be $1 / n$.")
+delta = d.define(r"\delta", 1 / n)
+x = d.define("x", log(2 * m**2 / delta))
 Delta = d.define(r"\Delta", 4 * L**2 * sqrt(x / n))
 d.assume(n >= 2, m <= n**alpha)
 logarithm = (
@@ -38,7 +39,7 @@ deviation = d.chain(Delta).le(C * rate, "take roots", using=logarithm)
 d.result("the rate of the moments", deviation)
 d.assume(moments.light_tails, *confidence.in_the_ball, (2 * alpha + 2) * log(n) <= n)
 likely = d.use(
-    confidence.d["the excess risk, with high probability"], {r"\delta": 1 / n}, logarithm
+    confidence.d["the excess risk, with high probability"], {r"\delta": delta}, logarithm
 )
 
 d.text(
@@ -60,10 +61,10 @@ d.text(
     $n$, as does the one on $\log n$. So the excess exceeds $\eta$ with a vanishing probability."""
 )
 d.assume(4 * C * (epsilon**2 + rate) <= eta)
-small.le(eta, "by assumption")
+allowed = d.chain(small.start).le(eta, "by assumption", using=small)
 persistence = (
     d.chain(Pr(R(b_hat) <= R(b_star) + eta))
-    .ge(Pr(R(b_hat) <= R(b_star) + small.start), "a larger allowance", using=small)
+    .ge(Pr(R(b_hat) <= R(b_star) + small.start), "a larger allowance", using=allowed)
     .ge(1 - 1 / n, "the bound above", using=likely)
 )
 d.result("persistence", persistence)

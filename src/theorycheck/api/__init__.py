@@ -1,8 +1,9 @@
 """Claims and derivations written in Python."""
 
+from theorycheck.api.chains import Chain
 from theorycheck.api.checking import Session, assert_holds, check
 from theorycheck.api.conversion import to_sympy
-from theorycheck.api.derivation import Chain, Derivation
+from theorycheck.api.derivation import Derivation
 from theorycheck.api.parts import (
     Assumption,
     Citation,

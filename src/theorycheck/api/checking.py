@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from theorycheck import repairs, runner
 from theorycheck import terms as T
+from theorycheck.api.chains import Chain
 from theorycheck.api.conversion import Value, read
-from theorycheck.api.derivation import Chain, Derivation, caller
+from theorycheck.api.derivation import Derivation, caller
 from theorycheck.api.leaning import Known, check_leaning
 from theorycheck.api.parts import Fact, Line
 from theorycheck.api.reports import Report, complaint, passes

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import inspect
 import linecache
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Literal, TypeAlias
 
 from theorycheck import terms as T
 from theorycheck.api import display, reuse
+from theorycheck.api.chains import Chain, Known, Using, fact_of, facts_of
 from theorycheck.api.conversion import Value, evaluated, read, to_sympy
 from theorycheck.api.parts import (
     Assumption,
@@ -28,11 +29,6 @@ from theorycheck.api.simulation import Simulation
 from theorycheck.claims import Claim, Place, Step, Unreadable
 from theorycheck.terms import Term
 
-Known: TypeAlias = "Fact | Chain"
-Using: TypeAlias = "Known | Iterable[Known]"
-
-_ORDERS = [(T.LE, T.LT), (T.GE, T.GT), (T.PRECEQ, T.PREC), (T.SUCCEQ, T.SUCC)]
-
 
 def caller() -> Place:
     """The nearest line on the stack that is not in this package."""
@@ -48,87 +44,6 @@ def caller() -> Place:
 def _prose(text: str) -> str:
     paragraphs = inspect.cleandoc(text).split("\n\n")
     return "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
-
-
-def _fact(known: Known) -> Fact:
-    if not isinstance(known, Fact | Chain):
-        raise TypeError(f"{known!r} has not been shown: pass a chain, a result or a citation")
-    return known if isinstance(known, Fact) else known.fact
-
-
-def _several(using: Using) -> Iterable[Known]:
-    return using if isinstance(using, Iterable) else [using]
-
-
-def joined(lines: Sequence[Line]) -> Fact:
-    """What the links of a chain establish together."""
-    links = [line.step.claim for line in lines if isinstance(line.step, Step)]
-    statements = tuple(link.statement for link in links)
-    hypotheses = tuple(dict.fromkeys(h for link in links for h in link.hypotheses))
-    whole = statements[0] if len(statements) == 1 else between_the_ends(statements)
-    return Fact(whole, hypotheses, tuple(lines), statements)
-
-
-def between_the_ends(links: Sequence[Term]) -> Term:
-    if not links:
-        raise ValueError("a chain without a step does not relate its ends")
-    signs, start, end = {link.op for link in links}, links[0].args[0], links[-1].args[-1]
-    if signs == {T.EQ}:
-        return T.EQ(start, end)
-    for weak, strict in _ORDERS:
-        if signs <= {T.EQ, weak, strict}:
-            return (strict if strict in signs else weak)(start, end)
-    raise ValueError(f"the chain from {start} to {end} does not relate its ends")
-
-
-class Chain:
-    """Relations, each from the expression before it. Every method adds a step, and returns self.
-
-    `why` is shown and never trusted. `using` lists the earlier facts that the step leans on.
-    """
-
-    def __init__(self, derivation: Derivation, start: Term) -> None:
-        self.start = self.end = start
-        self.lines: list[Line] = []
-        self._derivation = derivation
-
-    def eq(self, value: Value, why: str = "", using: Using = ()) -> Chain:
-        return self._then(T.EQ, value, why, using)
-
-    def le(self, value: Value, why: str = "", using: Using = ()) -> Chain:
-        """For matrices, this and the other inequalities are in the Loewner order."""
-        return self._then(T.LE if self.end.is_scalar else T.PRECEQ, value, why, using)
-
-    def lt(self, value: Value, why: str = "", using: Using = ()) -> Chain:
-        return self._then(T.LT if self.end.is_scalar else T.PREC, value, why, using)
-
-    def ge(self, value: Value, why: str = "", using: Using = ()) -> Chain:
-        return self._then(T.GE if self.end.is_scalar else T.SUCCEQ, value, why, using)
-
-    def gt(self, value: Value, why: str = "", using: Using = ()) -> Chain:
-        return self._then(T.GT if self.end.is_scalar else T.SUCC, value, why, using)
-
-    def _then(self, relation: T.Operator, value: Value, why: str, using: Using) -> Chain:
-        term = self._derivation._read(value)
-        if T.literal(term) == 0 and not self.end.is_scalar:
-            term = T.zeros(self.end.shape)
-        return self._add(self._derivation._line(relation(self.end, term), why, using))
-
-    def _add(self, line: Line) -> Chain:
-        assert isinstance(line.step, Step)
-        self.lines.append(line)
-        self.end = (
-            line.step.claim.statement.args[-1] if line.step.claim.statement.args else self.end
-        )
-        return self
-
-    @property
-    def fact(self) -> Fact:
-        """The relation between the two ends."""
-        return joined(self.lines)
-
-    def _repr_latex_(self) -> str:
-        return f"${display.aligned(self.lines)}$"
 
 
 Part: TypeAlias = (
@@ -316,7 +231,7 @@ class Derivation:
         return Line(Step(claim, caller(), _prose(why)), facts, **fields)
 
     def _facts(self, using: Using) -> tuple[Fact, ...]:
-        facts = tuple(map(_fact, _several(using)))
+        facts = facts_of(using)
         for fact in facts:
             reuse.require_in_force(fact, self.hypotheses)
         return facts
@@ -361,14 +276,14 @@ class Derivation:
         term, constants = self._statement(statement), tuple(constants)
         lines = (self._line(term, name, empirical=True),) if test and not constants else ()
         self.body.append(Citation(name, term, source, lines))
-        premises = tuple(line for known in _several(using) for line in _fact(known).lines)
+        premises = tuple(line for fact in facts_of(using) for line in fact.lines)
         return Fact(term, self.hypotheses, premises, (), (name,), constants, name)
 
     def result(self, name: str, shown: Known) -> Fact:
         """Name what a chain establishes, so that `derivation[name]` finds it."""
         if name in self.results:
             raise ValueError(f"{self.title!r} already has a result called {name!r}")
-        self.results[name] = fact = replace(reuse.trimmed(_fact(shown)), name=name, source=self)
+        self.results[name] = fact = replace(reuse.trimmed(fact_of(shown)), name=name, source=self)
         self.body.append(Theorem(fact))
         return fact
 
@@ -386,7 +301,7 @@ class Derivation:
         event"`, random hypotheses H are not shown, and the conclusion C becomes Pr(C) ≥ Pr(H).
         With `how="on average"`, fixed symbols may become random, and both sides are averaged.
         """
-        original = _fact(result)
+        original = fact_of(result)
         terms = {key: self._read(value) for key, value in (values or {}).items()}
         fact, chosen = reuse.restated(original, terms, how, self.hypotheses)
         statement = self._read(reuse.with_names(fact.statement, self.definitions.values()))
@@ -402,14 +317,14 @@ class Derivation:
 
     def in_the_limit(self, shown: Known, size: Term) -> Fact:
         """A step that holds for every large `size`, as the same relation between the limits."""
-        original = _fact(shown)
+        original = fact_of(shown)
         (fact,) = self._facts(reuse.in_the_limit(original, size))
         self.body.append(Use(original, {size: T.INFINITY}, fact.statement, ()))
         return fact
 
     def either(self, *cases: Known) -> Fact:
         """One statement, shown in several `assuming` blocks. That they cover all is a step."""
-        facts = [_fact(case) for case in cases]
+        facts = facts_of(cases)
         if len({fact.statement for fact in facts}) != 1:
             raise ValueError("every case must show the same statement")
         extra = [reuse.not_in_force(fact.hypotheses, self.hypotheses) for fact in facts]

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from theorycheck import terms as T
 from theorycheck.api import reuse
-from theorycheck.api.derivation import joined
+from theorycheck.api.chains import joined
 from theorycheck.api.parts import Fact, Line
 from theorycheck.claims import Claim, Step, Unreadable
 from theorycheck.terms import Term

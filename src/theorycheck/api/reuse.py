@@ -62,9 +62,8 @@ def with_names(term: Term, definitions: Iterable[Term]) -> Term:
     def named(node: Term) -> Term:
         if node in node.free:
             return node
-        return names.get(T.unfold(node)) if T.unfold(node) in names else inside(node)  # type: ignore[return-value]
-
-    def inside(node: Term) -> Term:
+        if (meaning := T.unfold(node)) in names:
+            return names[meaning]
         if node.op is T.NAMED and len(node.args) == 1:
             return named(node.args[0])
         return node.with_args(map(named, node.args))
@@ -230,9 +229,14 @@ def _of_sorts(chosen: dict[Term, Term]) -> Iterator[Term]:
         if symbol.op is T.SYMBOL and symbol.data.sort != "real":
             if not T.is_whole(value):
                 yield T.IS_INTEGER(value)
-            is_natural = value.op is T.SYMBOL and value.data.sort == "natural"
-            if symbol.data.sort == "natural" and not (is_natural or (T.literal(value) or 0) >= 1):
+            if symbol.data.sort == "natural" and not _is_at_least_one(value):
                 yield value >= 1
+
+
+def _is_at_least_one(term: Term) -> bool:
+    if term.op in (T.ADD, T.MUL):
+        return all(map(_is_at_least_one, term.args))
+    return term.data.sort == "natural" if term.op is T.SYMBOL else (T.literal(term) or 0) >= 1
 
 
 def _averaged(relation: Term, values: dict[Term, Term]) -> Term:

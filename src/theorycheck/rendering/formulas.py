@@ -19,6 +19,7 @@ _SIMPLE_LOG = re.compile(
     r"\\log\((\d+|[A-Za-z]|\\[A-Za-z]+)\)(?=$|[})\],]|\\right| [-+=<>]| \\[lg]e\b)"
 )
 _MAXIMUM = re.compile(r"(\\max|\\min)_\{([a-z])=(\w)\}\^(\w)")
+_BEFORE_A_RANGE = re.compile(r"\\text\{ for \} \S+ $")
 _PIECE = re.compile(
     r"\\(?:begin|end)\{\w+\}|(?:\\(?:left|right|bigl|bigr)(?![a-z]))?(?:\\[A-Za-z]+|\\.|.)"
 )
@@ -93,7 +94,8 @@ def _breaks(latex: str) -> Iterator[_Break]:
         if before.endswith(",\\ "):
             yield _Break(piece.start(), _COST_OF_A_BRACKET * level)
         elif before.endswith(" ") and latex[piece.end() :].strip():
-            if text in V.RELATIONS or latex.startswith((":=", r"\text{ for"), piece.start()):
+            is_relation = text in V.RELATIONS and not _BEFORE_A_RANGE.search(before)
+            if is_relation or latex.startswith((":=", r"\text{ for"), piece.start()):
                 yield _Break(piece.start(), _COST_OF_A_BRACKET * level + 1)
             elif text in "+-" and latex.startswith(" ", piece.end()):
                 yield _Break(piece.start(), _COST_OF_A_BRACKET * level + 2)

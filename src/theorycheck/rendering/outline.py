@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from theorycheck import terms as T
-from theorycheck.api import Chain, Derivation, Fact, Line, parts
+from theorycheck.api import Chain, Derivation, Fact, Line, Simulation, parts
 from theorycheck.api.derivation import Part
 from theorycheck.api.lemmas import continues
 from theorycheck.claims import Result, Step
@@ -74,6 +74,14 @@ def chains(lines: Sequence[Line]) -> Iterator[list[Line]]:
 
 def _hypotheses(line: Line) -> tuple[Term, ...]:
     return line.step.claim.hypotheses if isinstance(line.step, Step) else ()
+
+
+def _grid(simulation: Simulation) -> Paragraph:
+    """Its parameters are Python's names, and so they are set as words."""
+    points = simulation.points
+    values = {name: dict.fromkeys(str(point.get(name)) for point in points) for name in points[0]}
+    at = "; ".join(f"{name} = {', '.join(each)}" for name, each in values.items())
+    return Paragraph([f"By simulation, at {at}:" if at else "By simulation:"])
 
 
 def _key(fact: Fact) -> tuple[Derivation | Term, str]:
@@ -150,7 +158,10 @@ class Outliner:
                 last = waiting[-1] if waiting else None
                 own = isinstance(last, Chain | parts.Use) and self._shows(last, part.fact)
                 blocks += self._run(waiting[:-1] if own else waiting)
-                blocks += self._theorem(part.fact, last if own else None)
+                if isinstance(last, parts.Citation) and last.statement is part.fact.statement:
+                    self._stated[_key(part.fact)] = self._stated[last.statement, last.name]
+                else:
+                    blocks += self._theorem(part.fact, last if own else None)
             elif isinstance(part, parts.Assumption) and part.scope == "opens":
                 blocks += self._run(waiting)
                 blocks += self._scope(part.statements, self._blocks(body))
@@ -200,11 +211,12 @@ class Outliner:
                 yield self._pitfall(part)
 
     def _steps(self, lines: Sequence[Line]) -> list[Block]:
-        return [Steps(run, [*map(self._reason, run)]) for run in chains(lines)]
+        simulated = [_grid(line.simulation) for line in lines if line.simulation]
+        return [*simulated, *(Steps(run, [*map(self._reason, run)]) for run in chains(lines))]
 
     def _reason(self, line: Line) -> Prose:
         assert isinstance(line.step, Step)
-        why = ["simulated: "] * bool(line.simulation) + [*prose(line.step.why)]
+        why = prose(line.step.why)
         cited = dict.fromkeys(map(self._target, line.using))
         if not (references := [[Reference(target)] for target in cited if target is not None]):
             return why
@@ -250,7 +262,9 @@ class Outliner:
             words = ["By an earlier step"]
         changed = [(written(old), written(new)) for old, new in part.values.items()]
         values: list[Prose] = [
-            [Maths(new), " for ", Maths(old)] for old, new in changed if old != new
+            [Maths(rf"{old} \to {new}")] if new == r"\infty" else [Maths(new), " for ", Maths(old)]
+            for old, new in changed
+            if old != new
         ]
         words = [*words, ", with ", *listed(values), ", "] if values else [*words, ", "]
         needs = [Paragraph(["This needs" + " each of" * (len(part.lines) > 1)])] * bool(part.lines)

@@ -12,7 +12,7 @@ from typing import Any
 from theorycheck import catalogue
 from theorycheck import terms as T
 from theorycheck.api import Derivation, Fact, Line
-from theorycheck.api.derivation import Chain
+from theorycheck.api.chains import Chain
 from theorycheck.api.lemmas import statement_of
 from theorycheck.api.parts import Pitfall
 from theorycheck.api.reuse import not_in_force, with_names

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from theorycheck import runner
 from theorycheck import terms as T
-from theorycheck.api.derivation import between_the_ends
+from theorycheck.api.chains import between_the_ends
 from theorycheck.claims import Claim, Result, Settings, Step, Unreadable, Verdict
 from theorycheck.teaching import judging
 from theorycheck.teaching.both_sides import multiplies_both_sides
