@@ -23,7 +23,7 @@ from theorycheck.latex.respelling import respelled
 from theorycheck.latex.source import Token, Tokens
 
 _VERB = re.compile(r"\s*([A-Za-z]*)")
-_PRIME_AS_TRANSPOSE = re.compile(r"(?:[A-Z]\}?|\))(?:'|\^\{?\\prime\}?) ?(?:[A-Za-z]\b|\\[a-z]+)")
+_PRIME_AS_TRANSPOSE = re.compile(r"(?:[A-Z]\}?|\))(?:'|\^\{?\\prime\}?) ?(?:[A-Za-z]\b|\\[A-Za-z]+)")
 _OTHER_TRANSPOSE = re.compile(r"\\top|\\intercal|\^\{?(?:\\math\w+ ?\{?)?T\b(?<!1\}\^T)")
 
 Event = tuple[latex.Source, Sentence | Boundary | Span]
@@ -77,8 +77,8 @@ class _Prose:
         self.reset()
 
     def reset(self) -> None:
-        self.knowledge = prose.Knowledge()
-        self.displays = prose.Displays(self.knowledge, self._primes)
+        self.knowledge = prose.Knowledge(self._primes)
+        self.displays = prose.Displays(self.knowledge)
         self.lead: Sentence | None = None
         self._theorems = 0
         self._stated = self._after_display = False

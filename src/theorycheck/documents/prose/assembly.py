@@ -10,7 +10,7 @@ from theorycheck import terms as T
 from theorycheck.claims import Claim, Inferred, Place, Premise, Proviso, Step, Unreadable
 from theorycheck.documents.prose import cautions
 from theorycheck.documents.prose.cautions import Misgiving, Weight
-from theorycheck.documents.prose.formulas import plain_name
+from theorycheck.documents.prose.formulas import Name, plain_name
 from theorycheck.documents.prose.knowledge import Entry, Knowledge
 from theorycheck.documents.prose.premises import OPEN_SIZE, Premises
 from theorycheck.documents.prose.usage import Usage
@@ -21,6 +21,7 @@ from theorycheck.latex.respelling import tokens_of
 
 MAX_READINGS = 80
 MAX_SYMBOLS = 80
+_DIFFERENTIAL = re.compile(r"\bd [A-Za-z\\]")
 
 
 class _Quoted(Source):
@@ -168,6 +169,13 @@ class Assembly:
             if entry.opaque is not None and not entry.directives:
                 reason = f"{entry.name.text} is described in words that are not read"
                 raise ReadError(f"{reason}, at {entry.opaque}", missing=entry.name.text)
+        d = self.premises.invented.get("d")
+        if (
+            d
+            and not self.premises.usage.seen(d.name, "size")
+            and _DIFFERENTIAL.search(str(claim.statement))
+        ):
+            raise ReadError("d may be a differential, which is not read", missing="d")
         if fault := cautions.misreading(claim):
             raise ReadError(fault)
 
@@ -204,7 +212,7 @@ class Assembly:
                 f"{name.text} is defined only in words, at {entry.described}", Weight.SOFT
             )
         elif not entry.introduced or (name.is_decorated and not (entry.space or entry.law)):
-            yield Misgiving(f"the document does not say what {name.text} is", Weight.SOFT)
+            yield Misgiving(f"the document does not say what {name.text} is", _weight_of(name))
         elif len(set(self.premises.sizes.get(name.key, ()))) > 1:
             yield Misgiving(f"the document does not give the shape of {name.text}", Weight.SOFT)
         for other in others:
@@ -237,3 +245,9 @@ class Assembly:
 
 def _where(error: ReadError) -> tuple[str, int]:
     return (error.token.source.text, error.token.start) if error.token else ("", 0)
+
+
+def _weight_of(stranger: Name) -> Weight:
+    """Some letters may be operators, and then the formula was misread altogether."""
+    operators = (*"dDEPVHOo", r"\Delta", r"\delta", r"\Omega", r"\Theta")
+    return Weight.FIRM if stranger.stem in operators else Weight.WORDS

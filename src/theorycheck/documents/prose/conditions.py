@@ -30,6 +30,13 @@ def is_zero(tokens: Tokens) -> bool:
     return bool(tokens) and tokens[0].text in _ZEROS and texts(tokens[1:2]) in ([], ["_"])
 
 
+def _is_sought(name: Name, entry: Entry | None, announced: bool) -> bool:
+    if entry is None:
+        return name.is_decorated and r"\bar" not in name.stem and not name.is_member
+    unused = entry.is_free and not (entry.used or entry.law or entry.random)
+    return unused and announced and (name.is_decorated or entry.described is not None)
+
+
 @dataclass(frozen=True)
 class Conditions:
     knowledge: Knowledge
@@ -82,13 +89,11 @@ class Conditions:
         return None
 
     def determines(self, relation: Relation) -> bool:
-        """Whether it is an equation with an estimate or optimum in it that is new to the lead."""
+        """Whether it is an equation with an estimate or optimum in it that nothing has fixed yet."""
         mentioned = {name for mention in self.lead.mentions for name in mention.names}
         entries = {n: self.knowledge.find(n) for n in names_in([*relation.left, *relation.right])}
         return relation.sign.text == "=" and any(
-            entry and entry.is_free and not (entry.used or entry.law or entry.random)
-            for name, entry in entries.items()
-            if name in mentioned and (name.is_decorated or (entry and entry.described))
+            _is_sought(name, entry, name in mentioned) for name, entry in entries.items()
         )
 
     def suppose(self, relation: Relation, solved: bool) -> Fact:

@@ -14,6 +14,8 @@ def link(name: Name, knowledge: Knowledge, usage: Usage) -> bool:
     entry = knowledge.entries.get(name.key)
     if entry is not None and (not entry.is_free or entry.law or entry.random):
         return False
+    if name.is_matrix_entry:
+        return link_to_matrix(name, knowledge)
     rules = (_as_entry, _as_mean, _as_vector)
     found = next(filter(None, (rule(name, entry, knowledge, usage) for rule in rules)), None)
     if found is None:
@@ -22,6 +24,19 @@ def link(name: Name, knowledge: Knowledge, usage: Usage) -> bool:
     entry = knowledge.entry(name, namesake.place)
     entry.head = Name.member(name.stem) if name.is_member else name
     entry.definition, entry.is_alias = Said.of(text, namesake.place), True
+    return True
+
+
+def link_to_matrix(name: Name, knowledge: Knowledge) -> bool:
+    """`a_{ij}` is an entry of A."""
+    capital = name.stem.upper() if len(name.stem) == 1 else name.stem
+    stems = [capital, *(f"{font}{{{capital}}}" for font in _BOLD)]
+    known = (knowledge.entries.get(stem) for stem in stems if stem != name.stem)
+    matrix = next((e for e in known if e and e.kind in ("matrix", "square")), None)
+    if matrix is None or knowledge.find(name) or Name.member(name.stem).key in knowledge.entries:
+        return False
+    alias = knowledge.entry(Name(name.stem), matrix.place)
+    alias.definition, alias.is_alias = Said.of(matrix.name.text, matrix.place), True
     return True
 
 

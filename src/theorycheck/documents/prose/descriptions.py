@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 
 from theorycheck.documents.prose import english as E
+from theorycheck.documents.prose.conventions import link_to_matrix
 from theorycheck.documents.prose.english import VALUE, Mood
 from theorycheck.documents.prose.formulas import INDICES, ORDERS, Mention, Name, Target, names_in
 from theorycheck.documents.prose.knowledge import Entry, Kind
@@ -65,9 +66,10 @@ class Description(Phrase):
         ):
             return
         if known is None and name.is_matrix_entry and name.letter != r"\delta":
-            self.knowledge.entry(Name(name.stem), self.place).kind = "matrix"
+            if not link_to_matrix(name, self.knowledge):
+                whole = self.knowledge.entry(Name(name.stem), self.place)
+                whole.kind, whole.introduced = "matrix", True
             known = self.knowledge.find(name)
-            self.knowledge.entry(Name(name.stem), self.place).introduced = True
         if known is not None and known.name.key != name.key and not self._stands_apart(known):
             if re.search(rf"{E.RESTRICTS.pattern}|iid|independent", self.words):
                 self._of_entries(known)
@@ -282,7 +284,8 @@ class Description(Phrase):
         words = self.original if "positive integer" in self.original else self.words
         head = re.split(r"\b(?:of(?<!number of)|with|whose|on|in|for|that|which)\b", words)[0]
         kind: Kind = next((kind for kind, nouns in _NOUNS if nouns.search(head)), "")
-        if kind == "natural" and entry.definition is None and not self.name.is_member:
+        drawn = entry.law or entry.random
+        if kind == "natural" and entry.definition is None and not drawn and not self.name.is_member:
             if not re.search(r"\bof ⟦", self.words) and entry.space is None:
                 self.telling.sizes(self.name.text)
                 self.take("integers?")

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from theorycheck.claims import Step, Unreadable, Verdict
-from theorycheck.documents.prose import cautions, linear
+from theorycheck.documents.prose import cautions, conventions, linear
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.assembly import Assembly
 from theorycheck.documents.prose.cautions import Misgiving, Weight
@@ -50,9 +50,8 @@ _OPTIMA = (r"\mathrm{argmin}", r"\mathrm{argmax}")
 class Displays:
     """Reads the displays of one document, in order."""
 
-    def __init__(self, knowledge: Knowledge, primes_transpose: bool) -> None:
-        self.knowledge, self._primes = knowledge, primes_transpose
-        self.usage = Usage(primes_transpose)
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge, self.usage = knowledge, Usage(knowledge)
         self._lead: Sentence
 
     def read(self, tokens: Tokens, lead: Sentence, before: Tokens) -> list[Step | Unreadable]:
@@ -175,11 +174,12 @@ class Displays:
             return found if "+" in name.lower and self._says(E.DEFINES) else None
         points = (p for p in found.parameters if entry.parameters and p not in entry.parameters)
         here = entry.section == self.knowledge.section
-        at_a_point = any(p.is_decorated or (here and not self._is_variable(p)) for p in points)
+        at_a_point = any(p.is_decorated or self._is_a_point(p, here) for p in points)
         return None if entry.directives or at_a_point else found
 
-    def _is_variable(self, name: Name) -> bool:
-        return (entry := self.knowledge.find(name)) is not None and entry.is_free
+    def _is_a_point(self, name: Name, if_unknown: bool) -> bool:
+        entry = self.knowledge.find(name)
+        return if_unknown if entry is None else not entry.is_free
 
     def _are_variables(self, names: tuple[Name, ...], body: Tokens) -> bool:
         """Whether `E(w)` is a function of w, and not its mean."""
@@ -240,6 +240,8 @@ class Displays:
         """A defined name on the left: a claim about it, unless the letter is being used again."""
         knowledge, first, name = self.knowledge, chain[0], found.name
         body, known = names_in(first.right), knowledge.setting([name])[0]
+        for part in body:
+            conventions.link(part, knowledge, self.usage)
         variables = knowledge.variables(body)
         familiar = {*found.parameters, *(n for e in known for s in e.said() for n in s.names)}
         strangers = (n for n in body if not knowledge.find(n) and n not in familiar)
@@ -248,6 +250,7 @@ class Displays:
         derives, defines = self._says(E.DERIVES), self._says(E.DEFINES)
         anew |= elsewhere and found.parameters != entry.parameters
         derives |= bool(re.search(r"\b(?:any|every|all)\b", self._lead.words)) and not defines
+        defines &= not re.search(r"\balso\b", self._lead.words)
         redefines = (novel and anew) or (not derives and (novel or (defines and elsewhere)))
         if (novel or redefines) and self._seems_true(first):
             yield from self._claims(chain)
@@ -301,7 +304,9 @@ class Displays:
 
     def _step(self, relation: Relation, doubts: Sequence[Misgiving] = ()) -> Step | Unreadable:
         knowledge = self.knowledge
-        habits = Habits(self._primes, tuple(knowledge.norms.items()), knowledge.loewner)
+        habits = Habits(
+            knowledge.primes_transpose, tuple(knowledge.norms.items()), knowledge.loewner
+        )
         return Assembly(relation, knowledge, self.usage, habits).result([*doubts])
 
     def _seems_true(self, relation: Relation) -> bool:
@@ -319,11 +324,8 @@ class Displays:
         words, solving = self._lead.words, any(f.sure and f.solved for f in self.knowledge.facts)
         of_a_name = solving and target(chain[0].left) is not None if chain else False
         if hedge := E.HEDGES.search(words) or (not of_a_name and E.SPECIALISES.search(words)):
-            doubts.append(
-                Misgiving(
-                    f'"{hedge[0].strip("⟦ ")}" at {self._lead.place} may qualify it', Weight.FIRM
-                )
-            )
+            said = f'"{hedge[0].strip("⟦ ")}" at {self._lead.place} may qualify it'
+            doubts.append(Misgiving(said, Weight.FIRM if hedge.re is E.HEDGES else Weight.WORDS))
         if len(chain) == 1 and self._is_bare_bound(chain[0]):
             doubts.append(cautions.CONDITION)
         for relation in chain:

@@ -152,7 +152,7 @@ HEDGES = words(
     |to (?:first|second) order|(?:ignor|neglect|omitt)ing(?! rounding| integ)
     |(?:dropp|discard)ing (?:\w+ ){0,3}(?:terms?|constants?)
     |there (?:exists?|is an?|are)|tempt\w+|wrong\w*|false
-    |incorrect\w*|naive\w*|not (?:true|hold|the case)
+    |incorrect\w*|naively|common (?:mistake|error)|not (?:true|hold|the case)
     |we (?:want|need|would like|wish|seek|hope)(?=(?: [^ ,:]+){0,5}[ ,:]*$)
     |at (?:the|an?|this|that) (?:\w+ )?(?:optimum|minimum|maximum|solution|minimizer|convergence)
     |on (?:the|this|that) event|in (?:one|two) dimensions?|special case|equality

@@ -144,7 +144,8 @@ class Doubt:
 
 
 class Knowledge:
-    def __init__(self) -> None:
+    def __init__(self, primes_transpose: bool) -> None:
+        self.primes_transpose = primes_transpose
         self.entries: dict[str, Entry] = {}
         self.facts: list[Fact] = []
         self.doubts: list[Doubt] = []

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from theorycheck.documents.prose import moments
+from theorycheck.documents.prose.distributions import Gaussian, give_joint_law, give_law
 from theorycheck.documents.prose.english import QUANTITY, VALUE
 from theorycheck.documents.prose.phrases import Phrase
 from theorycheck.documents.prose.properties import takes_signs
-from theorycheck.documents.prose.telling import Pair
 
 _LAWS = {
     "normal": r"\mathcal{N}",
@@ -28,7 +28,15 @@ _OF_ENTRIES = "entries|elements|components|coordinates"
 
 
 def named_law(phrase: Phrase) -> None:
-    if re.search(r"densit|pdf|cdf|that of|function|quantile|\bprior on", phrase.words):
+    predicate = (
+        phrase.words.rpartition(" ; ")[2] if " distributed" in phrase.words else phrase.words
+    )
+    if re.search(r"densit|pdf|cdf|that of|function|quantile|\bprior on", predicate):
+        return
+    if phrase.mention.signs == [r"\sim"]:
+        repeats = (_FILLERS, moments.MEAN, moments.SPREAD, "standard")
+        while any(map(phrase.take, repeats)):
+            pass  # the formula says it all
         return
     if re.search(r"\b(?:jointly|bivariate|correlation)\b", phrase.words):
         _jointly_gaussian(phrase)
@@ -45,7 +53,7 @@ def named_law(phrase: Phrase) -> None:
     alike = re.search("iid|independent|sample|draw", phrase.telling.sentence.words)
     if phrase.name.is_member and not alike:
         phrase.telling.doubt([phrase.name])
-    phrase.telling.law(phrase.name, law, phrase.place, settled=_is_settled(phrase))
+    give_law(phrase.telling, phrase.name, law, settled=_is_settled(phrase))
 
 
 def _is_settled(phrase: Phrase) -> bool:
@@ -128,5 +136,5 @@ def _jointly_gaussian(phrase: Phrase) -> None:
         entry.mean = mean
         return
     other = phrase.knowledge.entry(phrase.earlier[0], phrase.place)
-    first = Pair(other.name, other.mean, other.spread)
-    phrase.telling.joint_law(first, Pair(phrase.name, mean, entry.spread), covariance)
+    first = Gaussian(other.name, other.mean, other.spread)
+    give_joint_law(phrase.telling, first, Gaussian(phrase.name, mean, entry.spread), covariance)

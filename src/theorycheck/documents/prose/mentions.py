@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from itertools import chain
 
+from theorycheck.documents.prose.distributions import Gaussian, give_joint_law, give_law
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.formulas import (
     INDICES,
@@ -18,7 +19,7 @@ from theorycheck.documents.prose.formulas import (
     plain_name,
 )
 from theorycheck.documents.prose.knowledge import Entry, Said, Scope
-from theorycheck.documents.prose.telling import Pair, Telling
+from theorycheck.documents.prose.telling import Telling
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import cut, split, texts
 from theorycheck.latex.laws import is_law
@@ -142,8 +143,8 @@ def _joint_distribution(names: list[Name], law: Tokens, telling: Telling) -> Non
         means = [written(cell) for cell in _blocks(mean) or [mean] * 2 * is_number(mean)]
         means = means or [written(mean)] * 2 * ("{0}" in written(mean))
         if len(means) == 2 and len(blocks := [written(cell) for cell in _blocks(spread)]) == 4:
-            first, second = map(Pair, names, means, blocks[::3])
-            telling.joint_law(first, second, blocks[1])
+            first, second = map(Gaussian, names, means, blocks[::3])
+            give_joint_law(telling, first, second, blocks[1])
             return
     for name in names:
         telling.knowledge.entry(name, telling.place).opaque = telling.place
@@ -156,7 +157,7 @@ def _distribution(mention: Mention, telling: Telling) -> None:
     telling.sizes(*(name.count for name in names))
     for name in names:
         if is_law(law, 0):
-            telling.law(name, written(law), mention.place)
+            give_law(telling, name, written(law))
         elif (entry := telling.knowledge.entry(name, mention.place)).is_free:
             entry.random = "random, i.i.d." if name.is_member else "random"
             telling.doubt([name])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from theorycheck.documents.prose.distributions import root
 from theorycheck.documents.prose.english import QUANTITY, VALUE
 from theorycheck.documents.prose.formulas import plain_name
 from theorycheck.documents.prose.phrases import Phrase
@@ -46,12 +47,6 @@ def take_spread(phrase: Phrase) -> str | None:
     if "deviation" not in found["what"]:
         return value
     return f"{value}^2" if plain_name(tokens_of(value)) else f"({value})^2"
-
-
-def root(variance: str) -> str:
-    """The standard deviation."""
-    square = variance.endswith("^2") and plain_name(tokens_of(variance[:-2]))
-    return variance[:-2] if square else "1" if variance == "1" else rf"\sqrt{{{variance}}}"
 
 
 def take_covariance(phrase: Phrase) -> str | None:

@@ -60,7 +60,13 @@ class Premises:
     def _gather(self) -> None:
         knowledge = self.knowledge
         while True:
-            found, self.facts = knowledge.setting(self.names)
+            ends = [
+                end
+                for n in knowledge.reach(self.names)
+                for end in self.usage.ranges.get(n.name.stem, ())
+            ]
+            sizes = [name for end in ends for name in names_in(tokens_of(end))]
+            found, self.facts = knowledge.setting([*self.names, *sizes])
             said = [s for entry in found for s in entry.said()] + [f.said for f in self.facts]
             self.mentioned = list(dict.fromkeys([*self.names, *(n for s in said for n in s.names)]))
             known = (e.name for e in found if e.name in self.mentioned or e.name.is_member)
@@ -104,6 +110,8 @@ class Premises:
         if conventions.link(name, self.knowledge, self.usage):
             self._gather()
             return True
+        if name.is_matrix_entry:
+            return self._invent_array(name, place)
         size = self._count_of(name)
         entry = Entry(Name.member(name.stem) if size else name, 0, 0, place, count=size)
         key = entry.name.key if size else name.text
@@ -119,6 +127,17 @@ class Premises:
         ):
             entry.space = model.space
         self.invented[key] = entry
+        return True
+
+    def _invent_array(self, name: Name, place: Place) -> bool:
+        """For `x_{ij}`: x_i is a vector if there is such a family, and otherwise x is a matrix."""
+        family = Name.member(name.stem).key
+        if family in self.knowledge.entries or family in self.invented:
+            known, self.kinds[family] = self.kinds.get(family), "vector"
+            return known != "vector"
+        if name.stem in self.invented or name.stem in self.knowledge.entries:
+            return False
+        self.invented[name.stem] = Entry(Name(name.stem), 0, 0, place, "matrix")
         return True
 
     def equate(self, size: T.Dim, other: T.Dim) -> bool:
@@ -298,6 +317,8 @@ class Premises:
         kind = self.kinds.setdefault(key, self.choices[key][0])
         if kind == "scalar":
             return r"\mathbb{R}", None
+        if kind == "matrix" and (ends := self.usage.ranges.get(name.stem)):
+            return r"\mathbb{R}^{" + r" \times ".join(ends) + "}", None
         size = self._open_sizes(key, 2 if kind == "matrix" else 1) * (2 if kind == "square" else 1)
         return r"\mathbb{R}^{" + r" \times ".join(size) + "}", None
 

@@ -25,7 +25,8 @@ _ADVERBS = r"(?: (?:now|still|also|again|both|all|each|to|will|must|here|we assu
 _SUBJECT = rf"(?:{E.NAME}(?: \(⟦s\d+⟧\))?|⟦e\d+⟧(?=(?: and {E.VALUE})?{_ADVERBS} (?:{_VERB})\b))"
 _SUBJECTS = re.compile(rf"{_SUBJECT}(?:(?:,|,? and) {_SUBJECT})*")
 _LINK = re.compile(
-    rf"(?:,? (?:which|that)(?:,? given {E.NAME},?)?)?{_ADVERBS} (?P<verb>{_VERB})\b"
+    rf"(?:,? (?:which|that)(?:,? given {E.NAME},?)?| (?:in|per|at) (?:an?|the|each) [a-z]+)?"
+    rf"{_ADVERBS} (?P<verb>{_VERB})\b"
     r"|,? (?=(?:for|as|from) (?:an?|the) |as (?:random|fixed|⟦e)|that of |with [a-z⟦]|of |whose "
     rf"|(?:in|from) ⟦[vl]|iid |independent\b|⟦l|(?:{LAW}|standard)\b)| ?: "
     r"|(?P<gapped> (?=(?:an?|the|its|their) ))"
@@ -237,6 +238,7 @@ def _release(sentence: Sentence, knowledge: Knowledge) -> None:
 
 def _note_conventions(sentence: Sentence, knowledge: Knowledge) -> None:
     words = sentence.words
+    knowledge.primes_transpose |= bool(re.search(r"primes? (?:\w+ ){1,3}transpos", words))
     knowledge.loewner |= bool(re.search(r"(?:definite|psd|lo?e?wner) (?:order|sense)", words))
     which_norm = r"(frobenius|spectral|operator)"
     for mark, which in re.findall(rf"(⟦e\d+⟧) (?:[a-z]+ ){{1,4}}?{which_norm} norm", words):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from theorycheck.claims import Place
 from theorycheck.documents.prose import english as E
@@ -22,14 +21,6 @@ from theorycheck.documents.prose.sentences import Sentence
 from theorycheck.latex.groups import mentions, texts
 from theorycheck.latex.respelling import tokens_of, written
 from theorycheck.latex.source import Tokens
-
-
-class Pair(NamedTuple):
-    """One of two symbols that are jointly Gaussian."""
-
-    name: Name
-    mean: str
-    spread: str
 
 
 class Telling:
@@ -164,55 +155,6 @@ class Telling:
             entry.kind, entry.space, entry.introduced = "natural", None, True
             entry.opaque = entry.described = None
 
-    def law(self, name: Name, law: str, place: Place, settled: bool = False) -> None:
-        """Unless it is `settled`, the sentence may give the parameters another meaning."""
-        knowledge = self.knowledge
-        law, doubtful = (law, False) if settled else _in_our_convention(law, self.sentence.words)
-        array = knowledge.entries.get(name.stem) if name.lower in ("ij", "i,j") else None
-        old = array or knowledge.entries.get(name.key)
-        if (
-            (old is not None and old.directives)
-            or self.negated
-            or name in names_in(tokens_of(law)[1:])
-        ):
-            return
-        if old is not None and not self.is_new(old) and (old.definition or old.law):
-            supposed = self.mood in (Mood.LET, Mood.ASSUME, Mood.IF)
-            if not supposed and (old.section == knowledge.section or self.mood is Mood.SO):
-                return
-        whole = knowledge.entries.get(name.stem) if name.is_member and old is None else None
-        vector = whole is not None and whole.kind == "vector" and whole.is_free and not whole.law
-        entry = old or (whole if whole and vector else knowledge.entry(name, place))
-        if old is not None and not self.is_new(old):
-            knowledge.release(old, cleanly=not old.random)
-        entry.law, entry.definition, entry.random = Said.of(law, place), None, ""
-        entry.introduced, entry.opaque, entry.described = True, None, None
-        entry.section = knowledge.section
-        for parameter in names_in(tokens_of(law)[1:]):
-            if not parameter.may_be_built_in and not knowledge.find(parameter):
-                knowledge.entry(parameter, place).introduced = True
-        if counted := re.match(r"\\mathrm\{Bin\w*\}\(([^,]+),|\\chi\S*_(\S+)", law):
-            self.sizes(counted[1] or counted[2])
-        if doubtful:
-            self.doubt([name])
-
-    def joint_law(self, first: Pair, second: Pair, covariance: str) -> None:
-        """The first is its regression on the second, plus a remainder that is independent of it."""
-        gain = f"({covariance}) ({second.spread})^{{-1}}"
-        rest = Name(rf"\breve{{{first.name.letter}}}")
-        self.law(second.name, rf"\mathcal{{N}}({second.mean}, {second.spread})", self.place, True)
-        spread = rf"{first.spread} - {gain} ({covariance})^\top"
-        self.knowledge.entry(rest, self.place).law = Said.of(
-            rf"\mathcal{{N}}(0, {spread})", self.place
-        )
-        centred = second.name.text + f" - ({second.mean})" * (not _is_zero(second.mean))
-        body = f"{gain} ({centred}) + {rest.text}" + f" + {first.mean}" * (not _is_zero(first.mean))
-        self.define(Target(first.name), tokens_of(body), self.place)
-        self.knowledge.settle(second.name)
-        if first.name.is_bold or ((entry := self.knowledge.find(first.name)) and entry.size):
-            self.state(rf"{first.spread} \succeq 0")
-            self.state(rf"{second.spread} \succ 0")
-
     def define(self, found: Target, body: Tokens, place: Place) -> Entry:
         knowledge, name = self.knowledge, found.name
         step = re.fullmatch(r"([a-z])\+1", name.lower)
@@ -302,20 +244,3 @@ class Telling:
         """How long a special value lasts: "with t = 1" is less than "take t = 1"."""
         chosen = re.search(r"\b(?:let|take|set|choose|pick|fix|assume|suppose|put)\b", self.before)
         return min(self.scope, Scope.SECTION if chosen else Scope.ARGUMENT)
-
-
-def _is_zero(text: str) -> bool:
-    return bool(re.fullmatch(r"0|\\\w+\{0\}", text))
-
-
-def _in_our_convention(law: str, words: str) -> tuple[str, bool]:
-    """With a rate or a variance as its last parameter, and whether that is only a guess."""
-    found = re.fullmatch(r"(.*?\((?:.*, )?)([^,]*)\)", law)
-    if found and re.match(r"\\mathrm\{(?:Gamma|Exp)", law) and not re.search(r"\brate\b", words):
-        if re.search(r"\bscale\b" + r"|\b(?:with|the) mean\b" * ("Exp" in law), words):
-            return rf"{found[1]}\frac{{1}}{{{found[2]}}})", False
-        return law, found[2] != "1"
-    if found and re.match(r"\S*N\}?\([^^]*$", law):
-        other = re.search("standard deviation|precision", words) or found[2] == r"\sigma"
-        return law, bool(other) and found[2] != "1"
-    return law, False

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from theorycheck.documents.prose.formulas import Name, names_in, plain_name, uses
-from theorycheck.documents.prose.knowledge import Kind
+from theorycheck.documents.prose.knowledge import Kind, Knowledge
 from theorycheck.latex import averages
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import levels, split, texts
@@ -22,11 +22,13 @@ _USUALLY_VECTORS = {
 
 
 class Usage:
-    def __init__(self, primes_transpose: bool) -> None:
-        self._primes = primes_transpose
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
         self._seen: dict[str, set[str]] = defaultdict(set)
         self.counts: dict[str, str] = {}
         """For a family or an index letter, the upper limit of the sums over it."""
+        self.ranges: dict[str, list[str]] = {}
+        """For a symbol with two indices, the upper limits of the sums over them."""
 
     def forget(self) -> None:
         self._seen.clear()
@@ -37,7 +39,7 @@ class Usage:
     def note(self, tokens: Tokens) -> None:
         for use in uses(tokens):
             name, upper = use.name, spelling(use.scripts.upper)
-            if self._primes and use.scripts.primes:
+            if self._knowledge.primes_transpose and use.scripts.primes:
                 name = name.unprimed
             seen = self._seen[name.key]
             power = upper == "T" and name.letter in _DISCOUNTS
@@ -59,6 +61,11 @@ class Usage:
         for level in levels(tokens):
             for k, token in enumerate(level):
                 self._note_operator(token, level, k)
+        counts = self.counts | self._knowledge.counts
+        for name in (name for name in names_in(tokens) if name.is_matrix_entry):
+            ends = [counts.get(index, "") for index in name.lower.replace(",", "")]
+            if all(ends):
+                self.ranges.setdefault(name.stem, ends)
 
     def _mark(self, tokens: Tokens, how: str) -> None:
         for name in names_in(tokens):
