@@ -253,7 +253,7 @@ def test_a_limit_keeps_to_the_side_that_is_declared():
         (r"\log" * 500 + " a", "nested"),
         ("+".join("a" * 300), "nested"),
         ("9" * 5000, "digits"),
-        ("I_{100000}", "1000"),
+        ("I_{10^6}", "100,000"),
         ("I_{(((n + p)^4)^4)^4}", "complicated"),
     ],
     ids=range(7),

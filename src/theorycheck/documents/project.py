@@ -69,7 +69,7 @@ class Project:
         self.included: set[str] = set()
         """The real paths of the files that it includes."""
         self.refused: list[Unreadable] = []
-        self._depth = 0
+        self._open = [os.path.realpath(name)]
         self._macros = Macros(self._include)
         if self.scanner is in_markdown:
             self._macros.provide(KATEX)
@@ -92,7 +92,9 @@ class Project:
                 pieces += self._include(Piece("", source, *match.span()), match[1])
                 done = match.end()
         end = len(source.text)
-        if self._depth and (last := re.search(r"^\s*\\end\{document\}", source.text, re.MULTILINE)):
+        if self._open[1:] and (
+            last := re.search(r"^\s*\\end\{document\}", source.text, re.MULTILINE)
+        ):
             end = last.start()
         return pieces + self._macros.expand(source, is_hidden, done, end)
 
@@ -105,20 +107,20 @@ class Project:
         if path is None and package:
             return []
         try:
-            source = self._opened(path)
+            source = self._opened(path, package)
         except DocumentError as error:
             place = command.source.place(command.start, command.stop)
             self.refused.append(Unreadable(place, f"{file} is not included: {error}", place))
             return []
         if source is None:
             return []
-        self._depth += 1
+        self._open.append(os.path.realpath(source.name))
         pieces = self._expanded(source)
-        self._depth -= 1
+        self._open.pop()
         # The line break ends any comment on the file's last line.
         return [] if package else [*pieces, command._replace(text="\n")]
 
-    def _opened(self, path: str | None) -> Source | None:
+    def _opened(self, path: str | None, package: bool) -> Source | None:
         """None for a file that has been read already."""
         if self._root is None:
             raise DocumentError("includes are turned off")
@@ -127,9 +129,11 @@ class Project:
         real = os.path.realpath(path)
         if not PurePath(real).is_relative_to(os.path.realpath(self._root)):
             raise DocumentError("it lies outside the project's folder; widen that with --root")
-        if self._depth == MAX_INCLUDE_DEPTH:
+        if real in self._open and not package:
+            raise DocumentError("it includes itself")
+        if len(self._open) > MAX_INCLUDE_DEPTH:
             raise DocumentError(f"includes are nested more than {MAX_INCLUDE_DEPTH} deep")
-        if real in self.included or real == os.path.realpath(self.name):
+        if real in self.included or real in self._open:
             return None
         self.included.add(real)
         return _source(text_of(path), path)

@@ -29,7 +29,7 @@ _TEX = re.compile(
     r"(?P<comment>%[^\n]*)"
     rf"|\\begin\s*\{{(?P<verbatim>(?:{_VERBATIM})\*?)\}}"
     r"|\\(?:verb\*?|lstinline)(?P<fence>[^A-Za-z\s])[^\n]*?(?P=fence)"
-    r"|\\(?:url|href)\{[^}\n]*\}"
+    r"|\\(?:url|href)\{[^}\n]{0,1000}\}"
     r"|(?P<off>\\iffalse\b)"
     r"|(?P<last>\\end\s*\{document\})"
     r"|(?P<macro>\\(?:(?:re)?new(?:command|environment)|providecommand|def)\b)"

@@ -14,6 +14,7 @@ from theorycheck.latex.statements import without_punctuation
 
 GAPS = {"&", r"\quad", ",", ";", "."}
 LINKS = V.OPERATIONS | V.RELATIONS
+_MAX_QUANTIFIERS = 10
 _CONDITION = re.compile(r"if|for( all| every| any| each)?|when(ever)?|provided( that)?|assuming")
 _QUALIFIER = re.compile(
     r"(if|for|when|whenever|provided|assuming|where|with|unless|only|on|at|under|up to|subject"
@@ -77,7 +78,12 @@ def _is_label(token: Token) -> bool:
 
 def separated(row: Tokens, continues: bool) -> tuple[Tokens, list[Aside]]:
     """A row's statements, and what stands before and after them. It `continues` an earlier row."""
-    row, found = _after_opening(_without_labels(row))
+    row, found = _without_labels(row), list[Aside]()
+    for _ in range(_MAX_QUANTIFIERS):
+        row, conditions = _after_opening(row)
+        found += conditions
+        if not conditions:
+            break
     last = max((k for k, token in enumerate(row) if token.text in LINKS | {"("}), default=-1)
     before = None
     for k, token in enumerate(row):
@@ -120,8 +126,7 @@ def _after_opening(row: Tokens) -> tuple[Tokens, list[Aside]]:
     opens_a_claim = has(claim, V.RELATIONS) and not has(without_punctuation(claim)[:1], V.RELATIONS)
     if not (without_punctuation(condition) and opens_a_claim) or _is_range(claim):
         return row, []
-    claim, others = _after_opening(claim)
-    return claim, [*(Aside("condition", part) for part in _quantified(condition)), *others]
+    return claim, [Aside("condition", part) for part in _quantified(condition)]
 
 
 def _quantified(tokens: Tokens) -> list[list[Token]]:

@@ -32,8 +32,7 @@ class Context:
         self._lemmas: list[tuple[Tokens, bool]] = []
         self._block = self._count = 0
         self._redeclared = self._whole = False
-        self._hypotheses: tuple[T.Term, ...] = ()
-        self._lost = Lost(self._table, [], ())
+        self._start_gathering()
 
     def let(self, text: str) -> None:
         self.add("let", tokenize(Source(text, "<let>")))
@@ -156,7 +155,7 @@ class Context:
         array, latest = self._array_of(clause), self._table.latest(clause.name)
         if array is not None and clause.slot == "law":
             array.parts["entries"] = clause, directive
-            array.forget()
+            self._table.forget(array)
             return
         if array is not None or (latest and clause.sign.text.startswith((r"\prec", r"\succ"))):
             self._assume(directive, [*clause.head, clause.sign, *clause.body])
@@ -230,7 +229,7 @@ class Context:
         symbol.equal_to = value, {term: sources[term] for term in T.free_symbols(value)}
         for source in symbol.equal_to[1].values():
             symbol.use(source)
-        symbol.forget()
+        self._table.forget(symbol)
         if not T.dim(value).is_positive:
 
             def still_natural(reader: Reader) -> list[T.Term]:
@@ -240,17 +239,32 @@ class Context:
 
             self._facts.append(fact := Fact(directive, still_natural))
 
+    def _start_gathering(self) -> None:
+        self._gathered = 0
+        self._stated: dict[T.Term, None] = {}
+        self._hypotheses: tuple[T.Term, ...] = ()
+        self._lost = Lost(self._table)
+        self._table.revised = False
+
     def _gather(self) -> None:
-        outcomes = [self._table.outcome(fact) for fact in self._facts]
+        """Take in the new facts; or all of them again, if an earlier one has changed."""
+        if self._table.revised:
+            self._start_gathering()
+        facts, self._gathered = self._facts[self._gathered :], len(self._facts)
+        outcomes = [self._table.outcome(fact) for fact in facts]
         stated = (h for outcome in outcomes if isinstance(outcome, list) for h in outcome)
-        self._hypotheses = tuple(dict.fromkeys(h for h in stated if not _is_trivial(h)))
-        self._lost = Lost(self._table, self._facts, self._hypotheses)
+        new = dict.fromkeys(h for h in stated if not _is_trivial(h) and h not in self._stated)
+        self._stated |= new
+        self._hypotheses += tuple(new)
+        self._lost.add(facts, new)
         if self._redeclared:
             # Hypotheses about old symbols that no name leads to any longer can go.
             self._redeclared = False
             current = [history[-1] for history in self._table.history.values()]
             alive = _reachable(current, through_facts=True)
-            self._facts = [f for f in self._facts if f in alive or f.sweeping or not f.uses]
+            kept = [f for f in self._facts if f in alive or f.sweeping or not f.uses]
+            self._table.revised |= len(kept) < len(self._facts)
+            self._facts = kept
             self._gather()
 
 

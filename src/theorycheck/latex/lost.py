@@ -5,7 +5,7 @@ A step checked without one of its hypotheses may be refuted wrongly, so this err
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from theorycheck import terms as T
@@ -16,16 +16,22 @@ from theorycheck.latex.symbols import Fact, Symbol, Table, View
 
 
 class Lost:
-    def __init__(self, table: Table, facts: list[Fact], hypotheses: tuple[T.Term, ...]) -> None:
+    def __init__(self, table: Table) -> None:
+        self._table = table
         self._everything: ReadError | None = None
         self._symbols: dict[T.Term, ReadError] = {}
         self._about: dict[T.Term, list[T.Term]] = {}
-        failed = [fact for fact in facts if isinstance(fact.outcome, ReadError)]
-        for hypothesis in hypotheses if failed else ():
+
+    def add(self, facts: Iterable[Fact], hypotheses: Iterable[T.Term]) -> None:
+        for hypothesis in hypotheses:
             for symbol in hypothesis.free:
                 self._about.setdefault(symbol, []).append(hypothesis)
-        for fact in failed:
-            self._mark(table, fact, fact.outcome)
+            for symbol in T.free_symbols(hypothesis) if self._symbols else ():
+                if (error := self._symbols.get(symbol)) is not None:
+                    self._spread([symbol], _doubt(error) if error.ill_formed else error)
+        for fact in facts:
+            if isinstance(fact.outcome, ReadError):
+                self._mark(fact, fact.outcome)
 
     def bearing_on(self, *terms: T.Term) -> ReadError | None:
         if self._everything or not self._symbols:
@@ -33,22 +39,29 @@ class Lost:
         found = [self._symbols[part] for part in T.subterms(*terms) if part in self._symbols]
         return min(found, key=lambda error: not error.ill_formed, default=None)
 
-    def _mark(self, table: Table, fact: Fact, error: ReadError) -> None:
+    def _mark(self, fact: Fact, error: ReadError) -> None:
         if fact.bears_on is None:
-            named = [] if _is_prose(fact.directive.tokens) else list(_mentioned(table, fact))
+            named = [] if _is_prose(fact.directive.tokens) else list(_mentioned(self._table, fact))
             fact.bears_on = [part for part in T.subterms(*named) if part in part.free]
             fact.sweeping = not named
-        reason = f"a directive that may bear on this was not read: {error.reason}"
-        doubt = ReadError(reason, error.token)
+        doubt = _doubt(error)
         if fact.sweeping:
             self._everything = self._everything or doubt
         queue = list(fact.bears_on)
         if error.ill_formed:
             self._symbols |= {symbol: error for symbol in queue if not T.is_whole(symbol)}
+        self._spread(queue, doubt)
+
+    def _spread(self, queue: list[T.Term], doubt: ReadError) -> None:
+        """To every symbol that the hypotheses link with these."""
         while queue:
             symbol = queue.pop()
             self._symbols.setdefault(symbol, doubt)
             queue += (other for h in self._about.pop(symbol, ()) for other in h.free)
+
+
+def _doubt(error: ReadError) -> ReadError:
+    return ReadError(f"a directive that may bear on this was not read: {error.reason}", error.token)
 
 
 def _mentioned(table: Table, fact: Fact) -> Iterator[T.Term]:

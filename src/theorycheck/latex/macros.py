@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from theorycheck.latex import packages
 from theorycheck.latex.source import Piece, Source
@@ -56,12 +56,11 @@ class Input:
             self._stack.append(piece)
             self._at.append(0)
 
-    def drop_expansions(self) -> None:
-        del self._stack[1:], self._at[1:]
-
-    @property
-    def expanding(self) -> bool:
-        return not self.done and len(self._stack) > 1
+    def drop_expansions(self, reached: int) -> None:
+        """Keep only the author's own text past this offset, which may be in an argument."""
+        pending = zip(self._stack[1:], self._at[1:], strict=True)
+        kept = {p: at for p, at in pending if p.end is None and p.start + at > reached}
+        self._stack[1:], self._at[1:] = kept, kept.values()
 
     @property
     def done(self) -> bool:
@@ -127,25 +126,39 @@ class Macros:
         self, source: Source, is_hidden: Callable[[int], bool], start: int, end: int
     ) -> list[Piece]:
         text, out = Input(Piece(source.text[start:end], source, start)), list[Piece]()
-        mark = calls = 0
+        mark, reached, calls = 0, -1, list[str]()
         while not text.done:
-            if not text.expanding:
-                mark, calls = len(out), 0
             call = text.take(r"[^\\]+|\\\Z") or text.take(_NAME)
             assert call is not None
+            if call.end is None and call.start > reached:
+                # The author's text has moved on, if only inside a long argument.
+                mark, reached, calls = len(out), call.start, []
             hidden = call.end is None and is_hidden(call.start)
             produced = None if hidden or call.text[0] != "\\" else self._call(call, text, out)
             if produced is None:
                 _append(out, call)
                 continue
-            calls += 1
+            calls.append(call.text[1:])
             self._room -= sum(len(piece.text) + 10 for piece in produced)
-            if produced and (calls > MAX_EXPANSIONS or self._room < 0):
-                text.drop_expansions()
+            if produced and (len(calls) > MAX_EXPANSIONS or self._room < 0):
+                text.drop_expansions(reached)
+                self._disarm(calls)
                 out[mark:] = [Piece(UNBOUNDED + " ", source, call.start, call.stop)]
             else:
                 text.push(produced)
         return out
+
+    def _disarm(self, names: list[str]) -> None:
+        """So that each later use of a macro that calls itself costs nothing."""
+        for name in dict.fromkeys(names):
+            found, queue = set[str](), [name]
+            while queue:
+                macro = self._table.get(queue.pop())
+                called = _NAME.findall(macro.body) if macro and not macro.final else []
+                queue += (new := {command[1:] for command in called} - found)
+                found |= new
+            if name in found:
+                self._table[name] = replace(self._table[name], body=UNBOUNDED + " ")
 
     def _call(self, call: Piece, text: Input, out: list[Piece]) -> list[Piece] | None:
         """What a command produces; None if it is not a macro."""

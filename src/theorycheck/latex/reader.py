@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Literal, TypeVar
+from weakref import WeakKeyDictionary
 
 from theorycheck import terms as T
 from theorycheck.latex import atoms, ellipses, products, scripts, sizes
@@ -19,6 +20,8 @@ from theorycheck.latex.names import Cursor, Meaning, Names
 from theorycheck.latex.source import DirectiveError, ReadError, Token, Tokens, blame
 
 _EXTREMES = {r"\lor": T.MAX, r"\land": T.MIN}
+MAX_WRITTEN = 50_000
+_LENGTHS: WeakKeyDictionary[T.Term, int] = WeakKeyDictionary()
 _MAX_READINGS = 16
 _MAX_OPERANDS = 10_000
 _Result = TypeVar("_Result")
@@ -129,11 +132,24 @@ class Reader:
                     raise ReadError("the double factorial is not supported", cursor.peek())
                 value = scripts.apply(self, T.FACTORIAL(value), cursor.scripts())
         self.depth -= 1
+        if _written_length(value) > MAX_WRITTEN:
+            reason = f"with its definitions written out, this has more than {MAX_WRITTEN:,} symbols"
+            raise ReadError(reason, first)
         return value
 
     def size(self, tokens: Tokens) -> T.Term:
         with blame(spanning(tokens)):
             return sizes.checked(self.expression(tokens))
+
+
+def _written_length(term: T.Term) -> int:
+    """Each definition that uses the last one twice doubles this, and the work of a proof."""
+    if not term.args or term.op in (T.SYMBOL, T.RANDOM):
+        return 1
+    if term not in _LENGTHS:
+        parts = term.args[:1] if term.op is T.NAMED else term.args
+        _LENGTHS[term] = 1 + sum(map(_written_length, parts))
+    return _LENGTHS[term]
 
 
 def read(

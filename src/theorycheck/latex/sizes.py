@@ -12,7 +12,7 @@ import sympy
 from theorycheck import terms as T
 from theorycheck.latex.source import ReadError, Token
 
-MAX_FIXED_SIZE = 1000
+MAX_FIXED_SIZE = 100_000
 _MAX_UNKNOWNS = 60
 _MAX_SIZE_NODES = 60
 
@@ -26,9 +26,15 @@ def _dimension(size: T.Term) -> T.Dim:
 
 def checked(size: T.Term) -> T.Term:
     """`size`, if it can be the size of an array."""
+    refusal = ReadError(f"a fixed size must be a whole number from 1 to {MAX_FIXED_SIZE:,}")
+    base, exponent = map(T.literal, size.args) if size.op is T.POW else (None, None)
+    if base is not None and exponent is not None:
+        if exponent not in range(MAX_FIXED_SIZE.bit_length()):
+            raise refusal
+        size = T.as_term(base ** int(exponent))
     value = _dimension(size)
     if value.is_number and not (value.is_Integer and 1 <= value <= MAX_FIXED_SIZE):
-        raise ReadError(f"a fixed size must be a whole number from 1 to {MAX_FIXED_SIZE}")
+        raise refusal
     return size
 
 
@@ -129,9 +135,12 @@ _MAX_TRIALS = 5000
 _Constraint = tuple[Callable[[Any, Any], Any], T.Dim]
 
 
+def _is_size(symbol: T.Term) -> bool:
+    return symbol.op is T.SYMBOL and symbol.data.sort == "natural"
+
+
 def _size_symbols(term: T.Term) -> list[T.Dim]:
-    naturals = (s for s in T.free_symbols(term) if s.op is T.SYMBOL and s.data.sort == "natural")
-    return [T.dim(symbol) for symbol in naturals]
+    return [T.dim(symbol) for symbol in T.free_symbols(term) if _is_size(symbol)]
 
 
 def _worst_constraints(hypothesis: T.Term) -> Iterator[_Constraint]:
@@ -166,7 +175,8 @@ def can_differ(needs: Iterable[tuple[T.Dim, T.Dim]], hypotheses: Iterable[T.Term
     if not gaps or any(gap.is_nonzero for gap in gaps):
         return True
     symbols = set().union(*(gap.free_symbols for gap in gaps))
-    rest = [c for h in hypotheses for part in T.conjuncts(h) for c in _worst_constraints(part)]
+    sized = (h for h in hypotheses if any(map(_is_size, h.free)))
+    rest = [c for h in sized for part in T.conjuncts(h) for c in _worst_constraints(part)]
     constraints: list[_Constraint] = []
     while linked := [c for c in rest if c[1].free_symbols & symbols]:
         constraints += linked

@@ -44,14 +44,6 @@ class Node:
     def use(self, symbol: Symbol) -> None:
         self.uses[symbol] = symbol.users[self] = None
 
-    def forget(self) -> None:
-        stale = [self]
-        while stale:
-            node = stale.pop()
-            if node.outcome is not None and isinstance(node, Symbol):
-                stale += node.users
-            node.outcome = None
-
 
 @dataclass(eq=False)
 class Symbol(Node):
@@ -80,6 +72,17 @@ class Table:
         self.history: dict[str, list[Symbol]] = {}
         self.waiting: dict[str, dict[Node, Directive]] = defaultdict(dict)
         """For each name, what looked for it in vain."""
+        self.revised = False
+        """Whether a hypothesis that was read has to be read again."""
+
+    def forget(self, node: Node) -> None:
+        stale = [node]
+        while stale:
+            node = stale.pop()
+            if node.outcome is not None and isinstance(node, Symbol):
+                stale += node.users
+            self.revised |= node.outcome is not None and isinstance(node, Fact)
+            node.outcome = None
 
     def latest(self, name: str) -> Symbol | None:
         return self.history[name][-1] if name in self.history else None
@@ -88,12 +91,12 @@ class Table:
         old, new = self.latest(name), Symbol(name, directive)
         if old is not None and old.name == name:
             old.retired_as = len(self.history[name])
-            old.forget()
+            self.forget(old)
         self.history.setdefault(name, []).append(new)
         for node, waiting in self.waiting.pop(name, {}).items():
             if isinstance(node.outcome, ReadError):
                 waiting.refers_to.pop(name, None)
-                node.forget()
+                self.forget(node)
         return new
 
     def outcome(self, node: Symbol | Fact) -> Any:
