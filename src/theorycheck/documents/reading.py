@@ -23,7 +23,9 @@ from theorycheck.latex.respelling import respelled
 from theorycheck.latex.source import Token, Tokens
 
 _VERB = re.compile(r"\s*([A-Za-z]*)")
-_PRIME_AS_TRANSPOSE = re.compile(r"(?:[A-Z]\}?|\))(?:'|\^\{?\\prime\}?) ?(?:[A-Za-z]\b|\\[A-Za-z]+)")
+_PRIME_AS_TRANSPOSE = re.compile(
+    r"(?:[A-Z]\}?|\))(?:'|\^\{?\\prime\}?) ?(?:[A-Za-z]\b|\\[A-Za-z]+)"
+)
 _OTHER_TRANSPOSE = re.compile(r"\\top|\\intercal|\^\{?(?:\\math\w+ ?\{?)?T\b(?<!1\}\^T)")
 
 Event = tuple[latex.Source, Sentence | Boundary | Span]

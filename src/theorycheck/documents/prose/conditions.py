@@ -89,7 +89,7 @@ class Conditions:
         return None
 
     def determines(self, relation: Relation) -> bool:
-        """Whether it is an equation with an estimate or optimum in it that nothing has fixed yet."""
+        """Whether it is an equation with an estimate or optimum that nothing has fixed yet."""
         mentioned = {name for mention in self.lead.mentions for name in mention.names}
         entries = {n: self.knowledge.find(n) for n in names_in([*relation.left, *relation.right])}
         return relation.sign.text == "=" and any(

@@ -249,8 +249,9 @@ class Displays:
         elsewhere, anew = entry.section != knowledge.section, self._says(E.REDEFINES)
         derives, defines = self._says(E.DERIVES), self._says(E.DEFINES)
         anew |= elsewhere and found.parameters != entry.parameters
-        derives |= bool(re.search(r"\b(?:any|every|all)\b", self._lead.words)) and not defines
+        quantified = re.search(r"\b(?:any|every|all)\b", self._lead.words)
         defines &= not re.search(r"\balso\b", self._lead.words)
+        derives |= bool(quantified) and not defines
         redefines = (novel and anew) or (not derives and (novel or (defines and elsewhere)))
         if (novel or redefines) and self._seems_true(first):
             yield from self._claims(chain)
@@ -263,7 +264,7 @@ class Displays:
             if lost:
                 knowledge.doubt([name], first.sign.place, Scope.SECTION, lost)
             return
-        novel &= not re.search(r"\b(?:any|every|all)\b", self._lead.words)
+        novel &= not quantified
         doubtful = novel or anew or (not derives and (defines or elsewhere))
         yield from self._claims(chain, "it may define the symbol anew" * doubtful)
         if novel:

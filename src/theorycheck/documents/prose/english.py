@@ -197,7 +197,7 @@ SUPPOSES = re.compile(
     r"(?:,? for (?:all|any|every|each|some) [^,]*,?)?[ :]*$"
 )
 REDEFINES = words(
-    r"prefer|instead|averag\w+|rescal\w+|normaliz\w+|convention\w*|adding|penal\w+|regulariz\w+"
+    r"prefer|instead|averaged|averaging|rescal\w+|normaliz\w+|convention\w*|adding|penal\w+|regulariz\w+"
     r"|modif\w+|replac\w+|new|alternative|redefin\w+|weighted|generaliz\w+|changes?"
 )
 

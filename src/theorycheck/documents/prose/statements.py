@@ -139,18 +139,23 @@ class _Reading:
         alike = len({m.text.partition(r"\in")[2] if m.signs else "" for m in mentions}) == 1
         shared = _PLURAL.match(after) or (alike and re.match(r"be (?!an? |the )", after))
         subjects = mentions if shared else mentions[-1:]
+        apposed = re.fullmatch(r"[a-z]+s ", before) and text.endswith("number of ", 0, start)
         is_value = bool(_ATTRIBUTE.search(text, 0, group.start()))
         if (owned := _OWNED.search(text, 0, start)) and after:
             start, after = owned.start(), f"has {owned['part']} that {after}"
         elif is_value and not re.match(r"an? |is ", after):
             subjects = [mention for mention in subjects if mention is not mentions[0]]
-        elif _PREPOSITION.search(text, 0, start) and re.match(_VERB, after):
+        elif _PREPOSITION.search(text, 0, start) and re.match(_VERB, after) and not apposed:
             subjects = [] if mentions[0] in subjects else subjects
         if after and (later := _SHARED_LATER.match(text, end)):
             after += f", {later['words']}"
-        assumed = "we assume to" in text[group.end() : end]
-        mood = Mood.ASSUME if assumed else None
-        telling = Telling(self.knowledge, self.sentence, group.start(), mood)
+        telling = Telling(self.knowledge, self.sentence, group.start())
+        entries = (self.knowledge.find(name) for name in mentions[0].names)
+        new = all(entry is None or telling.is_new(entry) for entry in entries)
+        if "we assume to" in text[group.end() : end]:
+            telling.mood = Mood.ASSUME
+        elif telling.mood is Mood.SO and new and re.match(r"(?:an?|any) ", before):
+            telling.mood = Mood.LET
         together = [name for mention in subjects or mentions for name in mention.names]
         for k, (member, mention) in enumerate(zip(members, mentions, strict=True)):
             own = before if k == 0 or (before.endswith("s ") and (shared or not after)) else ""
