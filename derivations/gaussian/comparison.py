@@ -48,7 +48,7 @@ d.text(
     r"""For $\max_s \min_t$, the increments between different $s$ must again be smaller, but those
     within one $s$ must be larger, and that for every $s$. Row $(s - 1) k + t$ stands for a pair."""
 )
-F, G = d.reals("F G", m * k, r)
+F, G = d.reals("F G", k * m, r)
 
 
 def gap(M, s, t, q, u):

@@ -43,28 +43,27 @@ likely = d.use(
 )
 
 d.text(
-    r"""Let the radius be at most $\varepsilon$ times the threshold. The bound is then a multiple of
-    $\varepsilon^2$, plus a term that vanishes."""
+    r"""Let the radius be at most $\varepsilon$ times the threshold, and fix any $\eta > 0$. If
+    $\varepsilon$ tends to zero, the second assumption below holds for all large $n$, as does the
+    one on $\log n$. So the excess risk exceeds $\eta$ with a vanishing probability."""
 )
 epsilon, eta = d.positive(r"\varepsilon \eta")
-d.assume(epsilon * threshold >= B)
+d.assume(epsilon * threshold >= B, 4 * C * (epsilon**2 + rate) <= eta)
 small = (
     d.chain(2 * Delta * (B + 1) ** 2)
     .le(2 * C * rate * (B + 1) ** 2, "the rate of the moments", using=deviation)
     .le(4 * C * rate * (B**2 + 1), r"$(B + 1)^2 \le 2 B^2 + 2$")
     .le(4 * C * rate * ((epsilon * threshold) ** 2 + 1), "the radius is small")
     .eq(4 * C * (epsilon**2 + rate), "the threshold cancels the rate")
+    .le(eta, "by assumption")
 )
-
-d.text(
-    r"""Fix any $\eta > 0$. If $\varepsilon$ tends to zero, the next assumption holds for all large
-    $n$, as does the one on $\log n$. So the excess exceeds $\eta$ with a vanishing probability."""
-)
-d.assume(4 * C * (epsilon**2 + rate) <= eta)
-allowed = d.chain(small.start).le(eta, "by assumption", using=small)
+S, (s, t) = d.any_random("S"), d.reals("s t")
+with d.assuming(s <= t):
+    grows = d.chain(Pr(S <= t)).ge(Pr(S <= s), "a larger event")
+wider = d.use(grows, {S: R(b_hat), s: R(b_star) + small.start, t: R(b_star) + eta}, small)
 persistence = (
     d.chain(Pr(R(b_hat) <= R(b_star) + eta))
-    .ge(Pr(R(b_hat) <= R(b_star) + small.start), "a larger allowance", using=allowed)
+    .ge(Pr(R(b_hat) <= R(b_star) + small.start), "a larger allowance", using=wider)
     .ge(1 - 1 / n, "the bound above", using=likely)
 )
 d.result("persistence", persistence)

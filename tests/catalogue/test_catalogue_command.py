@@ -2,6 +2,8 @@
 
 import json
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -54,4 +56,20 @@ def test_a_changed_constant_fails_its_step_unless_that_stays_true():
     mutation = runpy.run_path(str(ROOT / "benchmarks" / "mutation.py"))
     names = ("ridge-bias", "persistence-holder-step")
     fates = [mutation["outcome"](m)[0] for name in names for m in mutation["mutants"](name)[::3]]
-    assert set(fates) <= {"refuted", "stays true"} and fates.count("refuted") > len(fates) / 2
+    assert set(fates).isdisjoint(mutation["FAULTS"]) and fates.count("refuted") > len(fates) / 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ("2 * (A @ w", "3 * (A @ w", ["line26-collect-the-terms", "counterexample"]),
+        ("succ(A, 0)", "succ(A, 1)", ["closed_form.py:31", "differ in shape"]),
+    ],
+)
+def test_pytest_points_at_the_changed_constant(tmp_path, old, new, shown):
+    source = Path(catalogue.load("ridge-closed-form").file).read_text("utf-8")
+    (tmp_path / "derivations").mkdir()
+    (tmp_path / "derivations" / "closed_form.py").write_text(source.replace(old, new))
+    call = [sys.executable, "-m", "pytest", "-x", "derivations"]
+    run = subprocess.run(call, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert run.returncode != 0 and all(words in run.stdout for words in shown), run.stdout
