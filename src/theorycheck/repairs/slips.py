@@ -17,6 +17,7 @@ from theorycheck.claims import Claim, Settings, Suggestion, Variant
 from theorycheck.repairs.edits import is_editable
 from theorycheck.repairs.search import Candidate, Search
 from theorycheck.repairs.sites import is_number, relation_of
+from theorycheck.repairs.triviality import loses_a_name
 
 SECONDS = 10
 """Of processor time: far above what the counted work takes."""
@@ -31,9 +32,10 @@ def slip(claim: Claim, settings: Settings, numbers_only: bool = False) -> Sugges
 
 
 def _is_slip(candidate: Candidate) -> bool:
-    """An inequality in place of an equation is no evidence, as a missed hypothesis gives that."""
-    old, new = (relation_of(s).op is T.EQ for s in (candidate.written, candidate.statement))
-    return old == new and not candidate.assume
+    """An inequality for an equation, or a symbol less, may be a special case that we missed."""
+    old, new = candidate.written, candidate.statement
+    same_kind = (relation_of(old).op is T.EQ) == (relation_of(new).op is T.EQ)
+    return same_kind and not candidate.assume and not loses_a_name(new, old)
 
 
 def _changes_only_numbers(candidate: Candidate) -> bool:

@@ -78,9 +78,13 @@ def _holds_by_sign(statement: Term, hypotheses: Sequence[Term]) -> bool:
     return at_most_zero and forms.sign(large, positive) > 0
 
 
+def _is_arithmetic_on_sizes(term: Term) -> bool:
+    return all(map(T.is_whole, term.free)) and not any(t.op is T.NAMED for t in T.subterms(term))
+
+
 def _core(side: Term) -> Hashable:
     """Its form without the factors that are numbers, or are made of sizes."""
-    parts = [part for part in _operands(side, T.MUL) if not all(map(T.is_whole, part.free))]
+    parts = [part for part in _operands(side, T.MUL) if not _is_arithmetic_on_sizes(part)]
     return _form(product(parts) if parts else side)
 
 

@@ -206,12 +206,12 @@ class Assembly:
         return plain and self.premises.space(entry)[0] == r"\mathbb{N}"
 
     def _doubts_about(self, entry: Entry, others: list[Entry]) -> Iterator[Misgiving]:
-        name = entry.name
+        name, is_typed = entry.name, entry.space or entry.law or entry.random or entry.kind
         if entry.described is not None:
             yield Misgiving(
                 f"{name.text} is defined only in words, at {entry.described}", Weight.SOFT
             )
-        elif not entry.introduced or (name.is_decorated and not (entry.space or entry.law)):
+        elif not entry.introduced or (name.is_decorated and not is_typed):
             yield Misgiving(f"the document does not say what {name.text} is", _weight_of(name))
         elif len(set(self.premises.sizes.get(name.key, ()))) > 1:
             yield Misgiving(f"the document does not give the shape of {name.text}", Weight.SOFT)

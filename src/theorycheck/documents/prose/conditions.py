@@ -52,11 +52,11 @@ class Conditions:
         cue = E.SUPPOSES.search(self.lead.words)
         if cue is None or re.search(rf"{E.DERIVES.pattern}|\b(?:is|are)\b", cue["rest"] or ""):
             return False
-        return self._assumes or not self._is_determined(chain)
+        return self._assumes or not self.is_determined(chain)
 
     def is_stationary(self, chain: list[Relation], names_a_symbol: bool) -> bool:
         """Whether its last relation is a first-order condition."""
-        if any(relation.sign.text != "=" for relation in chain) or self._is_determined(chain):
+        if any(relation.sign.text != "=" for relation in chain) or self.is_determined(chain):
             return False
         first, last = chain[0], chain[-1]
         asked = bool(E.ZEROES.search(self.lead.words)) or last.sign.words in ("!", "set")
@@ -65,7 +65,7 @@ class Conditions:
             return asked or derivative
         return asked and len(chain) == 1 and not derivative and not names_a_symbol
 
-    def _is_determined(self, chain: list[Relation]) -> bool:
+    def is_determined(self, chain: list[Relation]) -> bool:
         """Whether it speaks of an estimate or optimum that has a definition, and of no unknown."""
         names = names_in([token for r in chain for token in (*r.left, *r.right)])
         marked = {name: self.knowledge.find(name) for name in names if name.is_decorated}

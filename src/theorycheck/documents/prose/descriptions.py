@@ -22,6 +22,10 @@ from theorycheck.latex.respelling import tokens_of, written
 
 _ITH = r"(?:the |its )?(?:⟦\w+⟧ ?-?(?:th)? |[ijk] ?th )?"
 
+_DIAGONAL = (
+    r"(?<!zero )(?<!vanishing )(?<!unit )(?<!the )(?<!its )(?<!block )(?<!off )(?<!positive )"
+    r"diagonal(?! entr| elem| of)|(?<=the )diagonal(?= matri)|(?<=positive )diagonal(?= matri)"
+)
 _NOUNS: list[tuple[Kind, re.Pattern[str]]] = [
     ("function", E.words("functions?")),
     ("matrix", E.words("matrix|matrices")),
@@ -193,7 +197,7 @@ class Description(Phrase):
                 self._shape_by_parts(array, self.entry, found[1])
                 telling.name_parts(name, array, slices.get(found[1], "_#"))
             return
-        if self.entry.kind != "vector" and self.take(r"diagonal(?! entr| elem| of)"):
+        if self.entry.kind != "vector" and self.take(_DIAGONAL):
             self.entry.is_diagonal = True
             self.entry.opaque = self.place if len(set(self.entry.size)) > 1 else None
             self.entry.kind = "matrix" if self.entry.space else "square"
@@ -314,7 +318,7 @@ class Description(Phrase):
                 if "ortho" not in telling.sentence.words:
                     telling.doubt(factors)
             return
-        if entry.kind == "natural" and not re.search(r"\b(?:even|odd|rank of|large)\b", words):
+        if entry.kind == "natural" and not re.search(r"\b(?:even|odd|rank of|enough)\b", words):
             return
         if entry.law and not (supposed or telling.is_new(entry) or telling.mood is Mood.LET):
             return
@@ -326,7 +330,7 @@ class Description(Phrase):
             indefinite = re.search(r"(?:^|; )(?:be |is )?an? ", words)
             bounded = set(self.mention.signs) & ORDERS
             entry.described = entry.described if indefinite or entry.used or bounded else self.place
-        coded = fixed and entry.space is None and E.CODED.search(head)
+        coded = fixed and entry.space is None and "~" not in words and E.CODED.search(head)
         unexplained = not re.search(r"~ +~|~ +[a-z]+ matri.* ~", words)
         special = (E.SPECIAL_MATRIX.search(words) and unexplained) or self._is_strange()
         if coded or special or E.RESTRICTS.search(words):
@@ -339,7 +343,7 @@ class Description(Phrase):
         found = re.search(
             r"(?:^|; )(?:be|is|are|has|have) (?!(?:an?|the|our|its|their)\b)(.*)", self.words
         )
-        if found is None or self.found.form != "#":
+        if found is None or self.found.form != "#" or re.match(r" *~|defined|any ", found[1]):
             return False
         unknown = re.findall(r"\b[a-z]{2,}\b", E.HARMLESS.sub("", found[1].partition(" with ")[0]))
         return any(not word.endswith("s") for word in unknown[-1:]) or "those" in unknown

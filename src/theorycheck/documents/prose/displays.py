@@ -29,7 +29,7 @@ from theorycheck.documents.prose.formulas import (
     target,
 )
 from theorycheck.documents.prose.knowledge import Entry, Fact, Knowledge, Said, Scope
-from theorycheck.documents.prose.mentions import DEFINING, stacked, take_in
+from theorycheck.documents.prose.mentions import DEFINING, stacked, take_in, take_in_covariance
 from theorycheck.documents.prose.premises import OPEN_SIZE
 from theorycheck.documents.prose.sentences import Sentence
 from theorycheck.documents.prose.telling import Telling
@@ -41,6 +41,7 @@ from theorycheck.latex.groups import has, pieces, split
 from theorycheck.latex.names import Habits
 from theorycheck.latex.respelling import tokens_of, written
 from theorycheck.latex.source import Token, Tokens
+from theorycheck.latex.statements import without_punctuation
 
 Results = Iterator[Step | Unreadable]
 _DEFINING_MARKS = re.compile(r"def|\\delta|\\triangle", re.IGNORECASE)
@@ -58,6 +59,8 @@ class Displays:
         """`lead` is the sentence before the display, and `before` the end of the last one."""
         self._lead, self.knowledge.topic = lead, []
         self.usage.note(tokens)
+        last_side = without_punctuation(split(list(flattened(tokens)), "=", ":=")[-1])
+        take_in_covariance(last_side, self._telling(tokens[0]))
         results: list[Step | Unreadable] = []
         for part, arrow in pieces(self._without_asides(list(flattened(tokens))), (r"\implies",)):
             for chain in chains(part, before):
@@ -324,9 +327,10 @@ class Displays:
         doubts = [Misgiving(doubt, Weight.FIRM)] if doubt else []
         words, solving = self._lead.words, any(f.sure and f.solved for f in self.knowledge.facts)
         of_a_name = solving and target(chain[0].left) is not None if chain else False
+        of_a_name |= bool(chain) and self._conditions.is_determined(chain)
         if hedge := E.HEDGES.search(words) or (not of_a_name and E.SPECIALISES.search(words)):
-            said = f'"{hedge[0].strip("⟦ ")}" at {self._lead.place} may qualify it'
-            doubts.append(Misgiving(said, Weight.FIRM if hedge.re is E.HEDGES else Weight.WORDS))
+            reason = f'"{hedge[0].strip("⟦ ")}" at {self._lead.place} may qualify it'
+            doubts.append(Misgiving(reason, Weight.FIRM if hedge.re is E.HEDGES else Weight.WORDS))
         if len(chain) == 1 and self._is_bare_bound(chain[0]):
             doubts.append(cautions.CONDITION)
         for relation in chain:

@@ -93,11 +93,13 @@ NEGATION = words(r"not|never|cannot|no longer|neither|nor|without|fails?|\w+n't|
 PINS = words(
     r"""cent(?:e?red)|standardized|normalized|whitened|scaled|subtracted|orthogonal|orthonormal
     |unitary|isotropic|stochastic|triangular|diagonal|symmetric|(?:semi)?definite|singular(?! val)
-    |idempotent|projection|projector|unit|(?<!all )zero|vanish\w+|sums? to|adds? up|simplex
-    |(?:un)?correlated|jointly|gaussian|normal(?:ly)?|uniform(?:ly)?|distributed|drawn|sampled|equal
+    |idempotent|projection|projector|unit(?= [a-z]| *;)(?! (?:and|or|is|of|in)\b)
+    |(?<!all )zero|vanish\w+|sums? to|adds? up|simplex
+    |(?:un)?correlated|jointly|gaussian|normal(?:ly)?(?! equa)|uniform(?:ly)?
+    |distributed|drawn|sampled|equal
     |same size|binary|one hot|commut\w+|satisf\w+|solves?|chosen|unbiased|homoscedastic|ones|span\w*
     |null|perpendicular|parallel|proportional|permutation|rotation|balanced|exchangeable|copy
-    |copies|conjugate|basis|constraints?|eigenve\w+|eigenbasis|(?:less|smaller|larger) by"""
+    |copies|conjugate|basis(?! func)|constraints?|eigenve\w+|eigenbasis|(?:less|smaller|larger) by"""
 )
 """Words that may tie a symbol down by an equation."""
 RANGES = words(
@@ -113,7 +115,9 @@ ABOUT_THE_DATA = words(
     r"cent(?:e?red)|standardiz\w+|normalized?|whiten\w*|orthonormal|intercept(?! ⟦| +and)|sorted"
     r"|zero mean|mean zero|unit (?:norm|length|variance)|without loss of generality|wlog|one[- ]hot"
 )
-IN_PASSING = words("usually|often|typically|sometimes|some (?:books|authors|people)")
+IN_PASSING = words(
+    "usually|often|typically|sometimes|some (?:books|authors|people)|^it is|^this is|terms? have"
+)
 CONNECTIVES = words(
     r"""let|then|so|hence|thus|therefore|since|because|if|when|assume|suppose|define|denotes?|write
     |put|take|fix|consider|by|gives?|yields?|get|obtain|follows|show|note|recall|such|set|setting
@@ -148,21 +152,23 @@ HARMLESS = words(
 HEDGES = words(
     r"""with (?:high )?probability (?:at least|⟦|one|1)|high probability|approximat\w+|roughly
     |asymptotic\w*|in the limit|(?:large|small) enough|sufficiently|for (?:large|small)
-    |(?<!add )(?<!adds )up to
+    |up to(?= (?:an?|some|the|constants?|terms?|log\w*|lower|higher|scal\w+|sign|⟦e))
     |to (?:first|second) order|(?:ignor|neglect|omitt)ing(?! rounding| integ)
     |(?:dropp|discard)ing (?:\w+ ){0,3}(?:terms?|constants?)
-    |there (?:exists?|is an?|are)|tempt\w+|wrong\w*|false
+    |there (?:exists?|(?:is an?|are)(?= (?:[a-z]+ ){0,2}⟦))|tempt\w+|wrong(?:ly|(?! [a-z]{3}))|false
+    
     |incorrect\w*|naively|common (?:mistake|error)|not (?:true|hold|the case)
     |we (?:want|need|would like|wish|seek|hope)(?=(?: [^ ,:]+){0,5}[ ,:]*$)
-    |at (?:the|an?|this|that) (?:\w+ )?(?:optimum|minimum|maximum|solution|minimizer|convergence)
-    |on (?:the|this|that) event|in (?:one|two) dimensions?|special case|equality
-    |suffices|(?<!you )(?<!one )(?:must|should)
+    |on (?:the|this|that) event|in (?:one|two) dimensions?|equality
+    |suffices|(?<!you )(?<!one )(?:must|should)(?=(?: [a-z]+){0,3}[ :]*$)
     |conditional(?:ly)? on|conditioned|leading order
     |under (?:the|this|these|that|assumption)|constant terms?|additive constant|unless|otherwise"""
 )
 SPECIALISES = words(
     r"""(?:minimiz|maximiz|optimiz|tun|balanc|send)ing|(?:go|goes|tends?) to|infinity|equilibrium
-    |steady state|fixed point|^after [a-z]+ing(?<!simplifying)(?<!expanding)(?<!rearranging)
+    |at (?:the|an?|this|that) (?:\w+ )?(?:optimum|minimum|maximum|solution|minimizer|convergence)
+    |special case|steady state|fixed point
+    |^after [a-z]+ing(?<!simplifying)(?<!expanding)(?<!rearranging)
     |by (?:orthogonality|assumption|construction|hypothesis|stationarity|optimality)
     |^for (?:the|our) (?:[a-z]+ )*(?:problem|example|case|model|setting|data)\b
     |^(?:for|in|with) (?:an?|this|that|such) [a-z ,]*$(?<!way)(?<!one,)"""
@@ -189,7 +195,7 @@ ZEROES = words(
 )
 SUPPOSES = re.compile(
     r"(?:\b(?:assum\w+|suppos\w+|requir\w+|impos\w+|such that|subject to|satisfying|constraints?"
-    r"|solutions? (?:of|to)|solves?"
+    r"|solutions? (?:of|to)|solves?|(?:look(?:ing)? for|seek) [^.]* that"
     r"|(?:defined|specified|determined) by the(?= [a-z ]*(?:equa|cond))"
     r"|by solving|root of|(?:to|must) (?:satisfy|verify|obey))\b"
     r"(?P<rest>[^,⟦]{0,50})"

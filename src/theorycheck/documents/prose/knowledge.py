@@ -157,6 +157,8 @@ class Knowledge:
         self.section = 0
         self.theorem = 0
         """The number of the theorem that we are in, or in whose proof; else 0."""
+        self.gaussians: list[tuple[Name, str]] = []
+        """Jointly Gaussian symbols, with their means, whose covariance is still to come."""
         self.topic: list[Name] = []
         """What the last sentence was about."""
         self.unfamiliar: Place | None = None

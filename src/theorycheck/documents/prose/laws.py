@@ -125,7 +125,10 @@ def _jointly_gaussian(phrase: Phrase) -> None:
     complete = all(re.search(p, words) for p in (moments.MEAN, moments.SPREAD, moments.CORRELATION))
     standard = re.search("standard (?:bivariate )?(?:normal|gaussian)", words)
     standard = standard and re.search(moments.CORRELATION, words)
-    if not (complete or standard) or len(phrase.together) != 2 or entry.size:
+    if len(phrase.together) != 2:
+        return
+    if not (complete or standard) or entry.size:
+        _await_covariance(phrase)
         return
     if not phrase.take(r"(?:jointly|bivariate) (?:standard )?(?:normal|gaussian)s?(?:ly)?"):
         return
@@ -138,3 +141,12 @@ def _jointly_gaussian(phrase: Phrase) -> None:
     other = phrase.knowledge.entry(phrase.earlier[0], phrase.place)
     first = Gaussian(other.name, other.mean, other.spread)
     give_joint_law(phrase.telling, first, Gaussian(phrase.name, mean, entry.spread), covariance)
+
+
+def _await_covariance(phrase: Phrase) -> None:
+    """A display may go on to give it in blocks."""
+    if re.search("jointly (?:normal|gaussian)", phrase.words) and (
+        mean := moments.take_mean(phrase)
+    ):
+        waiting = phrase.knowledge.gaussians if phrase.earlier else []
+        phrase.knowledge.gaussians = [*waiting, (phrase.name, mean)]

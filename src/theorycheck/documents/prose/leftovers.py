@@ -38,6 +38,7 @@ def weigh_sentence(sentence: Sentence, knowledge: Knowledge, rest: str, describe
         entries = knowledge.entries.values()
         data = (e for e in entries if e.is_free and not e.law)
         names = [entry.name for entry in data if entry.kind not in ("natural", "scalar")]
+        names = names or [entry.name for entry in entries if entry.is_free and not entry.law]
         if not names and E.mood_at(sentence.words, found[0].start()) is Mood.PLAIN:
             return
     scope = telling.scope if names else min(telling.scope, Scope.SECTION)

@@ -136,6 +136,15 @@ def stacked(tokens: Tokens) -> list[Name]:
     return plain if len(plain) == len(names) == 2 else []
 
 
+def take_in_covariance(tokens: Tokens, telling: Telling) -> None:
+    """A matrix in four blocks, for two symbols that were called jointly Gaussian."""
+    knowledge, blocks = telling.knowledge, [written(cell) for cell in _blocks(tokens)]
+    if len(knowledge.gaussians) == 2 and len(blocks) == 4 and "covariance" in telling.before:
+        first, second = map(Gaussian, *zip(*knowledge.gaussians, strict=True), blocks[::3])
+        give_joint_law(telling, first, second, blocks[1])
+        knowledge.gaussians = []
+
+
 def _joint_distribution(names: list[Name], law: Tokens, telling: Telling) -> None:
     parameters = split(law[-1].inside, ",") if law and law[0].text in (r"\mathcal{N}", "N") else []
     if len(parameters) == 2:

@@ -52,6 +52,7 @@ class Premises:
             for use in uses(tokens)
             if texts(use.before[-1:]) == [r"\partial"] or texts(use.before) == [r"\nabla", "_"]
             if (entry := knowledge.entries.get(use.name.key)) and not entry.parameters
+            if not entry.is_alias
             if (entry.definition or entry.law) and _is_variable_of_derivative(use.name, tokens)
         ]
         """Defined or random symbols that the step differentiates by, and so takes as free."""

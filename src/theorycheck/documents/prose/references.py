@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.english import NAME, VALUE, Mood
-from theorycheck.documents.prose.formulas import INDICES, Mention, Name
+from theorycheck.documents.prose.formulas import INDICES, Mention, Name, names_in
 from theorycheck.documents.prose.knowledge import Knowledge
 from theorycheck.documents.prose.sentences import Sentence
 from theorycheck.latex.respelling import tokens_of
@@ -75,7 +75,8 @@ def _for_pronoun(
     match: re.Match[str], sentence: Sentence, knowledge: Knowledge, marks: Marks
 ) -> str:
     earlier = match.string[: match.start()]
-    if sentence.mentioned(earlier) and not re.match(_PRONOUN, earlier):
+    names = (name for mention in sentence.mentioned(earlier) for name in names_in(mention.tokens))
+    if not all(map(knowledge.is_size, names)) and not re.match(_PRONOUN, earlier):
         return match[0]
     topic = knowledge.topic
     if match["one"] or match["its"]:

@@ -28,7 +28,8 @@ _LINK = re.compile(
     rf"(?:,? (?:which|that)(?:,? given {E.NAME},?)?| (?:in|per|at) (?:an?|the|each) [a-z]+)?"
     rf"{_ADVERBS} (?P<verb>{_VERB})\b"
     r"|,? (?=(?:for|as|from) (?:an?|the) |as (?:random|fixed|⟦e)|that of |with [a-z⟦]|of |whose "
-    rf"|(?:in|from) ⟦[vl]|iid |independent\b|⟦l|(?:{LAW}|standard)\b)| ?: "
+    rf"|(?:in|from) ⟦[vl]|iid |independent\b|(?:each |all )?⟦l"
+    rf"|(?:{LAW}|standard)\b)| ?: "
     r"|(?P<gapped> (?=(?:an?|the|its|their) ))"
     r"|(?P<apposed>, (?=(?:an?|the) (?:[a-z]+ |⟦s\d+⟧ ){0,8}[a-z]+(?:,|$| with)))"
     rf"| (?=\([a-z])|,? (?=(?:still )?{E.RESTRICTS.pattern}|(?:still )?(?:fixed|real|arbitrary)\b)"
@@ -43,6 +44,7 @@ _COUNTED = re.compile(
     r" (?:[a-z]+ ){0,2}(?:observations|samples|points|examples|classes|features|regressors|trials"
     r"|studies|steps|iterations|rounds|arms|vertices|nodes|draws|copies|components|entries|rows"
     r"|columns|times|groups|clusters|variables|predictors|covariates|parameters)\b"
+    r"| (?:independent|iid) (?:[a-z]+ ){0,2}[a-z]+s\b"
 )
 _PLURAL = re.compile(
     r"are|have|denote\b|(?:exceed|lie|sum)\b|be (?!an? )(?:[a-z]+ |⟦s\d+⟧ )*(?:[a-z]+s\b|iid|indep)"

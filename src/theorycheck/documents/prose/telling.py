@@ -62,7 +62,7 @@ class Telling:
             for entry in entries
             if entry.kind != "natural"
         )
-        return Scope.DOCUMENT if any(fresh) and self.mood is not Mood.SO else self.scope
+        return Scope.DOCUMENT if any(fresh) else self.scope
 
     def is_new(self, entry: Entry) -> bool:
         return any(entry.place is mention.place for mention in self.sentence.mentions)
@@ -75,12 +75,14 @@ class Telling:
         derived = any(entry.definition is not None and not entry.is_alias for entry in entries)
         introduces = any(e.is_free and e.kind != "natural" and self.is_new(e) for e in entries)
         derived &= not (introduces and self.mood is Mood.LET)
-        if self.mood in (Mood.ASSUME, Mood.IF, Mood.ANY):
+        # The first thing said of a symbol is no conclusion.
+        mood = Mood.LET if introduces and self.mood is Mood.SO and not derived else self.mood
+        if mood in (Mood.ASSUME, Mood.IF, Mood.ANY):
             sure = True
         else:
-            sure = self.mood is not Mood.SO and (not derived or self.before.endswith("with "))
+            sure = mood is not Mood.SO and (not derived or self.before.endswith("with "))
         overruled = bool(entries) and all(entry.directives for entry in entries)
-        supposed = sure or self.mood is Mood.LET
+        supposed = sure or mood is Mood.LET
         sure = sure and not self.negated and not overruled
         scope = self.scope_for(entries) if sure else Scope.SECTION
         if sure:
