@@ -16,6 +16,7 @@ from theorycheck import terms as T
 from theorycheck.algebra.closed_forms import Closed, closed_forms, tied_to_a_limit
 from theorycheck.budget import Budget, Race
 from theorycheck.claims import Claim, Counterexample, Proof, Result, Settings, Verdict
+from theorycheck.claims.step import linked_groups
 from theorycheck.evaluate import constants
 from theorycheck.prove.whole import prove_whole
 from theorycheck.terms.domains import conditions
@@ -54,14 +55,12 @@ def check_claim(
 
 def _unmet(hypotheses: tuple[T.Term, ...], settings: Settings) -> tuple[T.Term, ...]:
     """Hypotheses on other symbols that may contradict each other, and so make any claim vacuous."""
-    while hypotheses:
-        group, hypotheses = Claim(hypotheses[0], hypotheses[1:]).split()
-        if not _can_be_met(linked := (group.statement, *group.hypotheses), settings):
-            return linked
-    return ()
+    return next(
+        (group for group in linked_groups(hypotheses) if not _can_be_met(group, settings)), ()
+    )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**16)
 def _can_be_met(hypotheses: tuple[T.Term, ...], settings: Settings) -> bool:
     return refute.witness([], hypotheses, settings, Budget(WITNESS * settings.budget))
 

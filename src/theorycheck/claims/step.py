@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from theorycheck import terms as T
@@ -31,11 +32,30 @@ class Claim:
         reached, rest = set(self.statement.free), list(self.hypotheses)
         # A hypothesis on the variable of a limit or a rate tells from which side it comes.
         reached.update(t.args[0] for t in T.subterms(self.statement) if t.op in (T.LIMIT, T.RATE))
-        while linked := [h for h in rest if not reached.isdisjoint(h.free)]:
-            reached.update(*(h.free for h in linked))
-            rest = [h for h in rest if h not in linked]
-        kept = tuple(h for h in self.hypotheses if h not in rest)
+        while linked := [h.free for h in rest if not reached.isdisjoint(h.free)]:
+            rest = [h for h in rest if reached.isdisjoint(h.free)]
+            reached.update(*linked)
+        kept = tuple(h for h in self.hypotheses if not reached.isdisjoint(h.free))
         return Claim(self.statement, kept), tuple(rest)
+
+
+def linked_groups(statements: Sequence[T.Term]) -> Iterator[tuple[T.Term, ...]]:
+    """The smallest groups that share no symbol, each in the order given."""
+    users: dict[T.Term, list[int]] = {}
+    for k, statement in enumerate(statements):
+        for symbol in statement.free:
+            users.setdefault(symbol, []).append(k)
+    seen: set[int] = set()
+    for first in range(len(statements)):
+        group, waiting = [], [first]
+        while waiting:
+            if (k := waiting.pop()) not in seen:
+                seen.add(k)
+                group.append(k)
+                for symbol in statements[k].free:
+                    waiting += users.pop(symbol, ())
+        if group:
+            yield tuple(statements[k] for k in sorted(group))
 
 
 @dataclass(frozen=True)
