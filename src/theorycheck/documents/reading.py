@@ -14,7 +14,7 @@ from theorycheck import latex
 from theorycheck.claims import Display, Step, Unreadable
 from theorycheck.documents import prose
 from theorycheck.documents.project import Project
-from theorycheck.documents.prose import Boundary, Sentence, english
+from theorycheck.documents.prose import Boundary, Sentence, english, habits
 from theorycheck.documents.prose.directives import defines_a_name, follow
 from theorycheck.documents.prose.knowledge import Scope
 from theorycheck.documents.scanning import Span
@@ -23,10 +23,6 @@ from theorycheck.latex.respelling import respelled
 from theorycheck.latex.source import Token, Tokens
 
 _VERB = re.compile(r"\s*([A-Za-z]*)")
-_PRIME_AS_TRANSPOSE = re.compile(
-    r"(?:[A-Z]\}?|\))(?:'|\^\{?\\prime\}?) ?(?:[A-Za-z]\b|\\[A-Za-z]+)"
-)
-_OTHER_TRANSPOSE = re.compile(r"\\top|\\intercal|\^\{?(?:\\math\w+ ?\{?)?T\b(?<!1\}\^T)")
 
 Event = tuple[latex.Source, Sentence | Boundary | Span]
 
@@ -60,30 +56,31 @@ def read_project(project: Project, infer: bool) -> Document:
     if not infer or ("directive" in kinds and "inline" not in kinds):
         events: list[Event] = [(source, span) for source, spans in scanned for span in spans]
         return Document(_Reading(events, None).displays, project.refused)
-    events = [(source, event) for source, spans in scanned for event in prose.events(source, spans)]
     formulas = " ".join(
         source.text[span.start : span.end]
         for source, spans in scanned
         for span in spans
         if span.kind in ("inline", "display")
     )
-    primes = bool(_PRIME_AS_TRANSPOSE.search(formulas)) and not _OTHER_TRANSPOSE.search(formulas)
-    return Document(_Reading(events, _Prose(primes)).displays, project.refused)
+    indices = habits.unusual_indices(formulas)
+    events = [(s, event) for s, spans in scanned for event in prose.events(s, spans, indices)]
+    text = _Prose(habits.primes_transpose(formulas), indices)
+    return Document(_Reading(events, text).displays, project.refused)
 
 
 class _Prose:
     """Keeps the knowledge in step with the text."""
 
-    def __init__(self, primes_transpose: bool) -> None:
-        self._primes = primes_transpose
+    def __init__(self, primes_transpose: bool, indices: frozenset[str]) -> None:
+        self._primes, self._indices = primes_transpose, indices
         self.reset()
 
     def reset(self) -> None:
         self.knowledge = prose.Knowledge(self._primes)
-        self.displays = prose.Displays(self.knowledge)
+        self.displays = prose.Displays(self.knowledge, self._indices)
         self.lead: Sentence | None = None
         self._theorems = 0
-        self._stated = self._after_display = False
+        self._stated = False
 
     def boundary(self, kind: str) -> None:
         """A theorem's hypotheses hold in a proof that follows it at once."""

@@ -57,7 +57,8 @@ class Assembly:
             fact.used |= fact.sure and (fact.owner in entries or fact in self.premises.facts)
         doubts = [*self._doubts(), *doubts, *cautions.doubts(claim, OPEN_SIZE)]
         arbitrary = {entry.name.text for entry in entries if entry.unconstrained}
-        provisos = (*self._provisos(context, doubts), *cautions.usual(claim, arbitrary))
+        coded = {entry.name.stem for entry in entries if entry.is_coded}
+        provisos = (*self._provisos(context, doubts), *cautions.usual(claim, arbitrary, coded))
         identity = cautions.is_identity(claim)
         firm = tuple(
             dict.fromkeys(d.words for d in doubts if d.weight is Weight.FIRM or not identity)

@@ -117,7 +117,7 @@ def doubts(claim: Claim, guessed: str) -> Iterator[Misgiving]:
             yield Misgiving(f"nothing says how {term.args[1]} depends on {term.args[0]}")
 
 
-def usual(claim: Claim, unconstrained: set[str]) -> Iterator[Proviso]:
+def usual(claim: Claim, unconstrained: set[str], coded: set[str]) -> Iterator[Proviso]:
     """Hypotheses that authors leave unsaid, except on symbols that they call arbitrary."""
     symbols = [s for s in T.free_symbols(claim.statement) if s.op is T.SYMBOL]
     symbols = [s for s in symbols if T.name_of(s) not in unconstrained]
@@ -143,7 +143,7 @@ def usual(claim: Claim, unconstrained: set[str]) -> Iterator[Proviso]:
         ("at least 2", sizes, [s >= 2 for s in sizes]),
         ("independent", random, [T.INDEPENDENT(*pair) for pair in unrelated]),
     ]
-    labels = [s for s in symbols if T.name_of(s)[0] == "y" and s.is_vector and s not in bound]
+    labels = [s for s in symbols if T.name_of(s).split("_")[0] in coded and s not in bound]
     for low in (0, -1):
         coded = [h for y in labels for h in T.for_every_entry(y, partial(_is_either, low))]
         options.append((f"{low} or 1", labels, coded))

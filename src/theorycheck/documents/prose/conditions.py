@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.english import Mood
-from theorycheck.documents.prose.formulas import Name, names_in
+from theorycheck.documents.prose.formulas import INDICES, Name, names_in
 from theorycheck.documents.prose.knowledge import Entry, Fact, Knowledge, Scope
 from theorycheck.documents.prose.sentences import Sentence
 from theorycheck.documents.prose.telling import Telling
@@ -17,8 +17,14 @@ from theorycheck.latex.respelling import written
 from theorycheck.latex.source import Tokens
 
 _ZEROS = ("0", r"\mathbf{0}", r"\boldsymbol{0}", r"\vec{0}")
-_DERIVATIVE = re.compile(r"\\nabla|\\partial|\\frac\{(?:\\partial|d\b|\\mathrm\{d\})|\S+'\([^']*$")
+_DERIVATIVE = re.compile(
+    r"\\nabla|\\partial|\\frac\{(?:\\partial|d\b|\\mathrm\{d\})|(?![A-Z]|\\math\w+\{[XZAH])\S+'\([^']*$|[FGJLQRS]'+\([^']*$"
+)
 _TO_SOLVE = re.compile(r"\b(?:solves?|solving|(?:to|must) (?:satisfy|verify|obey))\b[^,]*$")
+_ASKS = E.words(
+    r"requiring|(?:choose|pick|select|set|tune) .* (?:so|such) that|(?:determined|found|fixed) by"
+    r"|want .* (?:for which|that)"
+)
 _OPTIMUM_IS = re.compile(r"\b(?:min|max)imiz(?:er|ed|ing)\b.*\b(?:is|at|by|gives|yields)\b")
 
 
@@ -30,11 +36,12 @@ def is_zero(tokens: Tokens) -> bool:
     return bool(tokens) and tokens[0].text in _ZEROS and texts(tokens[1:2]) in ([], ["_"])
 
 
-def _is_sought(name: Name, entry: Entry | None, announced: bool) -> bool:
+def _is_sought(name: Name, entry: Entry | None, announced: bool, asked: bool) -> bool:
     if entry is None:
-        return name.is_decorated and r"\bar" not in name.stem and not name.is_member
+        estimate = name.is_decorated and r"\bar" not in name.stem and not name.lower.isalnum()
+        return estimate or (asked and announced)
     unused = entry.is_free and not (entry.used or entry.law or entry.random)
-    return unused and announced and (name.is_decorated or entry.described is not None)
+    return unused and announced and (asked or name.is_decorated or entry.described is not None)
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,7 @@ class Conditions:
     """The sentence before the display."""
 
     @property
-    def _assumes(self) -> bool:
+    def assumes(self) -> bool:
         words = self.lead.words
         return bool(re.search(r"\b(?:assum|suppos)", words)) and not _TO_SOLVE.search(words)
 
@@ -52,7 +59,7 @@ class Conditions:
         cue = E.SUPPOSES.search(self.lead.words)
         if cue is None or re.search(rf"{E.DERIVES.pattern}|\b(?:is|are)\b", cue["rest"] or ""):
             return False
-        return self._assumes or not self.is_determined(chain)
+        return self.assumes or not self.is_determined(chain)
 
     def is_stationary(self, chain: list[Relation], names_a_symbol: bool) -> bool:
         """Whether its last relation is a first-order condition."""
@@ -79,8 +86,9 @@ class Conditions:
     def _unknown_in(self, relation: Relation) -> Entry | None:
         """The symbol that an equation is there to determine, if it has not been a variable."""
         for name in names_in([*relation.left, *relation.right]):
-            entry = self.knowledge.find(name)
-            if entry is None and name.is_decorated:
+            entry = (self.knowledge.own if name.is_decorated else self.knowledge.find)(name)
+            named = any(name in mention.names for mention in self.lead.mentions)
+            if entry is None and (name.is_decorated or (named and name.text not in INDICES)):
                 return self.knowledge.entry(name, relation.sign.place)
             if entry and entry.is_free and not entry.used and entry.kind != "natural":
                 announced = any(entry.place is mention.place for mention in self.lead.mentions)
@@ -91,14 +99,15 @@ class Conditions:
     def determines(self, relation: Relation) -> bool:
         """Whether it is an equation with an estimate or optimum that nothing has fixed yet."""
         mentioned = {name for mention in self.lead.mentions for name in mention.names}
-        entries = {n: self.knowledge.find(n) for n in names_in([*relation.left, *relation.right])}
+        asked = bool(_ASKS.search(self.lead.words))
+        entries = {n: self.knowledge.own(n) for n in names_in([*relation.left, *relation.right])}
         return relation.sign.text == "=" and any(
-            _is_sought(name, entry, name in mentioned) for name, entry in entries.items()
+            _is_sought(name, entry, name in mentioned, asked) for name, entry in entries.items()
         )
 
     def suppose(self, relation: Relation, solved: bool) -> Fact:
         words, knowledge = self.lead.words, self.knowledge
-        lasting = self._assumes and E.mood_at(words, len(words)) is Mood.ASSUME
+        lasting = self.assumes and E.mood_at(words, len(words)) is Mood.ASSUME
         owner = self._unknown_in(relation) if solved and not lasting else None
         mood = Mood.ASSUME if lasting or owner else Mood.IF
         telling = Telling.after(self.lead, knowledge, mood, relation.sign.place)

@@ -331,6 +331,7 @@ class Description(Phrase):
             bounded = set(self.mention.signs) & ORDERS
             entry.described = entry.described if indefinite or entry.used or bounded else self.place
         coded = fixed and entry.space is None and "~" not in words and E.CODED.search(head)
+        entry.is_coded |= bool(E.CODED.search(head))
         unexplained = not re.search(r"~ +~|~ +[a-z]+ matri.* ~", words)
         special = (E.SPECIAL_MATRIX.search(words) and unexplained) or self._is_strange()
         if coded or special or E.RESTRICTS.search(words):

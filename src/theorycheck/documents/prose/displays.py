@@ -28,6 +28,7 @@ from theorycheck.documents.prose.formulas import (
     plain_name,
     target,
 )
+from theorycheck.documents.prose.habits import with_usual_index
 from theorycheck.documents.prose.knowledge import Entry, Fact, Knowledge, Said, Scope
 from theorycheck.documents.prose.mentions import DEFINING, stacked, take_in, take_in_covariance
 from theorycheck.documents.prose.premises import OPEN_SIZE
@@ -51,13 +52,15 @@ _OPTIMA = (r"\mathrm{argmin}", r"\mathrm{argmax}")
 class Displays:
     """Reads the displays of one document, in order."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, indices: frozenset[str]) -> None:
+        """`indices` are the document's index letters other than the usual ones."""
+        self._indices = indices
         self.knowledge, self.usage = knowledge, Usage(knowledge)
         self._lead: Sentence
 
     def read(self, tokens: Tokens, lead: Sentence, before: Tokens) -> list[Step | Unreadable]:
         """`lead` is the sentence before the display, and `before` the end of the last one."""
-        self._lead, self.knowledge.topic = lead, []
+        self._lead, self.knowledge.topic, self.knowledge.just_defined = lead, [], None
         self.usage.note(tokens)
         last_side = without_punctuation(split(list(flattened(tokens)), "=", ":=")[-1])
         take_in_covariance(last_side, self._telling(tokens[0]))
@@ -91,7 +94,15 @@ class Displays:
                 continue
             aside = [t for t in tokens[k + 1 :] if t.text not in ("&", r"\\")]
             mentions = [Mention(part, token.place) for part in clauses(aside)]
-            if not has(tokens[:k], V.RELATIONS) or {m.code for m in mentions} != {"r"}:
+            if not has(tokens[:k], V.RELATIONS):
+                continue
+            if token.text == r"\quad" and any(map(self._is_a_result, mentions[:1])):
+                return [
+                    *tokens[:k],
+                    *tokens_of(r"\text{ and }"),
+                    *self._without_asides(tokens[k + 1 :]),
+                ]
+            if {mention.code for mention in mentions} != {"r"}:
                 continue
             declares = token.text == r"\quad" and all(map(self._declares, mentions))
             if glosses or declares or all(map(_is_range, mentions)):
@@ -100,12 +111,28 @@ class Displays:
                 return tokens[:k]
         return tokens
 
+    def _is_a_result(self, mention: Mention) -> bool:
+        """Whether an inequality beside another is about something defined, and so no condition."""
+        entries = map(self.knowledge.find, names_in(mention.sides[0]))
+        defined = any(entry and entry.definition and not entry.is_alias for entry in entries)
+        ordered = bool(mention.signs) and set(mention.signs) <= ORDERS
+        return defined and ordered and mention.tokens[0].kind != "text"
+
     def _declares(self, mention: Mention) -> bool:
         free = all(e is None or e.is_free for e in map(self.knowledge.find, mention.names))
         simple = all(is_number(side) or plain_name(side) for side in mention.sides)
         return free and (mention.signs == [r"\in"] or (set(mention.signs) <= ORDERS and simple))
 
+    def _with_usual_index(self, relation: Relation) -> Relation:
+        """For the definition of a family."""
+        found = target(relation.left)
+        if found is None or found.name.lower not in self._indices:
+            return relation
+        both = with_usual_index([*relation.left, *relation.right], found.name.lower)
+        return replace(relation, left=both[: len(relation.left)], right=both[len(relation.left) :])
+
     def _chain(self, chain: list[Relation]) -> Results:
+        chain = [self._with_usual_index(chain[0]), *chain[1:]]
         first, last, conditions = chain[0], chain[-1], self._conditions
         mention = Mention([*first.left, first.sign, *first.right], first.sign.place)
         if not first.left or not first.right:
@@ -237,6 +264,7 @@ class Displays:
             self._telling(first.sign, Mood.IF).substitute(found, first.right, sure=True)
         else:
             self._telling(first.sign).define(found, first.right, first.sign.place)
+            self.knowledge.just_defined = found.name, self._conditions.assumes
         yield from self._claims(chain[1:])
 
     def _restatement(self, found: Target, entry: Entry, chain: list[Relation]) -> Results:

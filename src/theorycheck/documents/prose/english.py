@@ -93,7 +93,8 @@ NEGATION = words(r"not|never|cannot|no longer|neither|nor|without|fails?|\w+n't|
 PINS = words(
     r"""cent(?:e?red)|standardized|normalized|whitened|scaled|subtracted|orthogonal|orthonormal
     |unitary|isotropic|stochastic|triangular|diagonal|symmetric|(?:semi)?definite|singular(?! val)
-    |idempotent|projection|projector|unit(?= [a-z]| *;)(?! (?:and|or|is|of|in)\b)
+    |idempotent|projection|projector
+    |unit(?= [a-z]| *;)(?! (?:and|or|is|of|in)\b)
     |(?<!all )zero|vanish\w+|sums? to|adds? up|simplex
     |(?:un)?correlated|jointly|gaussian|normal(?:ly)?(?! equa)|uniform(?:ly)?
     |distributed|drawn|sampled|equal
@@ -156,18 +157,17 @@ HEDGES = words(
     |to (?:first|second) order|(?:ignor|neglect|omitt)ing(?! rounding| integ)
     |(?:dropp|discard)ing (?:\w+ ){0,3}(?:terms?|constants?)
     |there (?:exists?|(?:is an?|are)(?= (?:[a-z]+ ){0,2}⟦))|tempt\w+|wrong(?:ly|(?! [a-z]{3}))|false
-    
     |incorrect\w*|naively|common (?:mistake|error)|not (?:true|hold|the case)
     |we (?:want|need|would like|wish|seek|hope)(?=(?: [^ ,:]+){0,5}[ ,:]*$)
     |on (?:the|this|that) event|in (?:one|two) dimensions?|equality
     |suffices|(?<!you )(?<!one )(?:must|should)(?=(?: [a-z]+){0,3}[ :]*$)
     |conditional(?:ly)? on|conditioned|leading order
-    |under (?:the|this|these|that|assumption)|constant terms?|additive constant|unless|otherwise"""
+    |under (?:the|this|these|that|assumption)|constant terms?|additive constant|otherwise"""
 )
 SPECIALISES = words(
     r"""(?:minimiz|maximiz|optimiz|tun|balanc|send)ing|(?:go|goes|tends?) to|infinity|equilibrium
     |at (?:the|an?|this|that) (?:\w+ )?(?:optimum|minimum|maximum|solution|minimizer|convergence)
-    |special case|steady state|fixed point
+    |unless|special case|steady state|fixed point
     |^after [a-z]+ing(?<!simplifying)(?<!expanding)(?<!rearranging)
     |by (?:orthogonality|assumption|construction|hypothesis|stationarity|optimality)
     |^for (?:the|our) (?:[a-z]+ )*(?:problem|example|case|model|setting|data)\b

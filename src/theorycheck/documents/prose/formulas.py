@@ -223,6 +223,7 @@ class Mention:
 
     tokens: Tokens
     place: Place
+    ends_a_sentence: bool = False
 
     @cached_property
     def sides(self) -> list[list[Token]]:

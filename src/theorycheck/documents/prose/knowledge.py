@@ -70,6 +70,8 @@ class Entry:
     is_alias: bool = False
     """Whether its definition only names a part of another symbol, or gathers such parts."""
     is_diagonal: bool = False
+    is_coded: bool = False
+    """Whether it is called a label or the like, and so may have just two values."""
     is_suspect: bool = False
     """Whether its definition is a display that seems false, or may have replaced another."""
     is_solved: bool = False
@@ -159,6 +161,8 @@ class Knowledge:
         """The number of the theorem that we are in, or in whose proof; else 0."""
         self.gaussians: list[tuple[Name, str]] = []
         """Jointly Gaussian symbols, with their means, whose covariance is still to come."""
+        self.just_defined: tuple[Name, bool] | None = None
+        """The name that the last display defined, and whether it did so within an assumption."""
         self.topic: list[Name] = []
         """What the last sentence was about."""
         self.unfamiliar: Place | None = None

@@ -104,6 +104,9 @@ def _by_parameters(phrase: Phrase, which: str) -> str | None:
         if not (re.search(moments.MEAN, phrase.words) and re.search(moments.SPREAD, phrase.words)):
             return None
         return f"{law}({moments.take_mean(phrase)}, {moments.take_spread(phrase)})"
+    trials = rf"({QUANTITY}) trials and (?:success )?probability ({QUANTITY})"
+    if which == "binomial" and (found := phrase.take(trials)):
+        return f"{law}({phrase.value(found[1])}, {phrase.value(found[2])})"
     if which in ("exponential", "gamma"):
         shape = [take("shape")] if which == "gamma" else []
         scale = take("scale" if shape else "scale|mean")

@@ -13,6 +13,7 @@ from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.english import NAME, VALUE, Mood
 from theorycheck.documents.prose.formulas import INDICES, Mention, Name, names_in
 from theorycheck.documents.prose.knowledge import Knowledge
+from theorycheck.documents.prose.laws import LAW
 from theorycheck.documents.prose.sentences import Sentence
 from theorycheck.latex.respelling import tokens_of
 
@@ -21,13 +22,19 @@ _ITEM = rf"(?:{VALUE}|[\d.]+|zero|one)"
 _OPENING = r"(?:^|(?<=, )|(?<=; )|(?<=and )|(?<=that )|(?<=if )|(?<=suppose )|(?<=assume ))"
 _PRONOUN = re.compile(
     rf"{_OPENING}(?:(?P<one>it)|they|both|all(?: of them)?|each(?: of them)?)"
-    r"(?= (?:is|are|has|have)\b(?! (?:\w+ )?(?:easy|clear|enough|\w+ to|\w+ that)\b))"
+    r"(?= (?:is|are|has|have|lie|sum to|add up)\b(?! (?:\w+ )?(?:easy|clear|enough|\w+ to|\w+ that)\b))"
     rf"|{_OPENING}(?:(?P<its>its)|their) (?P<moment>{_MOMENT}) (?:is|are)(?= {_ITEM})"
 )
 _ROLE = re.compile(r"\bthe ((?:[a-z]+ ){1,2})(?=(?:is|are|has|have|does|do|lies?)\b)")
 _REWORDINGS = [
     (re.compile(pattern), plain)
     for pattern, plain in (
+        (rf"\b([a-z]+) ({NAME}),? and the \1s (?=sum|add)", r"\1 \2 which "),
+        (
+            rf"({NAME}) (?:that|in|of|per)(?: (?!and\b)[a-z]+){{1,6}} (is|are) (?:therefore |thus )?"
+            rf"(?=(?:{LAW})\b)",
+            r"\1 \2 ",
+        ),
         (rf"\blet be ({NAME})", r"let \1 be"),
         (rf"\bthe ({_MOMENT}) of ({NAME}) (?:is|be|equals)(?= {_ITEM})", r"\2 has \1"),
         (rf"\b(whose {_MOMENT})(?: we(?: [a-z]+){{1,3}})? (?:is|equals)(?= {_ITEM})", r"\1"),
@@ -53,6 +60,9 @@ def reworded(sentence: Sentence, knowledge: Knowledge) -> Sentence:
         return " and ".join(f"⟦n{k}⟧" for k in range(len(mentions) - len(new), len(mentions)))
 
     words = _RANGE.sub(lambda match: _range_last(match, sentence), sentence.words)
+    if sentence.runs_on and knowledge.just_defined and re.match(r"(?:is|be|has)\b", words):
+        name, assumed = knowledge.just_defined
+        words = "assume " * assumed + f"{marks([name])} {words}"
     for pattern, plain in _REWORDINGS:
         words = pattern.sub(plain, words)
     words = _PRONOUN.sub(lambda match: _for_pronoun(match, sentence, knowledge, marks), words)
@@ -75,10 +85,12 @@ def _for_pronoun(
     match: re.Match[str], sentence: Sentence, knowledge: Knowledge, marks: Marks
 ) -> str:
     earlier = match.string[: match.start()]
-    names = (name for mention in sentence.mentioned(earlier) for name in names_in(mention.tokens))
-    if not all(map(knowledge.is_size, names)) and not re.match(_PRONOUN, earlier):
-        return match[0]
+    mentions = sentence.mentioned(earlier)
+    names = [n for m in mentions for n in names_in(m.tokens) if not knowledge.is_size(n)]
     topic = knowledge.topic
+    if names and not re.match(_PRONOUN, earlier):
+        pair = [name for mention in mentions for name in mention.names]
+        topic = pair if match[0] == "both" and len(pair) == len(mentions) == 2 else []
     if match["one"] or match["its"]:
         topic = topic[-1:]
     elif len(topic) == 1 and not topic[0].is_member:

@@ -11,10 +11,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from theorycheck.claims import Place
-from theorycheck.documents.prose.formulas import Mention, clauses
+from theorycheck.documents.prose.formulas import Mention, clauses, names_in
+from theorycheck.documents.prose.habits import with_usual_index
 from theorycheck.documents.scanning import Span
 from theorycheck.latex import Source, tokenize
 from theorycheck.latex.respelling import respelled
+from theorycheck.latex.source import Tokens
 
 MAX_WORDS = 2000
 """Characters of one sentence; a longer one is cut."""
@@ -79,9 +81,11 @@ _REWRITES = [
 ]
 
 
-def events(source: Source, spans: Sequence[Span]) -> Iterator[Sentence | Boundary | Span]:
+def events(
+    source: Source, spans: Sequence[Span], indices: frozenset[str]
+) -> Iterator[Sentence | Boundary | Span]:
     """The spans that are not part of the prose are handed on, each in its turn."""
-    start, masked, inline = 0, "", dict[int, Span]()
+    start, masked, inline = 0, "", dict[int, list[Mention]]()
     for span in spans:
         first, last = span.start - span.fences[0], span.end + span.fences[1]
         done = start + len(masked)
@@ -89,7 +93,7 @@ def events(source: Source, spans: Sequence[Span]) -> Iterator[Sentence | Boundar
             masked += source.text[done:first]
         if span.kind in ("inline", "hidden"):
             if first >= done:
-                inline[first] = span
+                inline[first] = _mentions(source, span, indices) if span.kind == "inline" else []
                 masked += (_FORMULA if span.kind == "inline" else "").ljust(last - first, _FILLER)
             continue
         yield from _passage(source, masked, start, inline)
@@ -98,8 +102,17 @@ def events(source: Source, spans: Sequence[Span]) -> Iterator[Sentence | Boundar
     yield from _passage(source, masked + source.text[start + len(masked) :], start, inline)
 
 
+def _mentions(source: Source, span: Span, indices: frozenset[str]) -> list[Mention]:
+    tokens: Tokens = respelled(tokenize(source, span.start, span.end))
+    for letter in sorted(indices & {name.lower or name.text for name in names_in(tokens)}):
+        subscript = any(name.lower == letter for name in names_in(tokens))
+        tokens = with_usual_index(tokens, letter) if subscript or len(tokens) == 1 else tokens
+    stop = bool(tokens) and tokens[-1].text == "."
+    return [Mention(part, source.place(span.start, span.end), stop) for part in clauses(tokens)]
+
+
 def _passage(
-    source: Source, text: str, offset: int, inline: dict[int, Span]
+    source: Source, text: str, offset: int, inline: dict[int, list[Mention]]
 ) -> Iterator[Sentence | Boundary]:
     start, first = 0, True
     for match in [*_BOUNDARY.finditer(text), None]:
@@ -116,20 +129,16 @@ def _passage(
 
 
 def _sentence(
-    source: Source, raw: str, offset: int, inline: dict[int, Span], first: bool
+    source: Source, raw: str, offset: int, inline: dict[int, list[Mention]], first: bool
 ) -> Sentence | None:
     mentions: list[Mention] = []
 
     def placeholders(match: re.Match[str]) -> str:
-        span = inline.get(offset + match.start())
-        if span is None:
-            return ""
-        tokens = respelled(tokenize(source, span.start, span.end))
-        found = [Mention(part, source.place(span.start, span.end)) for part in clauses(tokens)]
+        found = inline.get(offset + match.start(), [])
         marks = [f"⟦{mention.code}{k}⟧" for k, mention in enumerate(found, len(mentions))]
         mentions.extend(found)
-        ending = ";" if tokens and tokens[-1].text == "." else ""
-        return " and ".join(marks) + ending
+        ends_a_sentence = found and found[-1].ends_a_sentence
+        return " and ".join(marks) + (";" if ends_a_sentence else "")
 
     words = re.sub(_FORMULA, placeholders, re.sub("[⟦⟧]", " ", raw)).replace(_FILLER, "")
     opening = re.search(r"(?<![\\A-Za-z#-])[A-Za-z]+|⟦", words)

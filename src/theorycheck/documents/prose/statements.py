@@ -38,7 +38,7 @@ _ATTRIBUTE = re.compile(
     r"(?:\b(?:with|has|have|whose)(?: [a-z]+){0,3}|(?:\band|\bof|,)(?: (?!the)[a-z]+)?) (?:mean|"
     r"expectation|variance|covariance(?: matrix)?|deviation|correlation|rank|parameter"
     r"|probability|rate|scale|shape|dimension|length|size)s? $"
-    r"|(?:&|between|independent of|at most|at least|than) $"
+    r"|(?:&|between|binomial with|independent of|at most|at least|than) $"
 )
 _COUNTED = re.compile(
     r" (?:[a-z]+ ){0,2}(?:observations|samples|points|examples|classes|features|regressors|trials"

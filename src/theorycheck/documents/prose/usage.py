@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from theorycheck.documents.prose.formulas import Name, names_in, plain_name, uses
+from theorycheck.documents.prose.formulas import Name, Use, names_in, plain_name, uses
 from theorycheck.documents.prose.knowledge import Kind, Knowledge
 from theorycheck.latex import averages
 from theorycheck.latex import vocabulary as V
@@ -51,6 +51,8 @@ class Usage:
                 seen.add("array")
             if texts(use.after[:1]) == ["("] and plain_name(use.after[0].inside):
                 seen.add("called")
+            if texts(use.before) in (["1", "-"], ["1", "+"]) and not _is_a_factor(use):
+                seen.add("scalar")
             before, after = use.before[-1:], use.after[:1]
             if any(t.is_name or t.text == "(" for t in after) or any(
                 t.text[-1:].isupper() or t.text == "(" for t in before
@@ -108,6 +110,10 @@ class Usage:
             return [array, "vector"] if name.is_capital and not name.is_bold else [array]
         factor = name.is_capital and name.letter not in "LT" and self.seen(name, "multiplied")
         usual = factor or name.letter in _USUALLY_VECTORS
-        if not among_arrays:
+        if not among_arrays or self.seen(name, "scalar"):
             return ["scalar"]
         return [array, "scalar"] if usual and not name.is_member else ["scalar", array]
+
+
+def _is_a_factor(use: Use) -> bool:
+    return bool(use.scripts.upper) or any(t.is_name or t.kind == "group" for t in use.after[:1])
