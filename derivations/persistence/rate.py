@@ -57,10 +57,10 @@ small = (
     .eq(4 * C * (epsilon**2 + rate), "the threshold cancels the rate")
     .le(eta, "by assumption")
 )
-S, (s, t) = d.any_random("S"), d.reals("s t")
+risk, (s, t) = d.any_random("S"), d.reals("s t")
 with d.assuming(s <= t):
-    grows = d.chain(Pr(S <= t)).ge(Pr(S <= s), "a larger event")
-wider = d.use(grows, {S: R(b_hat), s: R(b_star) + small.start, t: R(b_star) + eta}, small)
+    grows = d.chain(Pr(risk <= t)).ge(Pr(risk <= s), "a larger event")
+wider = d.use(grows, {risk: R(b_hat), s: R(b_star) + small.start, t: R(b_star) + eta}, small)
 persistence = (
     d.chain(Pr(R(b_hat) <= R(b_star) + eta))
     .ge(Pr(R(b_hat) <= R(b_star) + small.start), "a larger allowance", using=wider)
