@@ -153,8 +153,8 @@ def _member(reader: Reader, stem: str, lower: Tokens) -> Meaning | None:
         if exact is not None and varies:
             raise ReadError(f"{name} is declared as one symbol, but its subscript varies here")
         return exact
-    array = reader.find(stem)
-    if isinstance(array, T.Term) and not array.is_scalar and age(stem) > age(key):
+    array = reader.find(stem) if age(stem) > age(key) else None
+    if isinstance(array, T.Term) and not array.is_scalar:
         raise ReadError(f"{name} may be an entry of {stem}, or one of the earlier {stem}_i")
     indices = [token for token in lower if token.text != ","]
     if len(indices) == 2 and all(token.kind == "name" for token in indices):

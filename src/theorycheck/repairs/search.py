@@ -23,7 +23,7 @@ from theorycheck.checker import check_claim
 from theorycheck.claims import Claim, Counterexample, Settings, Suggestion, Variant, Verdict
 from theorycheck.prove.whole import proof_alone
 from theorycheck.refute import laws
-from theorycheck.repairs import hypotheses, sites, triviality
+from theorycheck.repairs import far_edits, hypotheses, sites, triviality
 from theorycheck.repairs.bench import Bench, Formulas
 from theorycheck.repairs.constants import best_constant
 from theorycheck.repairs.dials import Dial, dials
@@ -122,9 +122,16 @@ class Search:
             self._later(base + edit.cost, self._apply, start, edit)
         for dial in dials(places, known):
             self._later(base + dial.cost, self._turn, start, dial)
+        self._later(base + far_edits.COST, self._propose_more, start, places, known)
         for cost, assume in hypotheses.missing(Claim(statement, self.linked.hypotheses)):
             candidate = Candidate(statement, statement, partial(tuple, start.changes), assume)
             self._later(base + cost, self._screen, candidate)
+
+    def _propose_more(
+        self, start: Variant, places: list[sites.Site], known: list[Term], base: float
+    ) -> None:
+        for edit in far_edits.far_edits(places, known):
+            self._later(base + edit.cost, self._apply, start, edit)
 
     def _apply(self, start: Variant, edit: Edit, cost: float) -> None:
         self.budget.spend(0.2)

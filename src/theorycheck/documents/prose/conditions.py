@@ -18,7 +18,8 @@ from theorycheck.latex.source import Tokens
 
 _ZEROS = ("0", r"\mathbf{0}", r"\boldsymbol{0}", r"\vec{0}")
 _DERIVATIVE = re.compile(
-    r"\\nabla|\\partial|\\frac\{(?:\\partial|d\b|\\mathrm\{d\})|(?![A-Z]|\\math\w+\{[XZAH])\S+'\([^']*$|[FGJLQRS]'+\([^']*$"
+    r"\\nabla|\\partial|\\frac\{(?:\\partial|d\b|\\mathrm\{d\})"
+    r"|(?![A-Z]|\\math\w+\{[XZAH])\S+'\([^']*$|[FGJLQRS]'+\([^']*$"
 )
 _TO_SOLVE = re.compile(r"\b(?:solves?|solving|(?:to|must) (?:satisfy|verify|obey))\b[^,]*$")
 _ASKS = E.words(

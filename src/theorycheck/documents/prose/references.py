@@ -22,7 +22,8 @@ _ITEM = rf"(?:{VALUE}|[\d.]+|zero|one)"
 _OPENING = r"(?:^|(?<=, )|(?<=; )|(?<=and )|(?<=that )|(?<=if )|(?<=suppose )|(?<=assume ))"
 _PRONOUN = re.compile(
     rf"{_OPENING}(?:(?P<one>it)|they|both|all(?: of them)?|each(?: of them)?)"
-    r"(?= (?:is|are|has|have|lie|sum to|add up)\b(?! (?:\w+ )?(?:easy|clear|enough|\w+ to|\w+ that)\b))"
+    r"(?= (?:is|are|has|have|lie|sum to|add up)\b"
+    r"(?! (?:\w+ )?(?:easy|clear|enough|\w+ to|\w+ that)\b))"
     rf"|{_OPENING}(?:(?P<its>its)|their) (?P<moment>{_MOMENT}) (?:is|are)(?= {_ITEM})"
 )
 _ROLE = re.compile(r"\bthe ((?:[a-z]+ ){1,2})(?=(?:is|are|has|have|does|do|lies?)\b)")
@@ -31,8 +32,8 @@ _REWORDINGS = [
     for pattern, plain in (
         (rf"\b([a-z]+) ({NAME}),? and the \1s (?=sum|add)", r"\1 \2 which "),
         (
-            rf"({NAME}) (?:that|in|of|per)(?: (?!and\b)[a-z]+){{1,6}} (is|are) (?:therefore |thus )?"
-            rf"(?=(?:{LAW})\b)",
+            rf"({NAME}) (?:that|in|of|per)(?: (?!and\b)[a-z]+){{1,6}} (is|are) "
+            rf"(?:therefore |thus )?(?=(?:{LAW})\b)",
             r"\1 \2 ",
         ),
         (rf"\blet be ({NAME})", r"let \1 be"),

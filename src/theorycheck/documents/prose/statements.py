@@ -48,7 +48,7 @@ _COUNTED = re.compile(
 )
 _PLURAL = re.compile(
     r"are|have|denote\b|(?:exceed|lie|sum)\b|be (?!an? )(?:[a-z]+ |⟦s\d+⟧ )*(?:[a-z]+s\b|iid|indep)"
-    r"|independent$|.*\b(?:both|sum to|add up to)\b"
+    r"|independent$|.*\b(?:both|jointly|sum to|add up to)\b"
 )
 _END = re.compile(
     r";|\b(?:where|then|so|hence|thus|therefore|since|because|but|while|whereas|if|when|such that"

@@ -92,6 +92,7 @@ class Usage:
                 index, count = scripts.lower[0].text, written(scripts.upper)
                 self._mark(scripts.upper, "size")
                 self.counts[index] = count
+                self.counts.setdefault("i", count)
                 members = (n for n in names_in(split(cursor.rest(), "=")[0]) if n.lower == index)
                 self.counts |= {name.stem + "_#": count for name in members}
         elif token.text == "!":
