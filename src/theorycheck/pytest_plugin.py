@@ -22,7 +22,10 @@ _SESSION: pytest.StashKey[Session] = pytest.StashKey()
 _REQUIREMENTS = ("supported", "proved")
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
+    # pytest recompiles the whole package of a plugin for its assertions, which takes us seconds.
+    # It has no public switch for that, and without this private one we are only slower.
+    getattr(pluginmanager.rewrite_hook, "_must_rewrite", set()).discard("theorycheck")
     group = parser.getgroup("theorycheck")
     group.addoption("--theorycheck", action="store_true", help="also check the steps of documents")
     meaning = "the weakest verdict that passes: supported (the default) or proved"

@@ -63,7 +63,7 @@ class Floats(Scope):
 
     def whole(self, term: T.Term) -> int:
         value = self.value(term)
-        if value.size != 1 or not np.isfinite(value).all():
+        if value.size != 1 or not math.isfinite(value.item()):
             raise TooLarge(f"the size {term} must be one number throughout a batch")
         return round(value.item())
 
@@ -85,7 +85,7 @@ class Floats(Scope):
         """Charge for a node, and refuse it before it can fill the memory."""
         arrays = [self.value(arg) for arg in term.args]
         members = math.prod(_broadcast(*[a.shape[:-2] for a in arrays]))
-        rows, cols = self.size(term.shape)
+        rows, cols = (1, 1) if term.is_scalar else self.size(term.shape)
         if members * rows * cols > MAX_NUMBERS:
             raise TooLarge(f"{term} needs too much memory at this size")
         self.budget.spend(0.03 + (members * rows * cols + sum(a.size for a in arrays)) / 1e5)

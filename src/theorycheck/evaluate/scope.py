@@ -84,8 +84,6 @@ class Scope:
         return value
 
     def size(self, shape: T.Shape) -> tuple[int, int]:
-        if shape == T.SCALAR:
-            return 1, 1
         rows, cols = (int(d) if d.is_Integer else self.whole(T.dim_term(d)) for d in shape)
         if rows * cols > 40 * MAX_RANGE:
             raise TooLarge(f"a {rows}×{cols} matrix is too large to compute with")

@@ -71,9 +71,8 @@ class Batch:
 
     def complexity(self) -> np.ndarray:
         """For each member, about how many digits its parameters have."""
-        return sum(
-            (digits(b).sum(axis=(1, 2)) for b in self.parameters.values()), 0 * self.shortfall
-        )
+        blocks = [block.reshape(len(block), -1) for block in self.parameters.values()]
+        return digits(np.hstack(blocks)).sum(axis=1) if blocks else 0 * self.shortfall
 
 
 def digits(x: np.ndarray) -> np.ndarray:

@@ -102,6 +102,8 @@ class Schedule:
 
     def _repaired(self, sizes: Sizes) -> Sizes | None:
         """Nearby sizes that meet the conditions, found by changing one symbol at a time."""
+        if not self._conditions:
+            return sizes
         moved: list[T.Term] = []
         for _ in range(3 * len(sizes) + 1):
             met = self._met(sizes)[:, 0]

@@ -128,7 +128,17 @@ def _operator_named(name: str) -> Operator:
 class Term:
     """A node. Python's operators build terms; `*` and `@` are both the product."""
 
-    __slots__ = ("__weakref__", "_hash", "args", "data", "depth", "free", "op", "shape")
+    __slots__ = (
+        "__weakref__",
+        "_hash",
+        "args",
+        "data",
+        "depth",
+        "free",
+        "is_scalar",
+        "op",
+        "shape",
+    )
     # So that NumPy's and SymPy's operators hand over to ours.
     __array_ufunc__ = None
     _op_priority = 1000
@@ -143,6 +153,7 @@ class Term:
         if self.depth > MAX_DEPTH:
             raise TermError(f"the formula is nested more than {MAX_DEPTH} levels deep")
         self.shape: Shape = op.shape(*args, **self._keywords())
+        self.is_scalar: bool = self.shape == SCALAR
         # Python salts the hash of a string, which would let set order change a verdict.
         label = hash(data) if isinstance(data, Fraction) else zlib.crc32(repr(data).encode())
         self._hash = hash((zlib.crc32(op.name.encode()), label, args))
@@ -163,10 +174,6 @@ class Term:
     @property
     def kind(self) -> Kind:
         return self.op.kind
-
-    @property
-    def is_scalar(self) -> bool:
-        return self.shape == SCALAR
 
     @property
     def is_vector(self) -> bool:
