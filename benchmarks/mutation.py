@@ -22,7 +22,7 @@ from pathlib import Path
 from unittest import mock
 
 from theorycheck import catalogue, refute, workers
-from theorycheck.api import Session, checking
+from theorycheck.api import Citation, Session, checking
 from theorycheck.api.reports import passes
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim, Settings, Step, Verdict
@@ -67,6 +67,13 @@ def _content(line):
     return claim, facts, bounds
 
 
+def _trusted(derivation):
+    """The citations that its steps lean on, each with the assumptions that bear on it."""
+    own = {part.name for part in derivation.body if isinstance(part, Citation)}
+    facts = (fact for line in derivation.lines for fact in line.using if fact.name in own)
+    return {Claim(fact.statement, fact.hypotheses).unfolded().split()[0] for fact in facts}
+
+
 def outcome(mutant):
     """What became of it, the line of the constant, and the line or the error that noticed."""
     name, k = mutant
@@ -84,11 +91,11 @@ def outcome(mutant):
     changed = [new for new, old in pairs if new and not (old and _content(new) == _content(old))]
     # The step on the constant's own line is the one that should notice, so it goes first.
     changed.sort(key=lambda x: (x.expected == "fails", abs(x.step.place.line - constant.lineno)))
-    fate, line = _fate(changed)
+    fate, line = _fate(changed, _trusted(namespace["d"]) != _trusted(original))
     return fate, constant.lineno, f"line {line.step.place.line}" if line else ""
 
 
-def _fate(changed):
+def _fate(changed, alters_a_citation):
     verdicts = {}
     with mock.patch.object(checking, "check_leaning", _remembered):
         session = Session(SETTINGS)
@@ -96,7 +103,11 @@ def _fate(changed):
             (result,) = session.results([line])
             verdicts[line] = result.verdict
             if not passes(line, result, require_proof=True):
+                if line.expected == "fails":
+                    return "fails as a pitfall", line
                 return "refuted" if result.verdict.fails else f"fails as {result.verdict}", line
+    if alters_a_citation:
+        return "is part of a cited theorem", None
     for line in (line for line in changed if verdicts[line] is Verdict.PROVED):
         cited = tuple(fact.statement for fact in line.using if fact.constants)
         claim = Claim(line.step.claim.statement, line.step.claim.hypotheses + cited)

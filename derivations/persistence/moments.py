@@ -7,6 +7,10 @@ d = Derivation(
     $\sqrt{\log m}$. This needs light tails, and more samples than $\log(m / \delta)$.""",
 )
 n, m = d.sizes("n m")
+W, s = d.any_random("W", m, m), d.positive("s")
+any_entry = d.chain(Pr(norm(W, "max") > s))
+any_entry.le(Sum(1, m, lambda j: Sum(1, m, lambda k: Pr(abs(W[j, k]) > s))), "the union bound")
+
 L, delta = d.positive(r"L \delta")
 d.assume(delta < 1)
 Z = d.any_random("Z", n, m, iid="rows")
@@ -22,9 +26,10 @@ bernstein = d.cite(
     for_all(1, m, lambda j: for_all(1, m, lambda k: Pr(abs(D[j, k]) > t) <= 2 * exp(-x))),
     test=False,
 )
+each = d.use(any_entry, {W: D, s: t})
 union = (
     d.chain(Pr(norm(D, "max") > t))
-    .le(Sum(1, m, lambda j: Sum(1, m, lambda k: Pr(abs(D[j, k]) > t))), "the union bound")
+    .le(Sum(1, m, lambda j: Sum(1, m, lambda k: Pr(abs(D[j, k]) > t))), using=each)
     .le(2 * m**2 * exp(-x), "each product has a light tail", using=bernstein)
     .eq(delta, "the choice of $x$")
 )
@@ -38,7 +43,6 @@ with d.assuming(x <= n):
     )
     d.result("all moments are close", close)
 
-s = d.positive("s")
 g = d.random("g", Normal(0, 1))
 d.pitfall(
     Pr(g**2 > 1 + 11 * sqrt(s)) <= 2 * exp(-s),
