@@ -19,7 +19,7 @@ def write(folder, **files):
     for name, text in files.items():
         path = folder / name.replace("__", "/").replace("_", ".")
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
+        path.write_text(text, "utf-8")
 
 
 @pytest.mark.parametrize(
@@ -46,6 +46,38 @@ def test_a_macro_without_end_spoils_one_step(body):
     text = LETS + rf"\def\f{{{body}}} $$a = \f$$ $$a = b$$"
     first, second = shown(documents.read_text(text, "paper.tex"))
     assert "without end" in first and second == "a = b"
+
+
+def test_a_long_argument_is_no_runaway():
+    text = LETS + r"\def\f{a} \def\new#1{#1} \new{" + r"\f " * 3000 + r"$$\f = b$$}"
+    assert shown(documents.read_text(text, "paper.tex")) == ["a = b"]
+
+
+def test_many_runaways_leave_room_for_other_macros():
+    text = LETS + r"\def\f{\g} \def\g{\f\h} \def\h{a}" + r"\f " * 2000 + r"$$\h = b$$"
+    assert shown(documents.read_text(text, "paper.tex")) == ["a = b"]
+
+
+def test_a_circular_include_is_refused_and_the_rest_is_read(tmp_path):
+    write(tmp_path, main_tex=r"\input{two} $$1 = 1$$", two_tex=r"\input{main} $$2 = 2$$")
+    assert shown(documents.read(str(tmp_path / "main.tex"))) == [
+        "main is not included: it includes itself",
+        "2 = 2",
+        "1 = 1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("main.tex", r'\input{"my parts/é 1.tex"}'),
+        ("main.tex", r"\import{my parts/}{é 1}"),
+        ("main.qmd", '{{< include "my parts/é 1.tex" >}}'),
+    ],
+)
+def test_spaces_and_accents_in_a_path(tmp_path, name, command):
+    write(tmp_path, **{name: command, "my parts/é 1.tex": "$$1 = 1$$"})
+    assert shown(documents.read(str(tmp_path / name))) == ["1 = 1"]
 
 
 def test_a_relation_in_an_argument_keeps_its_place():

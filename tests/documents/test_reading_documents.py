@@ -33,6 +33,7 @@ def display(body):
         r"\begin{multline} a = \\[2pt] = b \end{multline}",
         r"\[ \begin{aligned}[t] a & {}= b \end{aligned} \]",
         r"\[ \boxed{a = b} \]",
+        r"\begin{equation} a = b . (\#eq:first-one) \end{equation}",
         "\\[ a = % c = \\]\n b \\]",
         r"$c = a$$b$ costs \$5, 10\% \\[2pt] \verb|$$| $$a = b$$ % $$b = c$$",
         "\\begin{verbatim}\n% tc: reset\n$$a = c$$\\end{verbatim} $$a = b$$",

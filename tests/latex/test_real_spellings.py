@@ -63,6 +63,7 @@ CLEAR = r"""
     \left|\left|x\right|\right| + \mid a \mid  is  \|x\| + |a|
     \left<x, y\right>=a  is  \langle x, y \rangle = a
     a \vee b  is  \max(a, b)
+    （a＋b）  is  (a + b)
     A \circ B  is  A \odot B
     𝑥^⊤𝑦 + √a  is  x^\top y + \sqrt{a}
     \mathop{\rm tr}\nolimits A\ensuremath{^\top} + \cancel{a}  is  \operatorname{tr}(A^\top) + a
@@ -133,6 +134,12 @@ def test_even_custom_does_not_settle_these(typed):
     with pytest.raises(latex.ReadError) as error:
         read(typed, Habits())
     assert not error.value.ill_formed
+
+
+def test_an_accent_may_be_typed_on_its_letter():
+    lets = [r"\hat{y}, \bar{x}, \hat{\beta}, \mathrm{RSS} > 0"]
+    typed = latex.claim("\u0177 + x\u0304 > \u03b2\u0302 RSS", lets)
+    assert typed == latex.claim(r"\hat y + \bar x > \hat\beta \mathrm{RSS}", lets)
 
 
 def test_an_index_that_a_sum_leaves_out_is_in_its_range():

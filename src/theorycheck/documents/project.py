@@ -17,7 +17,7 @@ from theorycheck.latex.source import Piece, Source, Stitched
 MAX_BYTES = 5_000_000
 MAX_NOTEBOOK_BYTES = 100_000_000
 MAX_INCLUDE_DEPTH = 20
-_QUARTO_INCLUDE = re.compile(r"\{\{<\s*include\s+[\"']?([^\s\"'>]+)[\"']?\s*>\}\}")
+_QUARTO_INCLUDE = re.compile(r"\{\{< *include ([^>\n]{1,500})>\}\}")
 
 
 class DocumentError(Exception):
@@ -56,7 +56,7 @@ def _cells(text: str, name: str) -> list[Source]:
         ]
     except json.JSONDecodeError as error:
         raise DocumentError(f"{name}:{error.lineno}: this is not JSON: {error.msg}") from None
-    except (KeyError, TypeError, RecursionError):
+    except (KeyError, TypeError, ValueError, RecursionError):
         raise DocumentError(f"{name} is not a Jupyter notebook of format 4") from None
 
 
@@ -89,17 +89,18 @@ class Project:
         for match in _QUARTO_INCLUDE.finditer(source.text) if self.scanner is in_markdown else ():
             if not is_hidden(match.start()):
                 pieces += self._macros.expand(source, is_hidden, done, match.start())
-                pieces += self._include(Piece("", source, *match.span()), match[1])
+                pieces += self._include(Piece("", source, *match.span()), match[1].strip())
                 done = match.end()
         end = len(source.text)
         if self._open[1:] and (
-            last := re.search(r"^\s*\\end\{document\}", source.text, re.MULTILINE)
+            last := re.search(r"^[ \t]*\\end\{document\}", source.text, re.MULTILINE)
         ):
             end = last.start()
         return pieces + self._macros.expand(source, is_hidden, done, end)
 
     def _include(self, command: Piece, file: str) -> list[Piece]:
         package = command.text in (r"\usepackage", r"\RequirePackage")
+        file = file.strip("\"'")
         names = [file + ".sty"] if package else [file + ".tex", file]
         folders = (os.path.dirname(self.name), os.path.dirname(command.source.name))
         paths = (os.path.normpath(os.path.join(top, name)) for top in folders for name in names)

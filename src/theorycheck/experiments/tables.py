@@ -10,6 +10,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -65,7 +66,7 @@ def parse(
     text: str, source: str, label: str = "", ignore: Sequence[str] = (), decimal: str = ""
 ) -> Examples:
     try:
-        separator, rows = _split(text)
+        separator, rows = _split(unicodedata.normalize("NFC", text))
         names, rows = _body(rows)
         target = _column(label, names) if label else _likely_label(rows, names)
         unused = {target, *(_column(name, names) for name in ignore)}
@@ -141,7 +142,8 @@ def _body(rows: list[Row]) -> tuple[list[str], list[Row]]:
 
 
 def _column(name: str, names: list[str]) -> int:
-    matches = [k for k, other in enumerate(names) if other.casefold() == name.strip().casefold()]
+    wanted = unicodedata.normalize("NFC", name).strip().casefold()
+    matches = [k for k, other in enumerate(names) if other.casefold() == wanted]
     if len(matches) > 1:
         raise ExperimentError(f"{len(matches)} columns are called {name!r}; give its number")
     if matches:

@@ -166,7 +166,11 @@ def _member(reader: Reader, stem: str, lower: Tokens) -> Meaning | None:
 
 
 def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
-    if token.words == V.BARE and all(map(reader.knows, token.word)):
+    if (
+        token.words == V.BARE
+        and all(map(reader.knows, token.word))
+        and not reader.knows(token.text)
+    ):
         raise ReadError(
             rf"{token.word} may be a product of letters: write \operatorname{{{token.word}}}"
         )

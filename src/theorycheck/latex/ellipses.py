@@ -10,12 +10,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, takewhile
 
 from theorycheck import terms as T
 from theorycheck.latex import reader as parser
 from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import group, has, levels, mentions, pieces, sign, texts
+from theorycheck.latex.groups import group, has, length, levels, mentions, pieces, sign, texts
 from theorycheck.latex.names import Cursor, Meaning, spelling
 from theorycheck.latex.source import ReadError, Token, Tokens
 from theorycheck.sympy_bridge import to_sympy
@@ -23,6 +23,8 @@ from theorycheck.sympy_bridge import to_sympy
 NO_PATTERN = r"the items round these dots follow no single pattern: write \sum or \prod"
 _MAX_TOKENS, _MAX_OCCURRENCES, _MAX_SHOWN = 60, 4, 6
 _INDICES = (r"\ell", "k", "j", "r", "u")
+_ARITHMETIC = {T.NUMBER, T.SYMBOL, T.ADD, T.SUB, T.NEG, T.MUL, T.DIV, T.POW}
+_ARITHMETIC |= {T.SQRT, T.EXP, T.LOG, T.SIN, T.COS, T.FACTORIAL, T.BINOMIAL, T.EULER.op, T.PI.op}
 _COMMANDS = V.commands("frac binom sqrt")
 _BREAKS = V.RELATIONS | V.SEPARATORS | V.IMPLICATIONS | {"+", "-", r"\quad"}
 
@@ -59,15 +61,15 @@ def run_in(items: Sequence[Tokens]) -> Run | None:
     if not 0 < dots < len(items) - 1 or not all(items[dots - 1 : dots + 2]):
         return None
     name = next((x for x in _INDICES if not any(mentions(item, x) for item in items)), None)
-    if name is None or sum(map(len, levels(items[dots + 1]))) > _MAX_TOKENS:
+    if name is None or any(length(item) > _MAX_TOKENS for item in items[dots - 1 : dots + 2]):
         return None
     index = replace(items[dots][0], kind="name", text=name)
     runs = []
     for end, template, steps_by_one in _templates(items[dots + 1]):
         for value in range(_MAX_SHOWN):
             shown = enumerate(reversed(items[max(0, dots - value - 1) : dots]))
-            fits = [_same(item, template(_digits(index, value - k))) for k, item in shown]
-            count = [*fits, False].index(False)
+            fits = (_same(item, template(_digits(index, value - k))) for k, item in shown)
+            count = len(list(takewhile(bool, fits)))
             # Only in a subscript can an item that breaks the pattern be told from a part of it.
             if count and (count == dots or (steps_by_one and _is_apart(items, dots, count))):
                 run = Run(index, value - count + 1, end, template([index]), dots - count, dots + 2)
@@ -98,10 +100,10 @@ def _with_later_items(run: Run, template: Template, items: Sequence[Tokens]) -> 
 def _agree(runs: list[Run]) -> bool:
     """Whether they are one run, counted from different starts."""
 
-    def length(run: Run) -> list[Token]:
+    def count(run: Run) -> list[Token]:
         return [*run.high, sign(run.index, "-"), *_digits(run.index, run.low)]
 
-    return all(_same(length(runs[0]), length(run)) for run in runs[1:])
+    return all(_same(count(runs[0]), count(run)) for run in runs[1:])
 
 
 def _templates(last: Tokens) -> Iterator[tuple[Tokens, Template, bool]]:
@@ -166,9 +168,12 @@ class _AnyScalar:
 
 def _value(tokens: Tokens) -> object:
     """As a SymPy expression, or None."""
+    if length(tokens) > _MAX_TOKENS or mentions(tokens, r"\dots"):
+        return None
     with suppress(ReadError, T.TermError):
         term = parser.read(_AnyScalar(), "claim", None, lambda reader: reader.expression(tokens))
-        return to_sympy(term)
+        if all(part.is_scalar and part.op in _ARITHMETIC for part in T.subterms(term)):
+            return to_sympy(term)
     return None
 
 

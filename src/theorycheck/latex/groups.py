@@ -231,6 +231,10 @@ def levels(tokens: Tokens) -> Iterator[Tokens]:
             yield from levels(token.inside)
 
 
+def length(tokens: Tokens) -> int:
+    return sum(map(len, levels(tokens)))
+
+
 def mentions(tokens: Tokens, text: str) -> bool:
     return any(has(level, (text,)) for level in levels(tokens))
 

@@ -6,6 +6,7 @@ loops or builds names is left as it stands, and the formula that uses it is not 
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -27,6 +28,7 @@ _ONE = re.compile(r"\\[A-Za-z]+|\\.|[^}$]", re.DOTALL)
 _IN_GROUP = re.compile(r"[^\\%{}\[\]()|]+|%[^\n]*|\\[A-Za-z]+|\\.|.", re.DOTALL)
 _PROGRAMMING = re.compile(r"\\(?:if(?!f\b)|csname|expandafter|futurelet|[a-z]*@|[egx]?def\b)")
 _STRUCTURE = re.compile(r"\\(?:begin|end|(?:sub)*section|chapter|paragraph|item|label|\W)$")
+_INCLUDES = {"input", "include", "subfile", "import", "subimport", "usepackage", "RequirePackage"}
 _CLOSERS = {"{": "}", "[": "]", "(": ")", "|": "|"}
 
 Argument = list[Piece]
@@ -170,9 +172,10 @@ class Macros:
             return produced
         if self._physics and (found := packages.physics(name, text)) is not None:
             return _filled(*found, call, text.last)
-        if name in ("input", "include", "subfile", "usepackage", "RequirePackage"):
+        if name in _INCLUDES:
             text.group("[")
-            files = text.words() or text.sign(r"[\w./-]+")
+            folder = text.words() if name.endswith("import") else ""
+            files = os.path.join(folder or "", text.words() or text.sign(r"[\w./-]+"))
             whole = Piece(call.text, call.source, call.start, max(call.stop, text.last.stop))
             for file in map(str.strip, files.split(",")):
                 self._physics |= file == "physics"

@@ -120,14 +120,14 @@ def _clause(reader: Reader, tokens: Tokens, high: T.Term | None, body: Tokens) -
 
 def _in_a_set(reader: Reader, indices: Tokens, members: Tokens) -> Range:
     whole, minus, removed = cut(members, (r"\setminus",))
-    space = sets.space(reader, whole)
+    names, space = variable_names(indices), sets.space(reader, whole)
     if space.sort == "real" or not space.ends or (minus and texts(removed) != [r"\{"]):
         raise ReadError("this range is not understood: write it as _{i=1}^{n}", indices[0])
     gaps = split(removed[0].inside, ",") if minus else []
     for gap in gaps:
         scripts.index(reader, gap)
     conditions = tuple([*indices, sign(indices[0], r"\ne"), *gap] for gap in gaps)
-    return Range(variable_names(indices), *space.ends, conditions)
+    return Range(names, *space.ends, conditions)
 
 
 def _beside_another(reader: Reader, tokens: Tokens, high: T.Term | None, body: Tokens) -> Range:

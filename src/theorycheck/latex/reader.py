@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 
 from theorycheck import terms as T
 from theorycheck.latex import atoms, ellipses, products, scripts, sizes
-from theorycheck.latex.groups import MAX_NESTING, TOO_DEEP, cut, has, spanning, split
+from theorycheck.latex.groups import MAX_NESTING, TOO_DEEP, cut, spanning, split
 from theorycheck.latex.names import Cursor, Meaning, Names
 from theorycheck.latex.source import DirectiveError, ReadError, Token, Tokens, blame
 
@@ -80,8 +80,8 @@ class Reader:
 
     def expression(self, tokens: Tokens) -> T.Term:
         cursor = Cursor(ellipses.without_dots(tokens))
-        if has(tokens, _EXTREMES):
-            return self._extreme(tokens)
+        if sign := cut(tokens, _EXTREMES)[1]:
+            return self._extreme(tokens, sign)
         total = self.signed(cursor)
         while cursor.next in ("+", "-"):
             sign = cursor.take()
@@ -97,10 +97,8 @@ class Reader:
         cursor.finish()
         return total
 
-    def _extreme(self, tokens: Tokens) -> T.Term:
+    def _extreme(self, tokens: Tokens, sign: Token) -> T.Term:
         r"""`a \vee b`, which has no agreed precedence beside a sum or a product."""
-        _, sign, _ = cut(tokens, _EXTREMES)
-        assert sign is not None
         values = []
         for part in split(tokens, sign.text):
             values.append(self.factor(cursor := Cursor(part)))

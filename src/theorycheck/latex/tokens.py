@@ -7,6 +7,7 @@ that holds it.
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,15 +17,18 @@ from theorycheck.latex.source import Source, Token
 
 _PIECE = re.compile(
     r"(?P<blank>[\s\u00ad\u200b-\u200f\u2060-\u2062\ufeff]+|%[^\n]*"
-    r"|\\(?:[hm]skip|m?kern) ?-?[\d.]{1,9} ?[a-z]{2}|\\l?eqno ?\([\w.*]{0,20}\))"
+    r"|\\(?:[hm]skip|m?kern) ?-?[\d.]{1,9} ?[a-z]{2}|\\l?eqno ?\([\w.*]{0,20}\)"
+    r"|\(\\#eq:[\w:/-]{1,99}\)|(?<=\n):(?:label|name|nowrap):[^\n]*)"
     r"|\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}"
     r"|(?P<row>\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?)"
     r"|(?P<bare>(?<![A-Za-z_^])"
     r"(?:(?:exp|log|ln|sin|cos|tan|tanh|max|min|det|tr|Tr|[Vv]ar|[Cc]ov|sqrt|diag|rank|trace|Pr"
-    r"|Bin(?:omial)?|Bern(?:oulli)?|Poisson|Normal|Unif(?:orm)?|Exp|Beta|Gamma|MSE|[Bb]ias"
+    r"|Bin(?:omial)?|Bern(?:oulli)?|Poisson|Normal|Unif(?:orm)?|Exp|Beta|Gamma|[Bb]ias"
     r"|sign|sgn|[Cc]orr|logit|softmax|sigmoid)(?= ?(?:\\[,;] ?)?(?:[(\[]|\\left|\\[Bb]ig|\\\{))"
-    r"|(?:log|ln|exp|sin|cos)(?=[ |]|\\[,;a-z])|(?:arg)?(?:min|max)(?=_)))"
+    r"|(?:log|ln|exp|sin|cos)(?=[ |]|\\[,;a-z])|(?:arg)?(?:min|max)(?=_)"
+    r"|(?:[RTE]SS|SS[ERTBW]|R?MSE|SNR|[AB]IC|ELBO|GCV)(?![A-Za-z])|[SM]S(?=_)))"
     rf"|(?P<raised>[{''.join(V.RAISED)}]+)|(?P<lowered>[{''.join(V.LOWERED)}]+)"
+    rf"|[^\W\d_][{''.join(V.COMBINING)}]"
     r"|\\[A-Za-z]+|\\.|:=|=:|(?<!\\left)<=|(?<!\\right)>=|\.\.\.|.",
     re.DOTALL,
 )
@@ -75,6 +79,8 @@ def _cut(source: Source, start: int, end: int, margin: int) -> Iterator[Token]:
             spelt = ["^", "{", *(V.RAISED[c] for c in match[0]), "}"]
         elif match["lowered"]:
             spelt = ["_", "{", *(V.LOWERED[c] for c in match[0]), "}"]
+        elif (apart := unicodedata.normalize("NFD", match[0]))[1:] in V.COMBINING:
+            spelt = [V.COMBINING[apart[1]], apart[0]]
         elif match[0] == "½":
             spelt = [r"\frac", "1", "2"]
         for text in spelt:

@@ -12,7 +12,7 @@ from itertools import combinations, islice, pairwise
 
 from theorycheck.claims import Claim, Variant
 from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import group
+from theorycheck.latex.groups import group, length, mentions
 from theorycheck.latex.names import spelling
 from theorycheck.latex.respelling import tokens_of
 from theorycheck.latex.source import DirectiveError, ReadError, Token, Tokens
@@ -101,10 +101,6 @@ def _edited(tokens: Tokens, sizes: list[str]) -> Iterator[Edited]:
             yield [*tokens[:k], replace(token, inside=tuple(inside)), *tokens[k + 1 :]], words
 
 
-def _length(tokens: Tokens) -> int:
-    return sum(1 + _length(token.inside) for token in tokens)
-
-
 def _neighbours(sides: Sides, sizes: list[str]) -> Iterator[tuple[Sides, str]]:
     left, right = sides
     yield from (((left, tokens), words) for tokens, words in _edited(right, sizes))
@@ -117,7 +113,7 @@ def variants(
     """After one edit; or after two, where the first has moved the fault and mended nothing yet."""
     if not error.ill_formed or isinstance(error, DirectiveError):
         return ()
-    if sum(map(_length, sides)) > MAX_TOKENS:
+    if sum(map(length, sides)) > MAX_TOKENS or any(mentions(side, r"\dots") for side in sides):
         return ()
     sizes = sorted({s.name for pair in error.needs or () for d in pair for s in d.free_symbols})
     sizes = [f"{{{size}}}" for size in sizes]

@@ -180,5 +180,9 @@ for _character in map(chr, (0x210E, *range(0x1D400, 0x1D71C))):
     elif _style.startswith(("MATHEMATICAL BOLD SMALL", "MATHEMATICAL BOLD CAPITAL")):
         STANDARD[_character] = rf"\mathbf{{{_letter}}}"
 
+# The wide forms that East Asian keyboards give.
+STANDARD |= {chr(0xFEE0 + ord(c)): c for c in "()[]+-=<>,.;:/|!"}
+COMBINING = {"\u0302": r"\hat", "\u0304": r"\bar", "\u0305": r"\bar", "\u0303": r"\tilde"}
+
 RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0123456789+-n", strict=True)) | {"ᵀ": r"\top"}
 LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₚₜ", "0123456789ijknpt", strict=True))

@@ -16,7 +16,7 @@ from theorycheck.teaching.answers import comments, is_markdown, text_of
 from theorycheck.teaching.exercise import Exercise, ExerciseError, Kind, Passage, Size
 
 _KEYS = ("title", "kind", "given", "hint", "moves", "lemmas", "without", "solution")
-_MACRO = re.compile(r"^[ \t$]*(\\(?:(?:re)?newcommand|DeclareMathOperator|def)\b.*?)[ \t$]*$", re.M)
+_MACRO = re.compile(r"^[ \t$]*(\\(?:(?:re)?newcommand|DeclareMathOperator|def)\b.*[^\s$]).*", re.M)
 _PREAMBLE = re.compile(r"\\documentclass.*?\\begin\{document\}|\\end\{document\}.*", re.DOTALL)
 
 
