@@ -9,12 +9,14 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from theorycheck import latex
 from theorycheck.claims import Display, Step, Unreadable
 from theorycheck.documents import prose
 from theorycheck.documents.project import Project
-from theorycheck.documents.prose import Boundary, Sentence, english, habits
+from theorycheck.documents.prose import Boundary, Sentence, english, habits, surroundings
+from theorycheck.documents.prose.cautions import Misgiving
 from theorycheck.documents.prose.directives import defines_a_name, follow
 from theorycheck.documents.prose.knowledge import Scope
 from theorycheck.documents.scanning import Span
@@ -23,6 +25,8 @@ from theorycheck.latex.respelling import respelled
 from theorycheck.latex.source import Token, Tokens
 
 _VERB = re.compile(r"\s*([A-Za-z]*)")
+NEARBY = 3
+"""How many sentences on either side of a display may be about it."""
 
 Event = tuple[latex.Source, Sentence | Boundary | Span]
 
@@ -64,20 +68,21 @@ def read_project(project: Project, infer: bool) -> Document:
     )
     indices = habits.unusual_indices(formulas)
     events = [(s, event) for s, spans in scanned for event in prose.events(s, spans, indices)]
-    text = _Prose(habits.primes_transpose(formulas), indices)
+    stated = surroundings.conventions(event for _, event in events if isinstance(event, Sentence))
+    text = _Prose(habits.DocumentHabits(habits.primes_transpose(formulas), indices, stated))
     return Document(_Reading(events, text).displays, project.refused)
 
 
 class _Prose:
     """Keeps the knowledge in step with the text."""
 
-    def __init__(self, primes_transpose: bool, indices: frozenset[str]) -> None:
-        self._primes, self._indices = primes_transpose, indices
+    def __init__(self, own: habits.DocumentHabits) -> None:
+        self._habits = own
         self.reset()
 
     def reset(self) -> None:
-        self.knowledge = prose.Knowledge(self._primes)
-        self.displays = prose.Displays(self.knowledge, self._indices)
+        self.knowledge = prose.Knowledge(self._habits.primes_transpose)
+        self.displays = prose.Displays(self.knowledge, self._habits)
         self.lead: Sentence | None = None
         self._theorems = 0
         self._stated = False
@@ -104,10 +109,12 @@ class _Prose:
         prose.absorb(sentence, self.knowledge)
         self.lead = self.lead if trailing else sentence
 
-    def display(self, tokens: Tokens, before: Tokens) -> list[Step | Unreadable]:
+    def display(
+        self, tokens: Tokens, before: Tokens, misgivings: list[Misgiving]
+    ) -> list[Step | Unreadable]:
         lead = self.lead or Sentence("", (), tokens[0].place)
         self.lead = None
-        return self.displays.read(respelled(tokens), lead, respelled(before))
+        return self.displays.read(respelled(tokens), lead, respelled(before), misgivings)
 
 
 class _Reading:
@@ -170,9 +177,13 @@ class _Reading:
         strict = text is None or self._directed or not text.knowledge.entries
         steps = [relation.step(self._context) for relation in relations] if strict else []
         if text is not None and (not strict or self._lacks_directives(found, steps, text)):
+            misgivings = list(surroundings.misgivings(*self._sentences_around(k)))
             self._take_trailing_words(k)
             read = {step.place: step for step in steps if isinstance(step, Step)}
-            steps = [read.get(step.place, step) for step in text.display(tokens, self._before)]
+            steps = [
+                read.get(step.place, step)
+                for step in text.display(tokens, self._before, misgivings)
+            ]
         self._before = relations[-1].right if relations else ()
         self.displays.append(Display(tokens[0].place, tuple(steps), bool(relations)))
 
@@ -184,6 +195,18 @@ class _Reading:
             return bool(unread)
         undeclared = any(step.remedy.startswith("tc:") for step in unread)
         return undeclared or defines_a_name(found, text.knowledge)
+
+    def _sentences_around(self, k: int) -> tuple[list[Sentence], list[Sentence]]:
+        """A few on each side, but for one that leads to the next display."""
+
+        def run(events: list[Event]) -> list[Sentence]:
+            unbroken = takewhile(lambda pair: isinstance(pair[1], Sentence), events)
+            return [event for _, event in unbroken if isinstance(event, Sentence)]
+
+        before = run(self._events[max(0, k - NEARBY) : k][::-1])
+        after = run(following := self._events[k + 1 : k + 1 + NEARBY])
+        leads_on = any(isinstance(event, Span) for _, event in following[len(after) :][:1])
+        return before, after[: len(after) - leads_on]
 
     def _take_trailing_words(self, k: int) -> None:
         """A clause such as "where λ > 0" belongs to the display before it."""

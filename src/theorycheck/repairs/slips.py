@@ -16,7 +16,7 @@ from theorycheck.budget import OutOfBudget, processor_limit
 from theorycheck.claims import Claim, Settings, Suggestion, Variant
 from theorycheck.repairs.edits import is_editable
 from theorycheck.repairs.search import Candidate, Search
-from theorycheck.repairs.sites import is_number, relation_of
+from theorycheck.repairs.sites import is_number, relation_of, sites
 from theorycheck.repairs.triviality import loses_a_name
 
 SECONDS = 10
@@ -32,10 +32,25 @@ def slip(claim: Claim, settings: Settings, numbers_only: bool = False) -> Sugges
 
 
 def _is_slip(candidate: Candidate) -> bool:
-    """An inequality for an equation, or a symbol less, may be a special case that we missed."""
+    """A weaker relation, a term more or a symbol less may be a special case that we missed."""
     old, new = candidate.written, candidate.statement
     same_kind = (relation_of(old).op is T.EQ) == (relation_of(new).op is T.EQ)
-    return same_kind and not candidate.assume and not loses_a_name(new, old)
+    gains_a_term = _summands(new) > _summands(old) and not _is_shifted(old, new)
+    return same_kind and not (candidate.assume or gains_a_term or loses_a_name(new, old))
+
+
+def _summands(statement: T.Term) -> int:
+    return sum(site.term.op in (T.ADD, T.SUB) for site in sites(statement))
+
+
+def _is_shifted(old: T.Term, new: T.Term) -> bool:
+    """Whether the one term that it gains is the number 1, as in `n - 1` or `1 - p`."""
+
+    def ones(statement: T.Term) -> int:
+        summands = (site for site in sites(statement) if site.within in (T.ADD, T.SUB))
+        return sum(T.literal(site.term) == 1 for site in summands)
+
+    return ones(new) > ones(old)
 
 
 def _changes_only_numbers(candidate: Candidate) -> bool:

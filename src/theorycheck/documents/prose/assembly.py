@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from theorycheck import terms as T
@@ -13,6 +13,7 @@ from theorycheck.documents.prose.cautions import Misgiving, Weight
 from theorycheck.documents.prose.formulas import Name, plain_name
 from theorycheck.documents.prose.knowledge import Entry, Knowledge
 from theorycheck.documents.prose.premises import OPEN_SIZE, Premises
+from theorycheck.documents.prose.surroundings import Convention, by_convention
 from theorycheck.documents.prose.usage import Usage
 from theorycheck.latex import Context, ReadError, Source, sizes, tokenize
 from theorycheck.latex.chains import Relation
@@ -44,7 +45,9 @@ class Assembly:
         conditions = (token for condition in relation.conditions for token in condition)
         self.premises = Premises([*relation.left, *relation.right, *conditions], knowledge, usage)
 
-    def result(self, doubts: list[Misgiving]) -> Step | Unreadable:
+    def result(
+        self, doubts: list[Misgiving], conventions: Sequence[Convention]
+    ) -> Step | Unreadable:
         """`doubts` are those that the display's own sentence raises."""
         try:
             claim, context = self._read()
@@ -56,6 +59,7 @@ class Assembly:
         for fact in self.knowledge.facts:
             fact.used |= fact.sure and (fact.owner in entries or fact in self.premises.facts)
         doubts = [*self._doubts(), *doubts, *cautions.doubts(claim, OPEN_SIZE)]
+        doubts += by_convention(claim, conventions)
         arbitrary = {entry.name.text for entry in entries if entry.unconstrained}
         coded = {entry.name.stem for entry in entries if entry.is_coded}
         provisos = (*self._provisos(context, doubts), *cautions.usual(claim, arbitrary, coded))
@@ -189,10 +193,13 @@ class Assembly:
                 weight = Weight.WORDS if doubt.names else Weight.FIRM
                 words = f"{doubt.place} may state a hypothesis that was not understood"
                 yield Misgiving(words, Weight.SOFT if doubt.soft else weight)
+        if knowledge.is_prepared is not None:
+            words = f"{knowledge.is_prepared} may state a hypothesis that was not understood"
+            yield Misgiving(words, Weight.WORDS)
         for fact in premises.dropped:
-            yield Misgiving(f"the hypothesis at {fact.said.place} was not understood")
+            yield Misgiving(f"the hypothesis at {fact.said.place} was not understood", Weight.WORDS)
         for entry in (entry for entry in premises.entries if entry.is_suspect):
-            yield Misgiving(f"the definition of {entry.name.text} may not be the one that is meant")
+            yield Misgiving(f"{entry.name.text} may not have the meaning that it was given")
         for entry in premises.varied:
             yield Misgiving(f"{entry.name.text} was taken as a free variable")
         direct = [*knowledge.reach(premises.names), *premises.invented.values()]

@@ -12,7 +12,7 @@ from theorycheck.documents.prose.conventions import link_to_matrix
 from theorycheck.documents.prose.english import VALUE, Mood
 from theorycheck.documents.prose.formulas import INDICES, ORDERS, Mention, Name, Target, names_in
 from theorycheck.documents.prose.knowledge import Entry, Kind
-from theorycheck.documents.prose.laws import named_law
+from theorycheck.documents.prose.laws import LAW, named_law
 from theorycheck.documents.prose.moments import moments
 from theorycheck.documents.prose.phrases import Expression, Phrase
 from theorycheck.documents.prose.properties import properties
@@ -95,8 +95,26 @@ class Description(Phrase):
         self.entry.introduced |= bool(quantified) or telling.mood is not Mood.SO
         self.is_a_topic = self.entry.kind != "natural"
 
+    def set_aside(self, words: str) -> None:
+        """Words that the rules were not shown, and that may still restrict the symbol."""
+        entry = self.knowledge.find(self.name)
+        if (
+            entry is not None
+            and not self.knowledge.is_determined(entry)
+            and entry.kind != "natural"
+        ):
+            self.telling.doubt([self.name], soft=not E.PINS.search(words))
+            self._keep_random(entry, words)
+
+    def _keep_random(self, entry: Entry, words: str) -> None:
+        """Taken as a constant, the symbol would make its means and variances come out wrong."""
+        if entry.law is None and re.search(
+            rf"⟦l|\b(?:{LAW})(?:ly)?\b(?! equa| func| kern| to )", words
+        ):
+            entry.random = entry.random or "random"
+
     def _of_each(self) -> None:
-        """ "Study i has variance v_i" speaks of the one family that is random."""
+        """For "study i has variance v_i", which speaks of the one family that is random."""
         families = [
             e.name for e in self.knowledge.entries.values() if e.name.is_member and e.random
         ]
@@ -322,6 +340,8 @@ class Description(Phrase):
             return
         if entry.law and not (supposed or telling.is_new(entry) or telling.mood is Mood.LET):
             return
+        if "⟦l" in words and not self.names_something_opaque and "that of" not in words:
+            self._keep_random(entry, words)
         head = re.split(r"\b(?:of|with|on|in|from|for)\b", words)[0]
         fixed = not entry.law and not entry.random
         if self.names_something_opaque and not entry.kind and fixed:

@@ -28,7 +28,7 @@ from theorycheck.documents.prose.formulas import (
     plain_name,
     target,
 )
-from theorycheck.documents.prose.habits import with_usual_index
+from theorycheck.documents.prose.habits import DocumentHabits, with_usual_index
 from theorycheck.documents.prose.knowledge import Entry, Fact, Knowledge, Said, Scope
 from theorycheck.documents.prose.mentions import DEFINING, stacked, take_in, take_in_covariance
 from theorycheck.documents.prose.premises import OPEN_SIZE
@@ -52,14 +52,17 @@ _OPTIMA = (r"\mathrm{argmin}", r"\mathrm{argmax}")
 class Displays:
     """Reads the displays of one document, in order."""
 
-    def __init__(self, knowledge: Knowledge, indices: frozenset[str]) -> None:
-        """`indices` are the document's index letters other than the usual ones."""
-        self._indices = indices
+    def __init__(self, knowledge: Knowledge, habits: DocumentHabits) -> None:
+        self._habits = habits
+        self._misgivings: list[Misgiving] = []
         self.knowledge, self.usage = knowledge, Usage(knowledge)
         self._lead: Sentence
 
-    def read(self, tokens: Tokens, lead: Sentence, before: Tokens) -> list[Step | Unreadable]:
+    def read(
+        self, tokens: Tokens, lead: Sentence, before: Tokens, misgivings: list[Misgiving]
+    ) -> list[Step | Unreadable]:
         """`lead` is the sentence before the display, and `before` the end of the last one."""
+        self._misgivings = misgivings
         self._lead, self.knowledge.topic, self.knowledge.just_defined = lead, [], None
         self.usage.note(tokens)
         last_side = without_punctuation(split(list(flattened(tokens)), "=", ":=")[-1])
@@ -126,7 +129,7 @@ class Displays:
     def _with_usual_index(self, relation: Relation) -> Relation:
         """For the definition of a family."""
         found = target(relation.left)
-        if found is None or found.name.lower not in self._indices:
+        if found is None or found.name.lower not in self._habits.indices:
             return relation
         both = with_usual_index([*relation.left, *relation.right], found.name.lower)
         return replace(relation, left=both[: len(relation.left)], right=both[len(relation.left) :])
@@ -322,12 +325,12 @@ class Displays:
         own = [fact for fact in self._conditions.on(entry) if fact.owner is entry]
         explicit = own and found.name not in names_in(relation.right)
         verdict = self._at_a_glance(relation) if explicit else Verdict.UNREAD
-        if verdict is not Verdict.UNDECIDED or len(own) > 1:
+        if verdict in (Verdict.SUPPORTED, Verdict.UNREAD) or len(own) > 1:
             yield from self._claims([relation])
             if verdict is Verdict.SUPPORTED:
                 self._adopt(found, relation.right, relation)
             return
-        # We cannot solve the equation, but can check that this value does.
+        # The equation may have other roots, or be beyond us. We can check that this value is one.
         self._adopt(found, relation.right, relation)
         left, right = split(tokens_of(own[0].said.text), "=")
         equation = replace(relation, left=left, right=right)
@@ -339,7 +342,8 @@ class Displays:
         habits = Habits(
             knowledge.primes_transpose, tuple(knowledge.norms.items()), knowledge.loewner
         )
-        return Assembly(relation, knowledge, self.usage, habits).result([*doubts])
+        assembly = Assembly(relation, knowledge, self.usage, habits)
+        return assembly.result([*doubts, *self._misgivings], self._habits.conventions)
 
     def _seems_true(self, relation: Relation) -> bool:
         return self._at_a_glance(relation) is Verdict.SUPPORTED

@@ -51,8 +51,12 @@ def give_law(telling: Telling, name: Name, law: str, settled: bool = False) -> N
         telling.sizes(counted[1] or counted[2])
     if name.lower and any(parameter.is_member for parameter in parameters):
         _standardise(telling, entry, name, law)
-    if doubtful:
+    if re.search(r"\b(?:truncated|censored|folded|complex)\b", telling.sentence.words):
+        entry.opaque = place
+    elif doubtful and re.search("Exp|Gamma", law):
         telling.doubt([name])
+    else:
+        entry.is_suspect = doubtful
 
 
 def _keeps(old: Entry | None, telling: Telling) -> bool:
@@ -115,6 +119,8 @@ def _in_our_convention(law: str, words: str) -> tuple[str, bool]:
         if re.search(r"\bscale\b" + r"|\b(?:with|the) mean\b" * ("Exp" in law), words):
             return rf"{found[1]}\frac{{1}}{{{found[2]}}})", False
         return law, found[2] != "1"
+    if "Lap" in law and re.search("standard deviation|variance", words):
+        return law, True
     if found and re.match(r"\S*N\}?\([^^]*$", law):
         other = re.search("standard deviation|precision", words) or found[2] == r"\sigma"
         return law, bool(other) and found[2] != "1"

@@ -88,6 +88,12 @@ RELEASES = words(
     r"no longer|drop(?:ping)? the|without (?:assuming|the assumption|requiring)|in general"
     r"|not assume|relax(?:ing)?|not necessarily|need not|even (?:if|when)"
 )
+DISOWNS = words(
+    r"""(?:we|but) (?:we )?(?:do not|don't|cannot|can't)(?=[ .]*$)|would be (?:\w+ )?to assume
+    |wrongly|(?:previous|prior|earlier) work|^with probability(?! one,| 1)
+    |with probability ⟦\w+⟧,? and an?"""
+)
+"""A sentence in which the author reports a hypothesis, and does not make it."""
 NEGATION = words(r"not|never|cannot|no longer|neither|nor|without|fails?|\w+n't|either|or|than")
 
 PINS = words(
@@ -97,10 +103,11 @@ PINS = words(
     |unit(?= [a-z]| *;)(?! (?:and|or|is|of|in)\b)
     |(?<!all )zero|vanish\w+|sums? to|adds? up|simplex
     |(?:un)?correlated|jointly|gaussian|normal(?:ly)?(?! equa)|uniform(?:ly)?
-    |distributed|drawn|sampled|equal
+    |⟦l\d+⟧|distributed|drawn|sampled|equal
     |same size|binary|one hot|commut\w+|satisf\w+|solves?|chosen|unbiased|homoscedastic|ones|span\w*
     |null|perpendicular|parallel|proportional|permutation|rotation|balanced|exchangeable|copy
-    |copies|conjugate|basis(?! func)|constraints?|eigenve\w+|eigenbasis|(?:less|smaller|larger) by"""
+    |copies|conjugate|basis(?! func)|constraints?|eigenve\w+|eigenbasis
+    |(?:less|smaller|larger) by"""
 )
 """Words that may tie a symbol down by an equation."""
 RANGES = words(
@@ -174,7 +181,6 @@ SPECIALISES = words(
     |^(?:for|in|with) (?:an?|this|that|such) [a-z ,]*$(?<!way)(?<!one,)"""
 )
 """A lead that picks particular values of the symbols, and does not say which."""
-CHANGES_ALL = words(r"base (?:2|two|10|ten|⟦e\d+⟧)|in bits|numerator layout|vectors are rows")
 CODED = words("labels?|indicators?|signs?|class(?:es)?|coded?|encod\\w+")
 DEFINES = words(
     r"defin\w+|denot\w+|let|write(?! (?:this|it|the))|call\w*|put|introduc\w+|consider|take"

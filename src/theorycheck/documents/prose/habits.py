@@ -3,11 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from theorycheck.documents.prose.formulas import INDICES
 from theorycheck.latex.groups import mentions
 from theorycheck.latex.respelling import renamed
 from theorycheck.latex.source import Tokens
+
+if TYPE_CHECKING:
+    from theorycheck.documents.prose.surroundings import Convention
+
+
+class DocumentHabits(NamedTuple):
+    primes_transpose: bool
+    indices: frozenset[str]
+    conventions: Sequence[Convention]
+
 
 _PRIME_AS_TRANSPOSE = re.compile(
     r"(?:[A-Z]\}?(?:_\{?\w\}?)?|\))(?:'|\^\{?\\prime\}?) ?(?:[A-Za-z]\b|\\[A-Za-z]+)"

@@ -73,7 +73,7 @@ class Entry:
     is_coded: bool = False
     """Whether it is called a label or the like, and so may have just two values."""
     is_suspect: bool = False
-    """Whether its definition is a display that seems false, or may have replaced another."""
+    """Whether its definition or its law may not be the one that the author means."""
     is_solved: bool = False
     """Whether its definition is the solution of an equation in the text."""
     is_independent: bool = False
@@ -163,6 +163,8 @@ class Knowledge:
         """Jointly Gaussian symbols, with their means, whose covariance is still to come."""
         self.just_defined: tuple[Name, bool] | None = None
         """The name that the last display defined, and whether it did so within an assumption."""
+        self.is_prepared: Place | None = None
+        """Where the text says that its data are centred or the like, before any has a symbol."""
         self.topic: list[Name] = []
         """What the last sentence was about."""
         self.unfamiliar: Place | None = None

@@ -7,8 +7,10 @@ import re
 from theorycheck.documents.prose import moments
 from theorycheck.documents.prose.distributions import Gaussian, give_joint_law, give_law
 from theorycheck.documents.prose.english import QUANTITY, VALUE
+from theorycheck.documents.prose.formulas import Name, Target
 from theorycheck.documents.prose.phrases import Phrase
 from theorycheck.documents.prose.properties import takes_signs
+from theorycheck.latex.respelling import tokens_of
 
 _LAWS = {
     "normal": r"\mathcal{N}",
@@ -41,6 +43,8 @@ def named_law(phrase: Phrase) -> None:
     if re.search(r"\b(?:jointly|bivariate|correlation)\b", phrase.words):
         _jointly_gaussian(phrase)
         return
+    if _has_two_values(phrase):
+        return
     law = _take_law(phrase)
     if law is None:
         return
@@ -54,6 +58,21 @@ def named_law(phrase: Phrase) -> None:
     if phrase.name.is_member and not alike:
         phrase.telling.doubt([phrase.name])
     give_law(phrase.telling, phrase.name, law, settled=_is_settled(phrase))
+
+
+def _has_two_values(phrase: Phrase) -> bool:
+    """It is the second value, plus the gap times a Bernoulli variable."""
+    found = not phrase.name.is_member and phrase.take(
+        rf"(?:equal to|equals|is|be|takes? the value) ({QUANTITY}) with probability ({QUANTITY}),? "
+        rf"and (?:to )?({QUANTITY}) (?:otherwise|with probability {QUANTITY})"
+    )
+    if found:
+        first, chance, second = map(phrase.parameter, found.groups())
+        coin = Name(rf"\breve{{{phrase.name.letter}}}")
+        give_law(phrase.telling, coin, rf"\mathrm{{Bernoulli}}({chance})", settled=True)
+        body = rf"{second} + ({first} - ({second})) \cdot {coin.text}"
+        phrase.telling.define(Target(phrase.name), tokens_of(body), phrase.place)
+    return bool(found)
 
 
 def _is_settled(phrase: Phrase) -> bool:
@@ -96,7 +115,7 @@ def _has_fair_signs(phrase: Phrase, fair: str) -> bool:
 
 def _by_parameters(phrase: Phrase, which: str) -> str | None:
     def take(words: str) -> str | None:
-        found = phrase.take(rf"(?:common |the same )?(?:{words})(?: parameter)? ({QUANTITY})")
+        found = phrase.take(rf"(?:common |the same )?(?:{words})s?(?: parameters?)? ({QUANTITY})")
         return found and phrase.parameter(found[1])
 
     law = _LAWS[which]
@@ -113,7 +132,7 @@ def _by_parameters(phrase: Phrase, which: str) -> str | None:
         values = [*shape, rf"\frac{{1}}{{{scale}}}" if scale else take("rate")]
         if None not in values:
             return f"{law}({', '.join(map(str, values))})"
-    kinds = "parameters?|probability|rate" + "|mean" * (which in ("bernoulli", "poisson"))
+    kinds = "parameters?|probability|rates?" + "|means?" * (which in ("bernoulli", "poisson"))
     phrase.take(r"(?:equals?|is|equal to) (?:1|one)(?= with [a-z ]*probability)")
     if found := phrase.take(rf"(?:success )?(?:{kinds}) ({VALUE})(?: and ({VALUE}))?"):
         return f"{law}({', '.join(phrase.value(mark) for mark in found.groups() if mark)})"

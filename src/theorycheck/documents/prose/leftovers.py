@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from theorycheck.documents.prose import english as E
+from theorycheck.documents.prose import surroundings
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.formulas import names_in
 from theorycheck.documents.prose.knowledge import Knowledge, Scope
@@ -24,8 +25,12 @@ def weigh_sentence(sentence: Sentence, knowledge: Knowledge, rest: str, describe
     words = _WORD.findall(PLACEHOLDER.sub("", f"{rest} {described}"))
     if not all(E.HARMLESS.fullmatch(word) or E.CONNECTIVES.fullmatch(word) for word in words):
         knowledge.unfamiliar = sentence.place
-    if E.CHANGES_ALL.search(sentence.words):
-        knowledge.doubt((), sentence.place, Scope.DOCUMENT)
+    if surroundings.changes_a_meaning(sentence):
+        knowledge.doubt((), sentence.place, Scope.SECTION)
+    elif surroundings.prepares_the_data(sentence):
+        entries = knowledge.entries.values()
+        free = [entry.name for entry in entries if entry.is_free and entry.kind != "natural"]
+        knowledge.doubt(free, sentence.place, Scope.DOCUMENT)
     if _DEPENDENCE.search(f"{rest} {described}"):
         _doubt_independence(sentence, knowledge)
     found = [word for word in _WORD.finditer(rest) if _may_restrict(word, rest, sentence)]
@@ -40,6 +45,7 @@ def weigh_sentence(sentence: Sentence, knowledge: Knowledge, rest: str, describe
         names = [entry.name for entry in data if entry.kind not in ("natural", "scalar")]
         names = names or [entry.name for entry in entries if entry.is_free and not entry.law]
         if not names and E.mood_at(sentence.words, found[0].start()) is Mood.PLAIN:
+            knowledge.is_prepared = knowledge.is_prepared or sentence.place
             return
     scope = telling.scope if names else min(telling.scope, Scope.SECTION)
     firm = any(
@@ -54,13 +60,6 @@ def _doubt_independence(sentence: Sentence, knowledge: Knowledge) -> None:
     entries = [entry for name in names if (entry := knowledge.find(name))]
     for entry in (entry for entry in entries if entry.law is not None):
         entry.opaque = sentence.place
-    drawn = [entry.name for entry in knowledge.entries.values() if entry.law or entry.random]
-    if (
-        drawn
-        and not entries
-        and re.search(r"\b(?:are|be) (?:\w+ )?(?:joint|correl|dep)", sentence.words)
-    ):
-        knowledge.doubt(drawn, sentence.place, Scope.SECTION)
 
 
 def _may_restrict(word: re.Match[str], rest: str, sentence: Sentence) -> bool:

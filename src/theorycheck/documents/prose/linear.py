@@ -5,6 +5,9 @@ A formula is easier to reason with than a hypothesis, and is random if its parts
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 from theorycheck import terms as T
 
 
@@ -22,7 +25,12 @@ def solution(equation: T.Term, name: str) -> T.Term | None:
         slope, offset = _parts(difference, unknown)
         if slope is None or offset is None or difference.shape != unknown.shape:
             return None
-        return -offset / slope if slope.is_scalar else -(T.INVERSE(slope) * offset)
+        if slope.op is T.NEG:
+            slope, offset = _negated(slope), _negated(offset)
+        offset = _negated(offset)
+        if _is_one(slope):
+            return offset
+        return offset / slope if slope.is_scalar else T.INVERSE(slope) * offset
     except (_NotLinear, T.TermError):
         return None
 
@@ -40,22 +48,42 @@ def _parts(term: T.Term, x: T.Term) -> Parts:
     if op is T.NAMED:
         return _parts(args[0], x)
     if op is T.NEG:
-        return _scaled(T.as_term(-1), _parts(args[0], x))
+        return _each(_negated, _parts(args[0], x))
     if op in (T.ADD, T.SUB):
         (a, b), second = _parts(args[0], x), _parts(args[1], x)
-        c, d = second if op is T.ADD else _scaled(T.as_term(-1), second)
+        c, d = second if op is T.ADD else _each(_negated, second)
         return _sum(a, c), _sum(b, d)
     if op is T.MUL and x not in args[0].free:
-        return _scaled(args[0], _parts(args[1], x))
+        return _each(partial(_times, args[0]), _parts(args[1], x))
     if op in (T.MUL, T.DIV) and x not in args[1].free and args[1].is_scalar:
-        return _scaled(args[1] if op is T.MUL else 1 / args[1], _parts(args[0], x))
+        factor = args[1] if op is T.MUL else 1 / args[1]
+        return _each(partial(_times, factor), _parts(args[0], x))
     raise _NotLinear
 
 
-def _scaled(factor: T.Term, parts: Parts) -> Parts:
-    a, b = (None if part is None else factor * part for part in parts)
+def _each(change: Callable[[T.Term], T.Term], parts: Parts) -> Parts:
+    a, b = (None if part is None else change(part) for part in parts)
     return a, b
 
 
+# The solution is shown to the author, so these leave out factors of one and double signs.
+
+
+def _is_one(term: T.Term) -> bool:
+    return term.op is T.IDENTITY or T.literal(term) == 1
+
+
+def _negated(term: T.Term) -> T.Term:
+    return term.args[0] if term.op is T.NEG else T.NEG(term)
+
+
+def _times(factor: T.Term, term: T.Term) -> T.Term:
+    if term.op is T.NEG:
+        return _negated(_times(factor, term.args[0]))
+    return factor if _is_one(term) and factor.shape.cols == term.shape.cols else factor * term
+
+
 def _sum(a: T.Term | None, b: T.Term | None) -> T.Term | None:
-    return a if b is None else b if a is None else a + b
+    if a is None or b is None:
+        return b if a is None else a
+    return a - b.args[0] if b.op is T.NEG else a + b

@@ -51,7 +51,7 @@ _BOUNDARY = re.compile(
     r"(?P<section>\\(?:(?:sub)*section|chapter)\*?\s*(?:\{(?:[^{}]|\{[^{}]*\})*\})?"
     rf"|^\#+[ \t][^\n]*|\\begin\{{(?:{_TASKS})\*?\}}|\\question\b"
     rf"|(?:^|\\text(?:bf|it|sc)\{{|\\bf\s+|\*\*)(?:{_TASKS})[ ~]*\d+[.:]?)"
-    rf"|(?P<theorem>\\begin\{{(?:{_THEOREMS})\*?\}}(?:\[[^\]]*\])?"
+    rf"|(?P<theorem>^\*\*(?:{_THEOREMS})\b[^*\n]*\*\*|\\begin\{{(?:{_THEOREMS})\*?\}}(?:\[[^\]]*\])?"
     rf"|^:::+[ \t]*\{{\#(?:{_THEOREMS})-[^\n]*(?:\s*^\#[^\n]*)?)"
     rf"|(?P<end>\\end\{{(?:{_THEOREMS})\*?\}}|^:::+[ \t]*$)"
     r"|(?P<proof>\\begin\{proof\}(?:\[[^\]]*\])?|^:::+[ \t]*\{?\.?proof[^\n]*)"

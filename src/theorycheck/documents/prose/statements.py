@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 
 from theorycheck.documents.prose import english as E
+from theorycheck.documents.prose.bearing import sorted_by_bearing
 from theorycheck.documents.prose.descriptions import Description, describe_expression
 from theorycheck.documents.prose.english import Mood
-from theorycheck.documents.prose.formulas import Mention, Name, names_in
+from theorycheck.documents.prose.formulas import Mention, Name
 from theorycheck.documents.prose.knowledge import Knowledge
 from theorycheck.documents.prose.laws import LAW
 from theorycheck.documents.prose.leftovers import weigh_sentence
 from theorycheck.documents.prose.mentions import take_in
 from theorycheck.documents.prose.references import reworded
+from theorycheck.documents.prose.retractions import retract
 from theorycheck.documents.prose.sentences import PLACEHOLDER, Sentence
 from theorycheck.documents.prose.telling import Telling
 from theorycheck.latex.respelling import written
@@ -30,7 +32,7 @@ _LINK = re.compile(
     r"|,? (?=(?:for|as|from) (?:an?|the) |as (?:random|fixed|⟦e)|that of |with [a-z⟦]|of |whose "
     rf"|(?:in|from) ⟦[vl]|iid |independent\b|(?:each |all )?⟦l"
     rf"|(?:{LAW}|standard)\b)| ?: "
-    r"|(?P<gapped> (?=(?:an?|the|its|their) ))"
+    r"|(?P<gapped> (?=(?:an?|another|the|its|their) ))"
     r"|(?P<apposed>, (?=(?:an?|the) (?:[a-z]+ |⟦s\d+⟧ ){0,8}[a-z]+(?:,|$| with)))"
     rf"| (?=\([a-z])|,? (?=(?:still )?{E.RESTRICTS.pattern}|(?:still )?(?:fixed|real|arbitrary)\b)"
 )
@@ -71,7 +73,6 @@ _STEADY_GRADIENT = re.compile(
     rf"(⟦e\d+⟧) (?:is|be) (?:({E.VALUE})[- ]lipschitz"
     rf"|lipschitz(?: continuous)? with \w+ ({E.VALUE}))"
 )
-_RELEASED = {"independen": r"\perp", "symmetr": r"^\top", "definite": r"\succ", "rank": "rank"}
 _OWNED = re.compile(
     r"(?:the |all |each )*(?P<part>entries|entry|elements|components|coordinates|rows|columns"
     r"|eigenvalues) of $"
@@ -91,10 +92,7 @@ def absorb(sentence: Sentence, knowledge: Knowledge) -> None:
     sentence = reworded(sentence, knowledge)
     text = sentence.words
     _note_conventions(sentence, knowledge)
-    if re.search(r"\b(?:general|always)\b", text):
-        knowledge.generalise(None)
-    if E.RELEASES.search(text):
-        _release(sentence, knowledge)
+    retract(sentence, knowledge)
     reading = _Reading(sentence, knowledge)
     groups = {_last(group): group for group in _SUBJECTS.finditer(text)}
     for mark in PLACEHOLDER.finditer(text):
@@ -109,7 +107,10 @@ def absorb(sentence: Sentence, knowledge: Knowledge) -> None:
             smooth = rf"\text{{ is }} {written(constant.sides[0])} \text{{-smooth}}"
             Telling(knowledge, sentence, found.start()).state(f"{function[1]} {smooth}")
             reading.used(*found.span())
-    knowledge.topic = list(dict.fromkeys(reading.subjects))
+    # After "consider its Gram matrix", a pronoun may mean a thing that has no symbol.
+    tail = text.rpartition("⟧")[2]
+    rival = re.search(r"\b(?:and|,) (?:consider|take|form|let) (?:its|the|their)\b", tail)
+    knowledge.topic = [] if rival else list(dict.fromkeys(reading.subjects))
     weigh_sentence(sentence, knowledge, reading.rest, " ".join(reading.left_over))
 
 
@@ -162,11 +163,15 @@ class _Reading:
         for k, (member, mention) in enumerate(zip(members, mentions, strict=True)):
             own = before if k == 0 or (before.endswith("s ") and (shared or not after)) else ""
             words = " ; ".join(filter(None, (own, member[2], after * (mention in subjects))))
+            words, others = sorted_by_bearing(words)
+            self.left_over.append(others)
             if mention.code == "e":
                 self.left_over.append(describe_expression(telling, mention, words))
             for found in mention.targets:
                 description = Description(telling, found, mention, words, together)
                 description.apply()
+                if E.RESTRICTS.search(others) or re.search(rf"{LAW}|independent|⟦l", others):
+                    description.set_aside(others)
                 self.left_over.append(description.words.removeprefix(before * is_value))
                 self.subjects += [found.name] * (not is_value and description.is_a_topic)
         self.used(start, group.start())
@@ -221,26 +226,6 @@ class _Reading:
         stop = _END.search(text, link.end() if link else begin)
         end = stop.start() if stop else len(text)
         return text[begin:end], end
-
-
-def _release(sentence: Sentence, knowledge: Knowledge) -> None:
-    """After "we no longer assume ...", a hypothesis that it names is gone, and others may be."""
-    names = [name for mention in sentence.mentions for name in names_in(mention.tokens)]
-    subjects = {entry for name in names if (entry := knowledge.find(name))}
-    signs = [sign for word, sign in _RELEASED.items() if word in sentence.words]
-    cue = "no longer|drop|relax" + "|assum" * bool(signs)
-    if not subjects and not re.search(cue, sentence.words):
-        return
-    for fact in [fact for fact in knowledge.facts if not fact.by_directive]:
-        about = [e for e in map(knowledge.find, fact.said.names) if e and e.kind != "natural"]
-        if subjects.isdisjoint(about) if subjects else all(e.kind == "scalar" for e in about):
-            continue
-        if any(sign in fact.said.text for sign in signs):
-            knowledge.facts.remove(fact)
-            for entry in about:
-                entry.unconstrained = True
-        elif not signs or r"\succ" in fact.said.text:
-            fact.sure = False
 
 
 def _note_conventions(sentence: Sentence, knowledge: Knowledge) -> None:

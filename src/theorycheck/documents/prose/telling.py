@@ -34,7 +34,7 @@ class Telling:
         self.before = text[:position]
         clause = re.split(r"[,;:]|\b(?:and|let|where|with)\b", self.before)[-1]
         alternative = re.match(r"⟦\w+⟧,? or\b", text[position:])
-        self.negated = bool(E.NEGATION.search(clause) or alternative)
+        self.negated = bool(E.NEGATION.search(clause) or alternative or E.DISOWNS.search(text))
 
     @classmethod
     def after(cls, lead: Sentence, knowledge: Knowledge, mood: Mood, place: Place) -> Telling:
