@@ -33,7 +33,11 @@ STUDENTISED = N**0.5 * (UNIFORMS.mean(axis=1) - 1 / 2) / UNIFORMS.std(axis=1)
 DESIGN, TEACHER = RNG.normal(size=(3 * N, N)), RNG.normal(size=N)
 HEBB = DESIGN.T @ np.sign(DESIGN @ TEACHER)
 FIT = np.linalg.solve(DESIGN.T @ DESIGN, HEBB)
-MAXIMA = -special.ndtri(RNG.exponential(size=100_000) / 1e200)
+POINTS = GAUSSIANS.reshape(-1, N)
+TEACHERS = np.random.default_rng(1).normal(size=(N, 20))
+FITS = np.linalg.lstsq(DESIGN, np.sign(DESIGN @ TEACHERS))[0]
+LEAST = RNG.exponential(size=100_000) / 1e200
+MAXIMA = -special.ndtri(LEAST)
 
 
 def cosine(a, b):
@@ -92,6 +96,23 @@ def limit_of(body):
         (r"E[\|g\|_\infty^2] / \log n", (MAXIMA**2).mean() / np.log(1e200)),
         (r"n^3 Pr(V > n)", N**3 * special.stdtr(3, -N)),
         (r"Pr(\max_i c_i \le n^{1/3})", special.stdtr(3, 1000) ** 1e9),
+        (
+            r"Pr(SUM C_{i1} + \|C_{:2}\|_2 (SUM C_{i2}) / \sqrt{n} \le \sqrt{n} / 2)",
+            np.mean(2 * CENTRED + 2 * CENTRED[::-1] / 3**0.5 <= 1 / 2),
+        ),
+        (
+            r"Pr(SUM i (u_i - 1 / 2) \le n^{3/2} / 9)",
+            np.mean((UNIFORMS - 1 / 2) @ np.arange(N) <= N**1.5 / 9),
+        ),
+        (
+            r"(E[\max_i g_i^2] - 2 \log n + \log \log n) + 9",
+            (special.ndtri(LEAST / 2) ** 2).mean() - 2 * np.log(1e200) + np.log(np.log(1e200)) + 9,
+        ),
+        (r"E[\|Q\|_F^2 / (n \|Q\|_2^2)]", (SQUARE**2).mean() / SQUARE[0] ** 2),
+        (r"E[v' g / (\|v\|_2 \|g\|_2)]", cosine(HEBB, TEACHER)),
+        (r"Pr((h' f) (h' g) < 0)", np.mean((POINTS @ FITS) * (POINTS @ TEACHERS) < 0)),
+        (r"Pr(k \le n)^{1/n}", special.pdtr(2000, 4000) ** (1 / 2000)),
+        (r"n Var(\log \frac{B + 1}{n - B + 1})", 1 / (1 / 3 * 2 / 3)),
         (r"E[\|f\|_2^2]", FIT @ FIT),
         (r"E[\sin(f' g / (\|f\|_2 \|g\|_2))]", np.sin(cosine(FIT, TEACHER))),
         (r"E[\arccos(v' g / (\|v\|_2 \|g\|_2))]", np.arccos(cosine(HEBB, TEACHER))),
@@ -107,11 +128,11 @@ def test_a_limit_is_near_its_value_at_a_large_size(body, value):
     [
         r"E[\sigma_{\max}(Q) / \sigma_{\min}(Q)] / n",
         r"E[tr((Q' Q + I_n)^{-1})] / \sqrt{n}",
-        r"Pr(SUM C_{i1} + \sqrt{SUM C_{i2}^2} (SUM C_{i2}) / \sqrt{n} \le \sqrt{n})",
         r"E[|SUM c_i|^{7/2}] / n^{7/4}",
         r"E[\exp(SUM c_i / n)]",
         r"E[n / (SUM u_i - n / 4)]",
-        r"E[n / (B + e^{-n^2})]",
+        r"E[n / (n - B + e^{-n^2})]",
+        r"Pr(SUM 2^i (u_i - 1 / 2) \le 2^n / 9)",
         r"E[\exp((SUM u_i - n / 2)^2 / n)]",
         r"E[\|X + \mathbf{1}_m \mathbf{1}_n'\|_2] / n",
         r"E[\lfloor k / n \rfloor]",

@@ -107,6 +107,17 @@ def test_a_rare_atom_far_out_refutes(statement, assumed):
     assert check_claim(claim, Settings()).verdict is Verdict.REFUTED
 
 
+@pytest.mark.parametrize(
+    ("statement", "context"),
+    [
+        (r"Pr(u \le x)^n = (x / c)^n", r"n \in NN; c, x > 0; u ~ Uniform(0, c) || x < c"),
+        (r"\sum_{k=0}^\infty r^k = \frac{1}{1 - r}", r"r \in (-1, 1)"),
+    ],
+)
+def test_a_closed_form_leaves_no_condition_that_cannot_be_checked(statement, context):
+    assert check_claim(read(statement, context), Settings()).verdict is Verdict.PROVED
+
+
 def test_a_deep_theorem_is_listed_as_given():
     claim = read(
         r"E[\sigma_{\max}(X)] \le \sqrt{n} + \sqrt{p}",

@@ -48,6 +48,7 @@ def _restated(claim: Claim, statement: Term, budget: Budget, *needs: Term) -> Cl
     if statement is claim.statement:
         return claim
     lost = [c for c in conditions(claim.statement) if c not in conditions(statement)]
+    lost = [without_averages(c, claim.hypotheses, budget).term for c in lost]
     # No instance can be checked against a condition on every term of a series.
     if endless := [c for c in lost if c.op is T.FOR_ALL and T.INFINITY in T.subterms(c)]:
         algebra = Algebra(budget)

@@ -2,6 +2,9 @@
 
 A partial function has an unknown real value outside its domain, so callers state domain
 conditions as facts. Every method may fail to find a proof; none claims one that it does not have.
+
+`signs` answers small questions quickly, and `decide` searches for a proof with the methods in
+`polynomial`, `calculus` and `limits`.
 """
 
 from theorycheck.scalars.calculus.integrals import closed_integral

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from theorycheck.rigorous import matrices, numbers
 from theorycheck.rigorous.numbers import ONE, ZERO, Number
@@ -18,6 +18,8 @@ from theorycheck.terms import laws, shapes
 from theorycheck.terms.functions import PHI
 from theorycheck.terms.node import Kind, Operator, Shape, Term, TermError
 
+# With large shapes Arb integrates numerically, which takes minutes at a thousand bits.
+MAX_BITS = 256
 # Above this many trials, a binomial tail is a ball and no longer a rational.
 MAX_EXACT_TRIALS = 400
 
@@ -80,8 +82,9 @@ def _gamma_floats(special: Any, upper: bool, x: Any, k: Any, rate: Any) -> np.nd
 def _gamma(upper: bool, x: Number, k: Number, rate: Number) -> Number:
     if numbers.sign(x) <= 0:
         return _certain(upper, below=False)
-    point = arb(x * rate)
-    return (point.gamma_upper if upper else point.gamma_lower)(arb(k), regularized=1)
+    with ctx.workprec(min(ctx.prec, MAX_BITS)):
+        point = arb(x * rate)
+        return (point.gamma_upper if upper else point.gamma_lower)(arb(k), regularized=1)
 
 
 def _beta_floats(special: Any, upper: bool, x: Any, a: Any, b: Any) -> np.ndarray:
@@ -92,12 +95,13 @@ def _beta_floats(special: Any, upper: bool, x: Any, a: Any, b: Any) -> np.ndarra
 def _beta(upper: bool, x: Number, a: Number, b: Number) -> Number:
     if numbers.sign(x) <= 0 or numbers.sign(x - 1) >= 0:
         return _certain(upper, below=numbers.sign(x) > 0)
-    if x * (a + b) > a:
-        # Arb's series loses its accuracy beyond the mean, where the other tail is the small one.
-        small = arb(1 - x).beta_lower(arb(b), arb(a), regularized=1)
-        return small if upper else 1 - small
-    small = arb(x).beta_lower(arb(a), arb(b), regularized=1)
-    return 1 - small if upper else small
+    with ctx.workprec(min(ctx.prec, MAX_BITS)):
+        if x * (a + b) > a:
+            # Its series loses its accuracy beyond the mean, where the other tail is the small one.
+            small = arb(1 - x).beta_lower(arb(b), arb(a), regularized=1)
+            return small if upper else 1 - small
+        small = arb(x).beta_lower(arb(a), arb(b), regularized=1)
+        return 1 - small if upper else small
 
 
 def _binomial_floats(special: Any, upper: bool, x: Any, n: Any, q: Any) -> np.ndarray:

@@ -24,6 +24,7 @@ from theorycheck.algebra.probability.setting import (
     is_gaussian,
 )
 from theorycheck.algebra.probability.wishart import wishart
+from theorycheck.algebra.statements import assume
 from theorycheck.algebra.words import reversed_word
 from theorycheck.terms import Term
 
@@ -74,6 +75,12 @@ class Labels(NamedTuple):
         if not algebra.is_positive(length if spread is None else algebra.scalar(T.TRACE(spread))):
             raise Stuck
         return length
+
+    def assume_nonzero(self, setting: Setting) -> None:
+        """The teacher and the fits are almost surely not zero."""
+        self._length(setting)
+        vectors = [self.teacher, *(fit.vector for fit in self._fits(setting))]
+        assume(setting.algebra, [v.T * v > 0 for v in vectors])
 
     def _read(self, setting: Setting, atom: Atom) -> tuple[Fit, sp.Expr | None]:
         """The fit that an atom squares, or takes a product with; then that product for w/‖w‖."""

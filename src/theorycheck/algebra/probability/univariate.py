@@ -64,8 +64,12 @@ def _is_worth_trying(h: sp.Expr, law: Law) -> bool:
     is_elementary = law.family in (T.NORMAL, T.LAPLACE) or all(
         p in range(5) for p in law.parameters
     )
-    if law.is_discrete or not is_elementary:
-        return law.is_discrete and not h.has(sp.Piecewise, sp.Abs, sp.Max, sp.Min, sp.sin, sp.cos)
+    if law.is_discrete:
+        curves = h.atoms(sp.Function, sp.Max, sp.Min) - h.atoms(sp.exp, sp.factorial, sp.binomial)
+        curves |= {power.base for power in h.atoms(sp.Pow) if power.exp not in range(25)}
+        return not any(curve.has(w) for curve in curves)
+    if not is_elementary:
+        return False
     hard = [*h.atoms(sp.tanh, sp.atan, sp.log, sp.erf)]
     hard += [power for power in h.atoms(sp.Pow) if not (power.exp.is_Integer and power.exp > 0)]
     highest = 2 if law.family is T.NORMAL else -1 if law.family is T.STUDENT else 1

@@ -6,11 +6,14 @@ theorem shows to tend to zero. The limit is that of the main terms, if no error 
 
 from __future__ import annotations
 
+from itertools import combinations
+
 import sympy as sp
 
 from theorycheck import terms as T
 from theorycheck.algebra import sums
 from theorycheck.algebra.names import Atom
+from theorycheck.algebra.normal import Algebra
 from theorycheck.algebra.probability import labels
 from theorycheck.algebra.probability.domains import enter
 from theorycheck.algebra.probability.limits import chances, extremes, sizes, spectra
@@ -51,10 +54,13 @@ def _limit(growing: Growing, body: Term) -> sp.Expr:
         raise Stuck  # an ordinary limit
     estimates = {}
     for atom in atoms:
-        logarithm = sp.log(atom.symbol)
-        is_log_tail = atom.term.op in (T.CDF, T.SURVIVAL) and e.has(logarithm)
-        if is_log_tail and (far := averager.attempt(chances.of_log_tail, growing, atom.term)):
-            estimates[logarithm] = far
+        is_tail = atom.term.op in (T.CDF, T.SURVIVAL)
+        roots = [p for p in e.atoms(sp.Pow) if p.base == atom.symbol and p.exp.has(growing.n)]
+        if is_tail and (roots or e.has(sp.log(atom.symbol))):
+            far = averager.attempt(chances.of_log_tail, growing, atom.term)
+            if far is not None:
+                estimates[sp.log(atom.symbol)] = far
+                estimates |= {root: sp.exp(root.exp * far) for root in roots}
         if e.xreplace(estimates).has(atom.symbol):
             estimates[atom.symbol] = _estimate(growing, atom)
     return growing.limit_with_errors(e.xreplace(estimates))
@@ -65,9 +71,11 @@ def _estimate(growing: Growing, atom: Atom) -> sp.Expr:
     if term.op in (T.CDF, T.SURVIVAL):
         return chances.of_tail(growing, term)
     if term.op is T.PROBABILITY:
-        return chances.of_event(growing, _entered(growing, term.args[0])) + growing.error()
+        return chances.of_event(growing, _entered(growing, term.args[0]))
     if term.op in (T.MEAN, T.VARIANCE):
-        e = algebra.scalar(_entered(growing, term.args[0]))
+        body = _entered(growing, term.args[0])
+        e = algebra.scalar(body)
+        growing.bounded |= {e, e**2} if _is_cosine(algebra, body) else set()
         mean = _of_mean(growing, e)
         return mean if term.op is T.MEAN else _of_mean(growing, e**2) - mean**2
     if atom.kind == "trace" and term.args[0].op is T.MEAN:
@@ -82,11 +90,18 @@ def _entered(growing: Growing, body: Term) -> Term:
     found = labels.find(growing.averager, body)
     if found is None:
         return body
-    # Only the design is entered: that a norm is not zero follows from the limit that it has.
     if enter(growing.averager, T.PSEUDO_INVERSE(found.design)):
         raise Stuck
+    found.assume_nonzero(growing.averager)
     growing.labels.append(found)
     return found.hidden_in(body)
+
+
+def _is_cosine(algebra: Algebra, body: Term) -> bool:
+    vectors = [term.args[0] for term in T.subterms(body) if term.op is T.L2]
+    pairs = ((a, b) for a, b in combinations(vectors, 2) if a.shape == b.shape)
+    cosines = (algebra.scalar(T.INNER(a, b) / (T.L2(a) * T.L2(b))) for a, b in pairs)
+    return algebra.scalar(body) in cosines
 
 
 def _of_mean(growing: Growing, e: sp.Expr) -> sp.Expr:

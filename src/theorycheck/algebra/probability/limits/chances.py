@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import sympy as sp
@@ -11,6 +12,7 @@ from theorycheck import terms as T
 from theorycheck.algebra.journey import LIMIT_UNITS
 from theorycheck.algebra.probability import events, recognition
 from theorycheck.algebra.probability.laws import ZERO, Law, standardised
+from theorycheck.algebra.probability.limits import sizes
 from theorycheck.algebra.probability.limits.fluctuations import (
     SUMS,
     Statistics,
@@ -18,8 +20,7 @@ from theorycheck.algebra.probability.limits.fluctuations import (
     readings,
 )
 from theorycheck.algebra.probability.limits.growing import Growing
-from theorycheck.algebra.probability.limits.sizes import Sizes
-from theorycheck.algebra.probability.setting import Stuck
+from theorycheck.algebra.probability.setting import Stuck, in_order
 from theorycheck.algebra.probability.tails import unrounded
 from theorycheck.algebra.probability.univariate import moments
 from theorycheck.algebra.statements import relation
@@ -119,31 +120,48 @@ def of_log_tail(growing: Growing, tail: Term) -> sp.Expr | None:
 
 
 def of_event(growing: Growing, statement: Term) -> sp.Expr:
+    """Its probability, with its error."""
     averager, event = growing.averager, relation(growing.algebra, statement)
     for formula, statistics in readings(growing, event):
-        for method in (_by_scales, _by_noises):
-            if (value := averager.attempt(method, growing, formula, statistics)) is not None:
-                return value
-    if growing.labels:
-        raise Stuck
-    return _by_any_statistic(growing, event)
+        with suppress(Stuck):
+            limit = averager.first((_by_noises, _by_scales), growing, formula, statistics)
+            return limit + growing.error()
+    return averager.first((_at_a_new_point, _by_any_statistic), growing, event)
 
 
 def _by_scales(growing: Growing, event: Any, statistics: Statistics) -> sp.Expr:
-    """Where the two sides of each comparison settle apart."""
+    """Where each comparison tends to one whose sides are almost never equal (Slutsky)."""
+    averager = growing.averager
 
-    def settled(comparison: Any) -> Any:
-        limit = tidy(Sizes(growing, statistics).of(comparison.lhs - comparison.rhs).limit)
-        for sign in () if growing.averager.symbols(limit) else (1, -1):
-            if growing.is_positive(sign * limit):
-                return comparison.func(sign, 0)
+    def settled(part: Any) -> Any:
+        if not part.is_Relational:
+            return part.func(*map(settled, part.args))
+        gap = tidy(sizes.Sizes(growing, statistics).of(part.lhs - part.rhs).limit)
+        over = averager.symbols(gap)
+        if over and tidy(averager.probability(sp.Eq(gap, 0), over)) == 0:
+            return part.func(gap, 0)
+        for sign in () if over else (1, -1):
+            if growing.is_positive(sign * gap):
+                return part.func(sign, 0)
         raise Stuck
 
-    def decided(part: Any) -> Any:
-        return settled(part) if part.is_Relational else part.func(*map(decided, part.args))
+    averager.used("Slutsky's theorem")
+    with averager.closed_forms_only():
+        event = settled(event)
+        return averager.probability(event, averager.symbols(event))
 
-    growing.averager.used("convergence in probability")
-    return ONE if decided(event) == sp.true else ZERO
+
+def _at_a_new_point(growing: Growing, event: Any) -> sp.Expr | None:
+    """An event about the signs of two random linear forms in one more Gaussian vector."""
+    averager = growing.averager
+    over = averager.symbols(event)
+    if not growing.labels or any(T.is_random(x.args[0]) for x in over):
+        return None
+    for x in in_order(over - {part for labels in growing.labels for part in labels}):
+        chance = averager.attempt(events.by_angle, averager, event, frozenset([x]))
+        if chance is not None:
+            return sizes.mean(growing, chance)
+    return None
 
 
 def _by_noises(growing: Growing, event: Any, statistics: Statistics) -> sp.Expr | None:
@@ -171,6 +189,8 @@ def _by_noises(growing: Growing, event: Any, statistics: Statistics) -> sp.Expr 
 def _by_any_statistic(growing: Growing, event: Any) -> sp.Expr:
     """From the mean and the variance alone."""
     averager = growing.averager
+    if growing.labels:
+        raise Stuck  # their stand-in does not look random
     for statistic, h in recognition.statistics_of(averager, event, averager.symbols(event)):
 
         def tail(signs: Any, x: sp.Expr, strict: bool, statistic: sp.Expr = statistic) -> sp.Expr:
@@ -182,5 +202,5 @@ def _by_any_statistic(growing: Growing, event: Any) -> sp.Expr:
 
         value = averager.attempt(events.measured, averager, h, recognition.STATISTIC, tail, True)
         if value is not None:
-            return growing.last_case(value) if value.has(growing.n) else value
+            return growing.error() + (growing.last_case(value) if value.has(growing.n) else value)
     raise Stuck

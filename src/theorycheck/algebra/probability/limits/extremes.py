@@ -1,4 +1,7 @@
-"""The largest of more and more independent Gaussians, or of their absolute values."""
+"""The largest of more and more independent Gaussian or gamma variables.
+
+It is b + a G, where G tends to Gumbel's law with all its moments (Pickands).
+"""
 
 from __future__ import annotations
 
@@ -12,38 +15,41 @@ from theorycheck.algebra.probability.setting import Stuck
 from theorycheck.algebra.words import ONE
 
 
-def _deviation_and_count(growing: Growing, e: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    """An absolute value counts as two."""
+def _place_and_width(growing: Growing, e: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     averager, algebra = growing.averager, growing.algebra
     indices, body, site = statistics.extreme_of_entries(averager, e, averager.symbols(e))
-    count = sums.total(algebra, indices, ONE)
     inner = body.args[0] if isinstance(body, sp.Abs) else body
     law = statistics.law_of(averager, inner, frozenset([site]))
-    if law.family is not T.NORMAL or law.shift != 0 or algebra.names.depends(body, *indices):
+    count = sums.total(algebra, indices, ONE)
+    if algebra.names.depends(body, *indices) or T.is_random(site.args[0]):
         raise Stuck
-    if T.is_random(site.args[0]) or not growing.grows(count):
+    if not growing.grows(count) or growing.moves(sp.Tuple(*law.parameters)):
         raise Stuck
-    averager.cite("the growth of a Gaussian maximum")
-    return algebra.magnitude(law.scale), count * (1 if inner is body else 2)
+    averager.cite("the Gumbel limit of a maximum")
+    if law.family is T.NORMAL and (inner is body or law.shift == 0):
+        level = sp.log(count if inner is body else 2 * count)
+        root, scale = sp.sqrt(2) * sp.sqrt(level), algebra.magnitude(law.scale)
+        return law.shift + scale * (root - sp.log(4 * sp.pi * level) / (2 * root)), scale / root
+    if law.family is T.GAMMA_LAW and inner is body and algebra.is_positive(law.scale):
+        (shape,), level = law.parameters, sp.log(count)
+        place = level + (shape - 1) * sp.log(level) - sp.log(sp.gamma(shape))
+        return law.shift + law.scale * place, law.scale
+    raise Stuck
 
 
-def edge(growing: Growing, e: sp.Expr) -> sp.Expr:
+def edge(growing: Growing, e: sp.Expr) -> sp.Expr | None:
     """The maximum divided by this tends to 1, with all its moments."""
-    deviation, count = _deviation_and_count(growing, e)
-    if not growing.ends_with(deviation > 0):
-        raise Stuck
-    return deviation * sp.sqrt(2) * sp.sqrt(sp.log(count))
+    place, width = _place_and_width(growing, e)
+    return place if growing.ends_with(place > 0) and growing.limit(width / place) == 0 else None
 
 
 def mean(growing: Growing, e: sp.Expr) -> sp.Expr | None:
-    """Of the maximum or its square. It is b + G/a, where G tends to Gumbel's law in mean square."""
+    """Of the maximum, or of its square."""
     base, power = e.as_base_exp()
     if power not in (1, 2):
         return None
-    deviation, count = _deviation_and_count(growing, base)
-    a = sp.sqrt(2) * sp.sqrt(sp.log(count))
-    b = a - sp.log(4 * sp.pi * sp.log(count)) / (2 * a)
-    first = deviation * (b + (sp.EulerGamma + growing.error(("mean", base))) / a)
+    place, width = _place_and_width(growing, base)
+    first = place + width * (sp.EulerGamma + growing.error(("mean", base)))
     if power == 1:
         return first
-    return first**2 + (deviation / a) ** 2 * (sp.pi**2 / 6 + growing.error(("variance", base)))
+    return first**2 + width**2 * (sp.pi**2 / 6 + growing.error(("variance", base)))

@@ -26,6 +26,7 @@ from theorycheck.scalars.quotients import factored
 
 SUMS = (T.BINOMIAL_LAW, T.POISSON, T.GAMMA_LAW)
 """Laws of sums of independent parts, whose higher moments are bounded by their variances."""
+MOST_COLUMNS = 3
 LIGHT, HEAVY = sp.Rational(1, 10**6), sp.oo
 
 
@@ -41,7 +42,7 @@ class Statistic(NamedTuple):
     """Whether the mean of exp(s × noise) stays bounded, for each s."""
     is_seldom_small: bool = False
     """Whether the statistic is positive, and centre/statistic has bounded moments of all orders."""
-    is_nonnegative: bool = False
+    support: tuple[sp.Expr, sp.Expr] = (-sp.oo, sp.oo)
 
 
 Statistics = dict[sp.Symbol, Statistic]
@@ -52,19 +53,33 @@ def readings(growing: Growing, e: Any) -> Iterator[tuple[Any, Statistics]]:
     averager = growing.averager
     settled: Statistics = {}
     for labels in growing.labels:
-        e, centres = labels.settled(averager, e, growing.is_moderate)
+        if (read := averager.attempt(labels.settled, averager, e, growing.is_moderate)) is None:
+            return
+        e, centres = read
         settled |= {s: Statistic(c, c, ZERO, HEAVY) for s, c in centres.items()}
-    atoms = [averager.algebra.names.lookup(s) for s in sp.ordered(e.free_symbols - set(settled))]
-    own = {atom.symbol: atom.symbol for atom in atoms if T.is_random(atom.term)}
-    fixed = [atom.symbol for atom in atoms if atom.symbol not in own]
-    if growing.varying(sp.Tuple(*fixed)):
-        return
-    if (found := averager.attempt(_jointly, growing, own)) is not None:
-        yield e, settled | found
-    if not settled and len(own) > 1:
+    for form in dict.fromkeys([e] if settled else [e, _by_columns(growing, e)]):
+        atoms = averager.algebra.names.atoms_in(sp.Tuple(*form.free_symbols - set(settled)))
+        own = {atom.symbol: atom.symbol for atom in atoms if T.is_random(atom.term)}
+        if growing.varying(sp.Tuple(*(atom.symbol for atom in atoms if atom.symbol not in own))):
+            return
+        if (found := averager.attempt(_jointly, growing, own)) is not None:
+            yield form, settled | found
+    if not settled:
         for statistic, h in recognition.statistics_of(averager, e, averager.symbols(e)):
-            if found := averager.attempt(_jointly, growing, {recognition.STATISTIC: statistic}):
+            whole = {recognition.STATISTIC: statistic}
+            if not statistic.is_Symbol and (found := averager.attempt(_jointly, growing, whole)):
                 yield h, found
+
+
+def _by_columns(growing: Growing, e: Any) -> Any:
+    """With a vector for each of the few columns of a matrix that has independent entries."""
+    averager, columns = growing.averager, {}
+    for x in in_order(averager.symbols(e)):
+        if x.args[0].op is T.IID and x.shape.cols in range(2, MOST_COLUMNS + 1):
+            law = x.args[0].with_args([*x.args[0].args[:2], T.as_term(1)])
+            columns[x] = T.blocks([[averager.working(law) for _ in range(x.shape.cols)]])
+    found = averager.attempt(averager.substituted, e, columns) if columns else None
+    return e if found is None else found
 
 
 def _jointly(growing: Growing, wanted: dict[sp.Symbol, sp.Expr]) -> Statistics:
@@ -84,7 +99,7 @@ def _jointly(growing: Growing, wanted: dict[sp.Symbol, sp.Expr]) -> Statistics:
             alone |= set() if copies.reads_all else {name}
         elif (statistic := averager.attempt(_of_entry, growing, e)) is not None:
             found[name] = statistic
-        elif (statistic := averager.attempt(_of_law, growing, e)) is not None:
+        elif statistic := averager.attempt(averager.first, (_of_law, _of_weighted), growing, e):
             found[name] = statistic
             alone.add(name)
         else:
@@ -92,9 +107,12 @@ def _jointly(growing: Growing, wanted: dict[sp.Symbol, sp.Expr]) -> Statistics:
     for a, b in combinations(wanted, 2):
         if {a, b} & alone and not arrays[a].isdisjoint(arrays[b]):
             raise Stuck  # their joint law is not known
-    if (normal := averager.attempt(_by_central_limit, growing, totals)) is not None:
-        return found | normal
-    return found | {name: _by_large_numbers(growing, copies) for name, copies in totals.items()}
+    squares = {
+        name: averager.attempt(averager.finite_mean, c.body**2) for name, c in totals.items()
+    }
+    regular = {name: copies for name, copies in totals.items() if squares[name] is not None}
+    found |= averager.attempt(_by_central_limit, growing, regular) or {}
+    return found | {n: _by_large_numbers(growing, c) for n, c in totals.items() if n not in found}
 
 
 # Sums of independent copies
@@ -160,7 +178,7 @@ def _by_central_limit(growing: Growing, totals: dict[sp.Symbol, Copies]) -> Stat
             is_gaussian=True,
             has_mgf=is_light and is_linear,
             is_seldom_small=is_seldom_small,
-            is_nonnegative=is_nonnegative,
+            support=(ZERO if is_nonnegative else -sp.oo, sp.oo),
         )
         averager.cite("the central limit theorem")
     return found
@@ -211,8 +229,30 @@ def _of_law(growing: Growing, e: sp.Expr) -> Statistic:
         is_gaussian=True,
         has_mgf=law.family is not T.STUDENT,
         is_seldom_small=is_above and law.family is T.GAMMA_LAW,
-        is_nonnegative=is_above,
+        support=(ZERO, law.scale * law.support[1]) if is_above else (-sp.oo, sp.oo),
     )
+
+
+def _of_weighted(growing: Growing, e: sp.Expr) -> Statistic | None:
+    """Σ cᵢ g(xᵢ), where no weight is large beside the others (Lyapunov)."""
+    averager, algebra = growing.averager, growing.algebra
+    x, *others = averager.symbols(e)
+    if others:
+        return None
+    indices, body, site, _ = entries.as_summands(averager, e, x)
+    weight, body = averager.factor_and_rest(body, frozenset([site]))
+    if algebra.names.depends(body, growing.variable, *indices):
+        return None
+    first, second, fourth = (sums.total(algebra, indices, weight**k) for k in (1, 2, 4))
+    if not has_all_moments(averager, algebra.term(body)) or not growing.ends_with(second > 0):
+        return None
+    mean = averager.finite_mean(body)
+    variance = averager.finite_mean((body - mean) ** 2)
+    if growing.limit(fourth / second**2) != 0 or not growing.is_positive(variance):
+        return None
+    averager.cite("the central limit theorem")
+    noise = algebra.scalar(averager.working(T.NORMAL(0, algebra.term(variance))))
+    return Statistic(first * mean, sp.sqrt(second), noise, LIGHT, is_gaussian=True)
 
 
 def _of_entry(growing: Growing, e: sp.Expr) -> Statistic:
@@ -242,5 +282,10 @@ def _of_entry(growing: Growing, e: sp.Expr) -> Statistic:
 
 def _of_extreme(growing: Growing, e: sp.Expr) -> Statistic:
     edge = growing.averager.attempt(extremes.edge, growing, e)
-    main, scale = (edge, edge) if edge is not None else spectra.Spectra(growing).edge(e)
-    return Statistic(main, scale, ZERO, LIGHT)
+    if edge is not None:
+        return Statistic(edge, edge, ZERO, LIGHT)
+    edges = spectra.Spectra(growing)
+    main, scale = edges.edge(e)
+    if growing.averager.attempt(edges.edge, 1 / e) is None:
+        return Statistic(main, scale, ZERO, LIGHT)
+    return Statistic(main, scale, ZERO, LIGHT, is_seldom_small=True, support=(ZERO, sp.oo))

@@ -26,6 +26,8 @@ class Growing(Journey):
         self.averager, self.n = averager, self.symbol
         self.labels: list[Labels] = []
         """Those that a vector stands for."""
+        self.bounded: set[sp.Expr] = set()
+        """Random quantities that are known to lie between -1 and 1."""
         self._errors: dict[Hashable, sp.Symbol] = {}
         self._limits: dict[sp.Expr, sp.Expr] = {}
 

@@ -36,9 +36,10 @@ ROUGH = (ONE,)
 
 
 def mean(growing: Growing, e: sp.Expr) -> sp.Expr | None:
+    is_bounded = e in growing.bounded
     for formula, statistics in readings(growing, e):
         if (
-            value := growing.averager.attempt(Sizes(growing, statistics).mean, formula)
+            value := growing.averager.attempt(Sizes(growing, statistics).mean, formula, is_bounded)
         ) is not None:
             return value
     return None
@@ -50,9 +51,9 @@ class Sizes:
         self._signed: dict[sp.Expr, sp.Expr] = {}
         """Absolute values whose argument settles on one side of zero."""
 
-    def mean(self, e: sp.Expr) -> sp.Expr:
+    def mean(self, e: sp.Expr, is_bounded: bool) -> sp.Expr:
         growing, size = self.growing, self.of(e)
-        if size.weight > 1:
+        if size.weight > 1 and not is_bounded:
             raise Stuck
         is_regular = all(s.is_gaussian and s.weight == LIGHT for s in self.statistics.values())
         if is_regular and size.ripples:
@@ -159,7 +160,7 @@ class Sizes:
         size = self.of(base)
         if not self._is_positive(size.limit):
             raise Stuck
-        weight = max(size.weight, self._weight_of_reciprocal(base, size))
+        weight = max(size.weight, self.of(1 / base).weight)
         rest = Size(ONE, sp.log(size.limit), weight, size.ripples)
         return self._combined(sp.Add, [rest, *self._scaled(sp.log(size.scale))])
 
@@ -169,13 +170,16 @@ class Sizes:
         x, *others = [x for x in self.statistics if base.has(x)]
         if others or not base.is_polynomial(x) or (slope := base.diff(x)).has(x):
             return HEAVY
-        growing, statistic, least = self.growing, self.statistics[x], base.xreplace({x: ZERO})
-        if not (statistic.is_nonnegative and growing.ends_with(sp.And(slope > 0, least >= 0))):
+        growing, statistic = self.growing, self.statistics[x]
+        is_rising = growing.ends_with(slope > 0)
+        worst = statistic.support[0 if is_rising else 1]
+        if worst.has(sp.oo, -sp.oo) or not (is_rising or growing.ends_with(slope < 0)):
             return HEAVY
-        if statistic.is_seldom_small:
+        least = tidy(base.xreplace({x: worst}))
+        if statistic.is_seldom_small and is_rising and growing.ends_with(least >= 0):
             return LIGHT
-        # Its worst value is only a power of the ripple, and any power of that bounds the risk.
-        if statistic.weight != LIGHT or least == 0 or not growing.ends_with(least > 0):
+        # Its least value is only a power of the ripple, and any power of that bounds the risk.
+        if statistic.weight != LIGHT or not growing.ends_with(least > 0):
             return HEAVY
         ripple = growing.largest(size.ripples or ROUGH)
         if growing.limit(ripple) != 0:
