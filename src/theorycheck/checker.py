@@ -95,7 +95,7 @@ def _judge(
 
     race = Race(
         [
-            (min(LOOK_AFTER * settings.budget, proving / 5), lambda: _if_refuted(look())),
+            (LOOK_AFTER * settings.budget, lambda: _if_refuted(look())),
             (SEARCH_AFTER * settings.budget, lambda: _if_refuted(search())),
         ]
     )

@@ -151,3 +151,7 @@ def test_a_terminal_gets_a_progress_bar_and_colour_unless_it_declines(no_colour,
     assert b"checking" in shown
     assert b"unread" in shown
     assert (b"\x1b[1;33munread" in shown) == (not no_colour)
+
+
+def test_pytest_does_not_recompile_the_package_for_its_assertions():
+    assert "@pytest_ar" not in vars(documents)

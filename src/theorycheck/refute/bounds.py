@@ -80,11 +80,11 @@ def _standard(relation: T.Term) -> Iterator[T.Term]:
         order = T.LE if relation.op is T.PRECEQ else T.LT
         if a.is_scalar:
             yield order(a, b)
-        elif (low := forms.identity_factor(a)) is not None:
+        elif (low := T.identity_factor(a)) is not None:
             yield from (order(low, T.LAMBDA_MIN(b)), T.SYMMETRIC(b))
             if forms.is_zero(low):
                 yield from _schur_complement(relation.op, b)
-        elif (high := forms.identity_factor(b)) is not None:
+        elif (high := T.identity_factor(b)) is not None:
             yield from (order(T.LAMBDA_MAX(a), high), T.SYMMETRIC(a))
         else:
             yield relation
@@ -207,7 +207,7 @@ def _peel_power(bound: Bound, k: int, signs: Signs) -> list[Bound] | None:
 
 
 def _is_gram_minus_identity(term: T.Term, symbol: T.Term) -> bool:
-    if term.op is not T.SUB or forms.identity_factor(term.args[1]) is None:
+    if term.op is not T.SUB or T.identity_factor(term.args[1]) is None:
         return False
     return forms.degree(term.args[0], symbol) == 2
 

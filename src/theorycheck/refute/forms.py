@@ -103,16 +103,5 @@ def is_integer(symbol: T.Term) -> bool:
     return symbol.op is T.SYMBOL and symbol.data.sort != "real"
 
 
-def identity_factor(term: T.Term) -> T.Term | None:
-    """The scalar c, if a term is spelt as c I."""
-    if term.op in (T.ZEROS, T.IDENTITY):
-        return T.as_term(int(term.op is T.IDENTITY))
-    if term.op in (T.NEG, T.ADD, T.SUB, T.MUL, T.DIV):
-        parts = [arg if arg.is_scalar else identity_factor(arg) for arg in term.args]
-        factors = [part for part in parts if part is not None]
-        return term.op(*factors) if len(factors) == len(parts) else None
-    return None
-
-
 def has_any(term: T.Term, operators: frozenset[T.Operator] | set[T.Operator]) -> bool:
     return any(part.op in operators for part in T.subterms(term))

@@ -135,7 +135,7 @@ class Requirements:
         elif bound.ranges:
             yield from self._indexed_kinds(bound)
         elif atom is s:
-            factor = forms.identity_factor(bound.limit) if side else None
+            factor = T.identity_factor(bound.limit) if side else None
             if factor is None:
                 yield "order" if side else "equal", bound
             else:
@@ -143,7 +143,7 @@ class Requirements:
         elif not atom.is_scalar and atom in self.grams():
             if not side:
                 yield "gram", bound
-            elif (factor := forms.identity_factor(bound.limit)) is not None and not forms.is_zero(
+            elif (factor := T.identity_factor(bound.limit)) is not None and not forms.is_zero(
                 factor
             ):
                 yield "singular value", replace(bound, limit=T.SQRT(T.MAX(factor, 0)))

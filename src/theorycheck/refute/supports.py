@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from theorycheck import terms as T
-from theorycheck.refute import forms
 
 
 def law_conditions(*terms: T.Term) -> Iterator[T.Term]:
@@ -13,15 +12,7 @@ def law_conditions(*terms: T.Term) -> Iterator[T.Term]:
     free = frozenset().union(*(term.free for term in terms))
     for part in T.subterms(*terms):
         if part.kind is T.Kind.LAW or (part.op is T.SYMBOL and part in free):
-            yield from (_plainly(c) for c in part.domain() if c.free <= free)
-
-
-def _plainly(condition: T.Term) -> T.Term:
-    """c I ⪰ 0 as c ≥ 0, which takes no eigenvalues."""
-    if condition.op is T.SUCCEQ and forms.is_zero(condition.args[1]):
-        factor = forms.identity_factor(condition.args[0])
-        return condition if factor is None else factor >= 0
-    return condition
+            yield from (condition for condition in part.domain() if condition.free <= free)
 
 
 def scalar_law(symbol: T.Term) -> T.Term:

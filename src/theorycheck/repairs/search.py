@@ -184,7 +184,11 @@ class Search:
         """The screen for a claim that has no bench."""
         linked, budget = claim.unfolded().split()[0], self.budget.share(BLIND)
         if laws.is_about_any_law(linked):
-            return refute.test(linked, self.settings, budget).verdict is not Verdict.REFUTED
+            # The glance also turns away a new hypothesis that contradicts the old ones.
+            return (
+                refute.glance(linked, self.settings, budget.share(BLIND / 4)).verdict.holds
+                and refute.test(linked, self.settings, budget).verdict is not Verdict.REFUTED
+            )
         return proof_alone(claim, budget) is not None
 
     @contextmanager

@@ -133,6 +133,7 @@ from theorycheck.terms.linear import (
     VEC,
     ZEROS,
     blocks,
+    identity_factor,
     identity_like,
     zeros,
 )

@@ -16,9 +16,18 @@ import numpy as np
 from theorycheck.terms import shapes
 from theorycheck.terms.functions import ABS, BINOMIAL, EXP, FACTORIAL, GAMMA, SQRT
 from theorycheck.terms.leaves import INFINITY, PI, sizes_are_natural, with_itself
-from theorycheck.terms.linear import zeros
+from theorycheck.terms.linear import identity_factor, zeros
 from theorycheck.terms.logic import EQ, INDICATOR, IS_INTEGER, NE, SUCCEQ
-from theorycheck.terms.node import Kind, Operator, Shape, ShapeError, Term, TermLike, as_term
+from theorycheck.terms.node import (
+    Kind,
+    Operator,
+    Shape,
+    ShapeError,
+    Term,
+    TermLike,
+    as_term,
+    literal,
+)
 
 HALF = Fraction(1, 2)
 
@@ -64,6 +73,14 @@ def _half_line(*parameters: Term) -> tuple[TermLike, TermLike]:
     return 0, INFINITY
 
 
+def _normal_domain(mean: Term, covariance: Term) -> list[Term]:
+    """For c I it is said of c, which spares the search an eigenvalue problem at every size."""
+    variance = covariance if covariance.is_scalar else identity_factor(covariance)
+    if variance is None:
+        return [SUCCEQ(covariance, zeros(covariance.shape))]
+    return [] if (literal(variance) or 0) > 0 else [variance >= 0]
+
+
 def _normal_shape(mean: Term, covariance: Term) -> Shape:
     needs = [(shapes.vector(mean).rows, shapes.square(covariance).rows)]
     if mean.shape.rows != covariance.shape.rows:
@@ -82,7 +99,7 @@ def _gamma_density(x: Term, k: Term, rate: Term) -> Term:
 NORMAL = _law(
     "normal",
     r"\mathcal{N}(#0, #1)",
-    lambda mean, cov: [cov >= 0 if cov.is_scalar else SUCCEQ(cov, zeros(cov.shape))],
+    _normal_domain,
     Family(
         lambda rng, size, mean, var: mean + np.sqrt(var) * rng.standard_normal(size),
         lambda x, mean, var: EXP(-((x - mean) ** 2) / (2 * var)) / SQRT(2 * PI * var),

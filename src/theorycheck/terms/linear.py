@@ -12,10 +12,20 @@ from flint import fmpq
 from theorycheck.rigorous import matrices
 from theorycheck.rigorous.numbers import ONE, ZERO
 from theorycheck.terms import batches, shapes
+from theorycheck.terms.arithmetic import ADD, DIV, MUL, NEG, SUB
 from theorycheck.terms.indexed import is_whole, position, within
 from theorycheck.terms.leaves import sizes_are_natural
 from theorycheck.terms.logic import AND, INVERTIBLE, IS_INTEGER, OR, SUCC, SUCCEQ
-from theorycheck.terms.node import Binds, Operator, Shape, ShapeError, Term, TermError, literal
+from theorycheck.terms.node import (
+    Binds,
+    Operator,
+    Shape,
+    ShapeError,
+    Term,
+    TermError,
+    as_term,
+    literal,
+)
 
 
 def _constant(
@@ -58,6 +68,17 @@ def zeros(shape: Shape) -> Term:
 
 def identity_like(a: Term) -> Term:
     return IDENTITY(shapes.dim_term(a.shape.rows))
+
+
+def identity_factor(term: Term) -> Term | None:
+    """The scalar c, if a term is spelt as c I."""
+    if term.op in (ZEROS, IDENTITY):
+        return as_term(int(term.op is IDENTITY))
+    if term.op in (NEG, ADD, SUB, MUL, DIV):
+        parts = [arg if arg.is_scalar else identity_factor(arg) for arg in term.args]
+        factors = [part for part in parts if part is not None]
+        return term.op(*factors) if len(factors) == len(parts) else None
+    return None
 
 
 def _postfix(name: str, shape: Any, latex: str, **fields: Any) -> Operator:
