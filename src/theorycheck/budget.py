@@ -50,7 +50,8 @@ class Race(Budget, Generic[Answer]):
     def spend(self, units: float = 1) -> None:
         self._spent += units
         while self.answer is None and self._turns and self._turns[0][0] < self._spent:
-            self.answer = self._turns.pop(0)[1]()
+            with _off_the_clock():
+                self.answer = self._turns.pop(0)[1]()
         if self.answer is not None:
             self.left = 0
             raise OutOfBudget
@@ -60,6 +61,21 @@ class _Interrupt(BaseException):
     """Not an `Exception`, or a library's own handlers would swallow it."""
 
 
+def _has_timer() -> bool:
+    return hasattr(signal, "setitimer") and threading.current_thread() == threading.main_thread()
+
+
+@contextmanager
+def _off_the_clock() -> Iterator[None]:
+    """Time that does not count against the `processor_limit` around it."""
+    timer = signal.setitimer(signal.ITIMER_VIRTUAL, 0) if _has_timer() else None
+    try:
+        yield
+    finally:
+        if timer is not None:
+            signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
+
+
 @contextmanager
 def processor_limit(seconds: float) -> Iterator[None]:
     """Stop a library call whose work cannot be counted, by raising `OutOfBudget`.
@@ -67,7 +83,7 @@ def processor_limit(seconds: float) -> Iterator[None]:
     This is a safety net: set it far above what a call that succeeds needs. It takes a timer
     signal, so it does nothing off the main thread or on Windows.
     """
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+    if not _has_timer():
         yield
         return
     outer_left = signal.getitimer(signal.ITIMER_VIRTUAL)[0]
@@ -88,5 +104,5 @@ def processor_limit(seconds: float) -> Iterator[None]:
         raise OutOfBudget from None
     finally:
         resumed = max(outer_left - (time.process_time() - started), 1e-3) if outer_left else 0
-        signal.setitimer(signal.ITIMER_VIRTUAL, resumed)
+        signal.setitimer(signal.ITIMER_VIRTUAL, resumed, 0.1)
         signal.signal(signal.SIGVTALRM, outer_handler)

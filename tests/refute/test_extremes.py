@@ -1,11 +1,13 @@
 """Enormous numbers, real sizes, special values and jumps, from text to verdict."""
 
+import signal
+
 import pytest
 from support import claim
 
 from theorycheck import refute
 from theorycheck import terms as T
-from theorycheck.budget import Budget, OutOfBudget, Race
+from theorycheck.budget import Budget, OutOfBudget, Race, processor_limit
 from theorycheck.checker import check_claim
 from theorycheck.claims import Claim, Settings
 
@@ -95,6 +97,19 @@ def test_continuous_functions_do_not_support_a_limit_that_a_jump_breaks():
     statement = r"\lim_{h \to 0} f(x + h) = f(x)"
     assert checked(statement, REALS, ANY).verdict == "undecided"
     assert checked(statement, REALS, ANY, r"assume f \text{ is convex}").verdict.holds
+
+
+@pytest.mark.skipif(not hasattr(signal, "getitimer"), reason="needs a timer")
+def test_a_turn_is_not_held_against_the_provers_time():
+    seen = []
+
+    def seconds_left():
+        seen.append(signal.getitimer(signal.ITIMER_VIRTUAL)[0])
+
+    with processor_limit(100):
+        Race([(0, seconds_left)]).spend()
+        seconds_left()
+    assert seen[0] == 0 < seen[1]
 
 
 def test_a_race_ends_with_the_first_answer():
