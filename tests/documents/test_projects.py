@@ -108,6 +108,16 @@ def test_includes_stay_in_the_folder_and_can_be_turned_off(tmp_path):
     assert ["turned off" in reason for reason in shown(off.steps)] == [True, True]
 
 
+def test_one_trouble_is_shown_once_with_the_line_that_mends_it(tmp_path, capsys):
+    write(tmp_path, main_tex="% tc: let n := 3\n$$\\sum_{i=1}^n q_i = 1$$ $$1 = 2 r = 1$$")
+    main(["check", str(tmp_path / "main.tex"), "-j", "1"])
+    printed = capsys.readouterr().out
+    assert printed.count(" | $$") == 2 and printed.count("unread: r has no") == 2
+    assert r"to mend  % tc: let q_1, \dots, q_n \in ..." in printed
+    main(["check", str(tmp_path / "main.tex"), "-j", "1", "--github"])
+    assert capsys.readouterr().out.count("::notice") == 2
+
+
 def test_a_notebook_has_cells_and_its_code_is_not_read():
     cells = [
         {"cell_type": "markdown", "source": ["$\\def\\y{2 x}$ Let $x > 0$.\n", "```"]},

@@ -130,6 +130,37 @@ def test_what_a_display_assumes(body, hypotheses):
     assert [list(map(str, step.claim.hypotheses)) for step in steps] == hypotheses
 
 
+def test_a_directive_leaves_the_habits_of_a_document_in_force():
+    text = "% tc: let X \\in \\mathbb{R}^{3 \\times 2}\n$$X'X \\succeq 0$$"
+    assert shown(text) == ["?"]
+    assert shown("The design is $X$.\n" + text) == [r"X^\top X \succeq 0"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\begin{pmatrix} 1 \\ \vdots \\ 1_{a > 0} \end{pmatrix} = a",
+        r"\|a\| \cdots a^\top = a + \cdots + \det(a)",
+        r"_\wedge = \sum_{\in [3] \setminus \{a\}} a",
+        r"a + \dots + \binom{a + \dots + \binom{a + \dots + b}{c}}{c} = a",
+    ],
+)
+def test_what_fuzzing_found(body):
+    assert shown(display(body)) == ["?"]
+
+
+def test_definitions_that_double_are_refused_and_the_rest_is_read():
+    lets = "".join(f"% tc: let c_{{{k + 1}}} := c_{{{k}}} c_{{{k}}}\n" for k in range(40))
+    text = f"% tc: let c_0 > 0\n{lets}$$c_{{40}} > 0$$ $$c_9 > 0$$"
+    first, second = documents.read_text(text, "paper.tex")
+    assert "written out" in first.reason and isinstance(second, Step)
+
+
+def test_a_lost_hypothesis_reaches_what_is_linked_to_it_later():
+    text = f"{LETS}% tc: assume a \\gg 1\n$$b = b$$\n% tc: assume b > a\n$$b > 1$$ $$c = c$$"
+    assert shown(text) == ["b = b", "?", "c = c"]
+
+
 def test_places_survive_a_byte_order_mark_and_windows_line_ends():
     text = "\ufeff" + display("a &\\leq b \\\\\n  &= 2 q").replace("\n", "\r\n")
     first, second = documents.read_text(text, "paper.tex")

@@ -53,7 +53,8 @@ CLEAR = r"""
     \max(x_1, \dots, x_n)  is  \max_{\ell=1}^n x_\ell
     (x_1, \ldots, x_n)^T  is  x
     [a, b]^\top  is  \begin{pmatrix} a \\ b \end{pmatrix}
-    v^{(1)}_2 + v_{ij}  is  (v_1)_2 + (v_i)_j
+    v^{(1)}_2 + \sum_{j=1}^m v_{ij}  is  (v_1)_2 + \sum_{j=1}^m (v_i)_j
+    \underset{n \times 1}{y} + \underset{Y}{\mathbb{E}}[Y] x  is  y + \mathbb{E}[Y] x
     \sin 2a \cos \pi b  is  \sin(2 a) \cos(\pi b)
     \log 2\pi\sigma^2 + \ln 1/a  is  \log(2 \pi \sigma^2) + \log(1/a)
     log a + exp\{b\} + \exp^{a}  is  \log(a) + \exp(b) + \exp(a)
@@ -112,6 +113,8 @@ AMBIGUOUS = r"""
     \mathbb{E}_b[W]
     \mathbb{E}_{Y \sim q}[Y]
     \sum_{i \ne j} a
+    \sum_{j=1}^n v_{ij}
+    \sum_{j=1}^n \sum_{i=1}^j a + \sum_i a
 """
 
 

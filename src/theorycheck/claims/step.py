@@ -143,6 +143,8 @@ class Unreadable:
     """A line that would mend it, once it is completed and put in the document."""
     inferred: Inferred | None = None
     variants: tuple[Variant, ...] = ()
+    undeclared: bool = False
+    """Whether the fault is a name that has no declaration."""
 
 
 @dataclass(frozen=True)

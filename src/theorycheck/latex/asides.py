@@ -119,6 +119,7 @@ def _after_opening(row: Tokens) -> tuple[Tokens, list[Aside]]:
     first, rest = row[start : start + 1], row[start + 1 :]
     if not first or not (first[0].text == r"\forall" or _CONDITION.fullmatch(_said(first[0]))):
         return row, []
+    condition: Tokens
     condition, gap, claim = cut(rest, (":", r"\quad", "&", r"\mathrm{then}"))
     if gap is None:
         claim = split(rest, ",")[-1]

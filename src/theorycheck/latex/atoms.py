@@ -88,7 +88,8 @@ def atom(reader: Reader, cursor: Cursor) -> T.Term:
     if token.text == V.UNBOUNDED:
         raise ReadError("this macro expands without end, or to too much text", token)
     if token.kind == "sign" and token.text[1:].isalpha() and token.text not in V.RELATIONS:
-        raise ReadError(f"{token.typed} is not a known command", token)
+        remedy = rf"\newcommand{{{token.typed}}}{{...}}"
+        raise ReadError(f"{token.typed} is not a known command", token, remedy=remedy)
     raise unexpected(token)
 
 
@@ -151,18 +152,36 @@ def _member(reader: Reader, stem: str, lower: Tokens) -> Meaning | None:
     family = reader.find(key)
     if not isinstance(family, Family):
         if exact is not None and varies:
-            raise ReadError(f"{name} is declared as one symbol, but its subscript varies here")
+            reason = f"{name} is declared as one symbol, but its subscript varies here"
+            raise ReadError(reason, remedy=_as_an_array(stem, lower))
         return exact
     array = reader.find(stem) if age(stem) > age(key) else None
     if isinstance(array, T.Term) and not array.is_scalar:
         raise ReadError(f"{name} may be an entry of {stem}, or one of the earlier {stem}_i")
     indices = [token for token in lower if token.text != ","]
-    if len(indices) == 2 and all(token.kind == "name" for token in indices):
-        member = family.at(scripts.index(reader, indices[:1]))
-        if member.is_scalar or not member.is_vector:
-            raise ReadError(f"{stem}_i is not a vector, so {name} has no declaration", missing=name)
-        return member[scripts.index(reader, indices[1:])]
-    return family.at(scripts.index(reader, lower))
+    if len(indices) != 2 or not all(token.kind == "name" for token in indices):
+        return family.at(scripts.index(reader, lower))
+    # x_{ij} is an entry of x_i for some authors and of x_j for others, so a sum must tell which.
+    member = family.at(scripts.index(reader, indices[:1]))
+    if member.is_vector and not member.is_scalar and family.count is not None:
+        extents = family.count, T.dim_term(member.shape.rows)
+        ends = [reader.ranges.get(token.text, (None, None))[1] for token in indices]
+        known = [end is size for end, size in zip(ends, extents, strict=True) if end is not None]
+        if known and all(known) and extents[0] is not extents[1]:
+            return member[scripts.index(reader, indices[1:])]
+    reason = f"{name} has no declaration, and may be an entry of a vector {stem}_i or {stem}_j"
+    raise ReadError(reason, missing=name, remedy=_as_an_array(stem, lower))
+
+
+def _as_an_array(stem: str, lower: Tokens) -> str:
+    if sum(token.is_name for token in lower) == 2 and not has(lower, ("+", "-")):
+        return rf"tc: let {stem} \in \mathbb{{R}}^{{... \times ...}}"
+    return rf"tc: let {stem}_1, \dots, {stem}_n \in ..."
+
+
+def _not_a_function(name: Token) -> ReadError:
+    reason = f"{name.text} is not known as a function here"
+    return ReadError(reason, name, remedy=f"tc: let {name.text}(...) := ...")
 
 
 def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
@@ -194,10 +213,15 @@ def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
         if indexed or primed or texts(rest.upper) == ["*"]:
             raise _undeclared(reader, token.through(cursor.last), found)
         if meaning.kind is T.Kind.VALUE and not rest.upper and _looks_like_a_call(cursor):
-            raise ReadError(f"{token.typed} is not known as a function here", token)
+            raise _not_a_function(token)
     if isinstance(meaning, Formula) or (
         isinstance(meaning, T.Term) and meaning.kind is T.Kind.FUNCTION
     ):
+        if isinstance(meaning, T.Term) and cursor.next not in ("(", "["):
+            reason = f"{token.text} is a function, and has no argument here"
+            raise ReadError(reason, remedy=rf"tc: let {token.text} \in ...")
+        if rest.primes and _primes_transpose(reader) and cursor.next != "(":
+            raise ReadError(f"the prime on {token.text} may be a derivative or a transpose")
         order = rest.primes
         if texts(rest.upper) == ["("] and not order:
             order, rest = derivatives.order_of(rest.upper[0].inside), replace(rest, upper=())
@@ -217,12 +241,13 @@ def _undeclared(reader: Reader, token: Token, found: Scripts) -> ReadError:
     upper = found.upper if is_label(found.upper) else ()
     primes = 0 if _primes_transpose(reader) else found.primes
     name = full_name(token, replace(found, upper=upper, primes=primes))
-    return ReadError(f"{name} has no declaration", token, missing=name)
+    remedy = _as_an_array(token.text, found.lower) if has(found.lower, tuple("ijk")) else ""
+    return ReadError(f"{name} has no declaration", token, missing=name, remedy=remedy)
 
 
 def _looks_like_a_call(cursor: Cursor) -> bool:
     """Nobody brackets a lone name in order to multiply by it."""
-    return cursor.next == "(" and whole_name(cursor.peek().inside) is not None
+    return cursor.next in ("(", "[") and whole_name(cursor.peek().inside) is not None
 
 
 def is_bracket(token: Token) -> bool:
@@ -272,7 +297,7 @@ def _tuple(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     r"""`(a, b)^\top` is a column. Without the transpose, authors differ."""
     before, found = cursor.tokens[: cursor.at - 1][-1:], cursor.scripts()
     if before and before[0].is_name and not found:
-        raise ReadError(f"{before[0].typed} is not known as a function here", before[0])
+        raise _not_a_function(before[0])
     entries = arrays.column(reader, split(token.inside, ","))
     if found.upper and scripts.is_transpose(reader, entries, found.upper):
         return scripts.apply(reader, entries, replace(found, upper=()))

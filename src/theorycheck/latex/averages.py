@@ -151,7 +151,8 @@ def _given(reader: Reader, tokens: Tokens) -> list[T.Term]:
         given = [term for term in given if T.is_random(term) or 1 in term.shape]
     for term in given:
         if not T.is_random(term):
-            raise ReadError(f"{term} is not random, so nothing can be conditioned on it")
+            reason = f"{term} is not random, so nothing can be conditioned on it"
+            raise ReadError(reason, remedy=rf"tc: let {term} \in ... \text{{ random}}")
     return given
 
 

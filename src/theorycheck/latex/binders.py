@@ -133,10 +133,14 @@ def _ends(
     except ReadError:
         partners = [T.name_of(s) for test in tests if test.op is T.NE for s in T.free_symbols(test)]
         earlier = [reader.ranges[x] for x in (name, *partners) if x in reader.ranges]
-        if not earlier or T.literal(earlier[0][0]) != 1 or index in earlier[0][1].free:
+        if not earlier or T.literal(earlier[0][0]) != 1 or _has_an_index(earlier[0][1]):
             raise
         low, high = earlier[0]
     return low if span.low is None else span.low, high if span.high is None else span.high
+
+
+def _has_an_index(end: T.Term) -> bool:
+    return any(symbol.op is T.SYMBOL and symbol.data.sort == "integer" for symbol in end.free)
 
 
 def _variable_of(lower: Tokens) -> str:

@@ -193,9 +193,10 @@ def chains(tokens: Tokens, before: Tokens = ()) -> list[list[Relation]]:
 def _without_repeated_sign(row: Tokens, following: Tokens) -> Tokens:
     r"""In `= b =& \text{by parts} \\ = c`, the words are a remark and not a side."""
     opening = texts([token for token in following[:2] if token.text != "&"][:1])
-    repeated = texts(row[-3:-1]) == [*opening, "&"] and has(row[-3:-2], V.RELATIONS)
-    if repeated and row[-1].kind == "text" and has(row[:-3], V.RELATIONS):
-        return [*row[:-3], *row[-2:]]
+    *earlier, k = [0, *(k for k, token in enumerate(row) if token.text in V.RELATIONS)]
+    repeated = len(earlier) > 1 and texts(row[k : k + 2]) == [*opening, "&"]
+    if repeated and row[k + 2 :] and row[k + 2].kind == "text" and not has(row[k:], V.OPERATIONS):
+        return [*row[:k], *row[k + 1 :]]
     return row
 
 

@@ -99,7 +99,7 @@ class Context:
     def _doubted(self, error: ReadError) -> ReadError:
         """A misfit stands only if nothing in the context can be what makes the sizes equal."""
         if not error.needs or any((a - b).is_nonzero for a, b in error.needs):
-            return ReadError(error.reason, error.token, error.needs, error.missing)
+            return error.copied(ReadError)
         names = sorted({s.name for pair in error.needs for d in pair for s in d.free_symbols})
         lost = self._lost.bearing_on(*map(T.natural, names))
         if lost is not None and lost.token is not error.token:

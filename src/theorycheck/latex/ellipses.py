@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations, takewhile
+from itertools import combinations, pairwise, takewhile
 
 from theorycheck import terms as T
 from theorycheck.latex import reader as parser
@@ -201,7 +201,8 @@ def without_dots(level: Tokens) -> list[Token]:
     out: list[Token] = []
     added: list[Tokens] = []
     pluses: list[Token] = []
-    for term, after in pieces(level, _BREAKS):
+    has_decimals = any(a.text == "." and b.kind == "digit" for a, b in pairwise(level))
+    for term, after in pieces(level, _BREAKS if has_decimals else _BREAKS | {"."}):
         added.append(_product(term))
         if after is not None and after.text == "+":
             pluses.append(after)

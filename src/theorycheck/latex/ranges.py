@@ -137,11 +137,15 @@ def _beside_another(reader: Reader, tokens: Tokens, high: T.Term | None, body: T
     names, other = variable_names(left), whole_name(right)
     if other and not reader.knows(other):
         # By custom `i \ne j` runs over both indices, while `j \ne i` holds i fixed.
-        both = is_subscript(other, body) and (other > names[-1] or relation.text == ">")
-        if both or (other > names[-1] and not is_subscript(names[-1], body)):
+        is_index = other in tuple("ijkl")
+        if is_subscript(other, body):
+            both = is_index or relation.text not in (r"\le", r"\ge")
+        else:
+            both = is_index and not is_subscript(names[-1], body)
+        if both and other > names[-1]:
             reader.paired[other] = relation
             return Range([*names, other], None, high, (tokens,))
-        if other in tuple("ijkl"):
+        if is_index or is_subscript(other, body):
             scripts.index(reader, right)
     if relation.text == r"\ne":
         return Range(names, None, high, (tokens,))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -73,10 +72,10 @@ class Relation:
         return context.claim(statement, T.conjuncts(T.AND(*conditions)))
 
     def unread(self, error: ReadError) -> Unreadable:
-        remedy = error.missing and rf"tc: let {error.missing} \in ..."
-        if command := re.fullmatch(r"(\\[A-Za-z]+) is not a known command", error.reason):
-            remedy = rf"\newcommand{{{command[1]}}}{{...}}"
-        return Unreadable(self.sign.place, error.reason, error.place, error.ill_formed, remedy)
+        place, missing = self.sign.place, bool(error.missing)
+        return Unreadable(
+            place, error.reason, error.place, error.ill_formed, error.remedy, undeclared=missing
+        )
 
 
 def _condition(reader: Reader, tokens: Tokens) -> T.Term:

@@ -59,7 +59,7 @@ def _raised(reader: Reader, value: T.Term, upper: Tokens) -> T.Term:
         return value.T
     if upper[0].text == "-" and is_transpose(reader, value, upper[1:]):
         return (value**-1).T
-    if texts(upper) == ["+"] and value.is_scalar and value.op in (T.SUB, T.ADD):
+    if texts(upper) == ["+"] and value.is_scalar and value.op is T.SUB:
         return T.MAX(value, 0)
     if texts(upper) == ["+"] and value.is_vector:
         raise ReadError(r"^+ may be a positive part here: write \max(x, 0), or ^\dagger")

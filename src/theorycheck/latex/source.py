@@ -115,11 +115,17 @@ class ReadError(ValueError):
         token: Token | None = None,
         needs: list[tuple[T.Dim, T.Dim]] | None = None,
         missing: str = "",
+        remedy: str = "",
     ) -> None:
         super().__init__(reason)
         self.reason, self.token, self.needs = reason, token, needs
         self.missing = missing
         """The name that has no declaration, if that is the fault."""
+        self.remedy = remedy or (missing and rf"tc: let {missing} \in ...")
+        """A line that would mend it, once it is completed."""
+
+    def copied(self, kind: type[ReadError]) -> ReadError:
+        return kind(self.reason, self.token, self.needs, self.missing, self.remedy)
 
     @property
     def ill_formed(self) -> bool:
@@ -137,6 +143,8 @@ class DirectiveError(ReadError):
 def unexpected(token: Token) -> ReadError:
     if token.kind == "error":
         return ReadError(token.words, token)
+    if token.text == r"\mid":
+        return ReadError("a condition is read only inside a mean or a probability", token)
     return ReadError(f"{token.typed[:60]} is not understood here", token)
 
 

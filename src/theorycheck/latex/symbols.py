@@ -188,7 +188,7 @@ class View:
             self.user.use(symbol)
         meaning: Meaning | ReadError = self.table.outcome(symbol)
         if isinstance(meaning, ReadError):
-            raise DirectiveError(meaning.reason, meaning.token, meaning.needs, meaning.missing)
+            raise meaning.copied(DirectiveError)
         return meaning
 
     def age(self, name: str) -> int:

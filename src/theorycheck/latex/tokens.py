@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import MAX_NESTING, TOO_DEEP, grouped, texts
+from theorycheck.latex.groups import MAX_NESTING, TOO_DEEP, grouped, has, texts
 from theorycheck.latex.source import Source, Token
 
 _PIECE = re.compile(
@@ -200,7 +200,10 @@ class _Speller:
         whole = whole.through(self.pieces[k - 1])
         if len(base) == 1 and base[0].text in V.RELATIONS:
             return [replace(whole, text=base[0].text, words=_note(note))], k
-        if len(base) == 1 and base[0].is_name and whole.text == r"\underset":
+        if r"\times" in texts(note) and not has(note, V.RELATIONS):  # it only shows the shape
+            return (base if len(base) == 1 else _braced(whole, base)), k
+        is_operator = len(base) == 1 and (base[0].word or base[0].text.endswith(("{E}", "{P}")))
+        if is_operator and whole.text == r"\underset":
             return [base[0], replace(whole, text="_"), *_braced(whole, note)], k
         return [whole.as_error(f"{whole.typed} is not understood")], k
 

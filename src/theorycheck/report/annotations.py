@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from theorycheck.claims import Display, Result, Step, Unreadable, Verdict
-from theorycheck.report.coverage import summary
+from theorycheck.claims import Display, Place, Result, Step, Unreadable, Verdict
+from theorycheck.report.coverage import repeats, summary
 from theorycheck.report.diagnostics import Detail, closing_count, diagnostic
 from theorycheck.report.terminal import plain_text
 
@@ -31,10 +31,11 @@ def annotation(step: Step | Unreadable, result: Result) -> str:
 def print_annotations(
     checked: Iterable[tuple[Step | Unreadable, Result]], displays: Sequence[Display]
 ) -> list[Verdict]:
-    verdicts = []
+    """GitHub shows ten of each level, so a trouble that spoils several steps gets one."""
+    verdicts, seen = [], set[tuple[str, Place | None]]()
     for step, result in checked:
         verdicts.append(result.verdict)
-        if not result.verdict.holds:
+        if not result.verdict.holds and not repeats(step, seen):
             print(annotation(step, result), flush=True)
     print(plain_text([*list(summary(displays))[-1:], closing_count(verdicts)]), end="")
     return verdicts

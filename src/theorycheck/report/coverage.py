@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from theorycheck.claims import Display, Place, Unreadable
+from theorycheck.claims import Display, Place, Step, Unreadable
 from theorycheck.report.diagnostics import Line, counted, located
 
 MAX_CAUSES = 10
@@ -34,6 +34,8 @@ def coverage(displays: Sequence[Display]) -> dict[str, int]:
 class Cause:
     reason: str
     remedy: str
+    fault: Place
+    """Where the first of the steps has its trouble."""
     places: tuple[Place, ...]
 
 
@@ -43,14 +45,30 @@ def causes(displays: Sequence[Display]) -> list[Cause]:
     for step in (step for display in displays for step in display.steps):
         if isinstance(step, Unreadable) and not step.ill_formed:
             groups[step.remedy or step.reason].append(step)
-    return [
-        Cause(steps[0].reason, _as_typed(steps[0]), tuple(step.place for step in steps))
-        for steps in sorted(groups.values(), key=len, reverse=True)
-    ]
+    return [_cause(steps) for steps in sorted(groups.values(), key=len, reverse=True)]
+
+
+def _cause(steps: list[Unreadable]) -> Cause:
+    first, places = steps[0], tuple(step.place for step in steps)
+    return Cause(first.reason, _as_typed(first), first.fault or first.place, places)
+
+
+def repeats(step: Step | Unreadable, seen: set[tuple[str, Place | None]]) -> bool:
+    """Whether an earlier step had the very same trouble. It adds this one's to `seen`."""
+    if not isinstance(step, Unreadable) or step.ill_formed or step.fault is None:
+        return False
+    known = (step.reason, step.fault) in seen
+    seen.add((step.reason, step.fault))
+    return known
 
 
 def _as_typed(step: Unreadable) -> str:
     """Where nothing would mend a step, its display can at least be passed over."""
+    guessed = step.inferred is not None and any(p.place is None for p in step.inferred.premises)
+    if guessed and not step.remedy:
+        return (
+            _comment(r"tc: let ... \in ...", step.place) + " for a shape that --context has wrong"
+        )
     remedy = step.remedy or "tc: skip"
     return _comment(remedy, step.place) if remedy.startswith("tc:") else remedy
 
@@ -68,8 +86,9 @@ def summary(displays: Sequence[Display]) -> Iterator[Line]:
     if found:
         yield [("unread steps, by cause", "bold")]
     for cause in found[:MAX_CAUSES]:
-        yield [(f"{len(cause.places):>5}  ", "bold"), (located(cause.places[0]) + cause.reason, "")]
-        yield [(f"{'add':>10}  ", "dim"), (cause.remedy, "")]
+        yield [(f"{len(cause.places):>5}  ", "bold"), (located(cause.fault) + cause.reason, "")]
+        label = "to skip" if "tc: skip" in cause.remedy else "to mend"
+        yield [(f"{label:>14}  ", "dim"), (cause.remedy, "")]
     if rest := found[MAX_CAUSES:]:
         steps = sum(len(cause.places) for cause in rest)
         yield [(f"{steps:>5}  ", "bold"), (f"for {counted(len(rest), 'other cause')}", "")]

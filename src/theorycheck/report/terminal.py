@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
-from theorycheck.claims import Display, Result, Step, Unreadable, Verdict
+from theorycheck.claims import Display, Place, Result, Step, Unreadable, Verdict
 from theorycheck.report.characters import fitted
-from theorycheck.report.coverage import summary
+from theorycheck.report.coverage import repeats, summary
 from theorycheck.report.diagnostics import Detail, Line, closing_count, diagnostic
 
 if TYPE_CHECKING:
@@ -26,11 +26,11 @@ def print_text(
 ) -> list[Verdict]:
     verdicts = []
     encoding = sys.stdout.encoding or "utf-8"
-    after_one_liner = False
+    after_one_liner, seen = False, set[tuple[str, Place | None]]()
     with _decorated(total) if sys.stdout.isatty() else nullcontext(_plain) as show:
         for step, result in checked:
             verdicts.append(result.verdict)
-            lines = diagnostic(step, result, detail, encoding)
+            lines = diagnostic(step, result, detail, encoding)[: 1 if repeats(step, seen) else None]
             show([[], *lines] if after_one_liner and len(lines) > 1 else lines)
             after_one_liner = len(lines) == 1
         closing = [[(fitted(t, encoding), style) for t, style in x] for x in summary(displays)]

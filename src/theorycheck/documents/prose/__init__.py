@@ -1,10 +1,8 @@
 """The context of a display, inferred by rules from the prose around it.
 
-`sentences` cuts the text, `statements` and `descriptions` turn sentences into `knowledge`,
-`displays` tells definitions from claims, and `assembly` writes the directives for each step.
+`narration` follows the text that `sentences` cuts. `statements` hands each sentence's formulas to
+`mentions` and its words to `descriptions`, which add to the `knowledge`; `leftovers` weighs what
+they leave. `displays` tells definitions from claims, and `assembly` writes each step's directives.
 """
 
-from theorycheck.documents.prose.displays import Displays
-from theorycheck.documents.prose.knowledge import Knowledge
-from theorycheck.documents.prose.sentences import Boundary, Sentence, events
-from theorycheck.documents.prose.statements import absorb
+from theorycheck.documents.prose.narration import Narration

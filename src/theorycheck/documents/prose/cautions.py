@@ -145,8 +145,8 @@ def usual(claim: Claim, unconstrained: set[str], coded: set[str]) -> Iterator[Pr
     ]
     labels = [s for s in symbols if T.name_of(s).split("_")[0] in coded and s not in bound]
     for low in (0, -1):
-        coded = [h for y in labels for h in T.for_every_entry(y, partial(_is_either, low))]
-        options.append((f"{low} or 1", labels, coded))
+        two_valued = [h for y in labels for h in T.for_every_entry(y, partial(_is_either, low))]
+        options.append((f"{low} or 1", labels, two_valued))
     uncentred = [x for x in random if not any(x in T.subterms(h) for h in claim.hypotheses)]
     means = [T.EQ(T.MEAN(x), T.zeros(x.shape)) for x in uncentred]
     options.append(("of mean zero", uncentred, means))

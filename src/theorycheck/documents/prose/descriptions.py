@@ -13,19 +13,14 @@ from theorycheck.documents.prose.english import VALUE, Mood
 from theorycheck.documents.prose.formulas import INDICES, ORDERS, Mention, Name, Target, names_in
 from theorycheck.documents.prose.knowledge import Entry, Kind
 from theorycheck.documents.prose.laws import LAW, named_law
+from theorycheck.documents.prose.meanings import meaning, parts
 from theorycheck.documents.prose.moments import moments
 from theorycheck.documents.prose.phrases import Expression, Phrase
 from theorycheck.documents.prose.properties import properties
 from theorycheck.documents.prose.telling import Telling
 from theorycheck.latex.groups import split
-from theorycheck.latex.respelling import tokens_of, written
+from theorycheck.latex.respelling import written
 
-_ITH = r"(?:the |its )?(?:⟦\w+⟧ ?-?(?:th)? |[ijk] ?th )?"
-
-_DIAGONAL = (
-    r"(?<!zero )(?<!vanishing )(?<!unit )(?<!the )(?<!its )(?<!block )(?<!off )(?<!positive )"
-    r"diagonal(?! entr| elem| of)|(?<=the )diagonal(?= matri)|(?<=positive )diagonal(?= matri)"
-)
 _NOUNS: list[tuple[Kind, re.Pattern[str]]] = [
     ("function", E.words("functions?")),
     ("matrix", E.words("matrix|matrices")),
@@ -85,8 +80,8 @@ class Description(Phrase):
         self._denials()
         self._role()
         self._shape()
-        self._parts()
-        self._meaning()
+        parts(self)
+        meaning(self)
         named_law(self)
         moments(self)
         properties(self)
@@ -198,109 +193,6 @@ class Description(Phrase):
         if size is not None and self.entry.definition is None and "function" not in self.words:
             self.telling.shape(self.name, size, self.place)
 
-    def _define(self, name: Name, body: str, parameters: tuple[Name, ...] = ()) -> None:
-        name = Name(name.stem, "i", marked=name.text) if name.count else name
-        self.telling.define(Target(name, parameters), tokens_of(body), self.place)
-
-    def _parts(self) -> None:
-        """Rows, columns and eigenvalues of a matrix, named from either side."""
-        name, telling = self.name, self.telling
-        slices = {"row": "_{#:}", "column": "_{:#}", "diagonal": "_{##}"}
-        parts = "row|column|diagonal|entry|entrie|component|coordinate|element"
-        if name.is_member:
-            whole = r"(?:the )?(?:[a-z]+ ){0,2}(⟦n\d+⟧)"
-            pattern = rf"{_ITH}({parts})s?(?: \w+)? of {whole}"
-            if self.entry.definition is None and (found := self.take(pattern)):
-                array = telling.sentence.mentioned(found[2])[0].names[0]
-                self._shape_by_parts(array, self.entry, found[1])
-                telling.name_parts(name, array, slices.get(found[1], "_#"))
-            return
-        if self.entry.kind != "vector" and self.take(_DIAGONAL):
-            self.entry.is_diagonal = True
-            self.entry.opaque = self.place if len(set(self.entry.size)) > 1 else None
-            self.entry.kind = "matrix" if self.entry.space else "square"
-        verb = r"(?: that)?(?: is| are| equal to| given by)?(?: the)?(?: [a-z]+s)?"
-        listing = (
-            rf"{_ITH}({parts}|eigenvalue|singular value)s?(?: entries| elements)?{verb} ({VALUE})"
-        )
-        if found := self.take(listing):
-            mention = telling.sentence.mentioned(found[2])[0]
-            first = next(iter(mention.names or names_in(mention.tokens)), name)
-            member = Name.member(first.stem.rstrip("'"))
-            if found[1].startswith(("entr", "elem")):  # "positive" may still need its noun
-                self.words = found.string.replace(found[2], "~")
-            if first.is_matrix_entry:
-                telling.name_entries(first, name)
-            elif not first.is_member or (member.stem == name.stem and found[1] in slices):
-                self.not_understood()
-            elif "value" in found[1]:
-                self._spectrum(member, found[1], name.text, mention)
-            elif member.stem != name.stem:
-                family = self.knowledge.entry(first if first.count else member, self.place)
-                self._shape_by_parts(name, family, found[1])
-                part = "_{##}" if self.entry.is_diagonal else slices.get(found[1], "_#")
-                telling.name_parts(member, name, part)
-
-    def _shape_by_parts(self, whole: Name, family: Entry, part: str) -> None:
-        size, count = family.size, family.count
-        if self.knowledge.entry(whole, self.place).space is None and size and count:
-            self.telling.shape(
-                whole, [count, *size] if part == "row" else [*size, count], self.place
-            )
-
-    def _spectrum(self, member: Name, which: str, matrix: str, mention: Mention) -> None:
-        words = self.telling.sentence.words
-        self._define(Name.member(member.stem), f"{_operator(which)}_i({matrix})")
-        rising = r"\le" in mention.signs or re.search("(?<!non)increasing|nonzero", words)
-        self.knowledge.entry(member, self.place).opaque = self.place if rising else None
-
-    def _meaning(self) -> None:
-        """Descriptions that amount to a definition."""
-        name = self.name
-        if self.entry.definition is not None and self.telling.is_new(self.entry):
-            return
-        if self.entry.definition is not None and self.entry.section == self.knowledge.section:
-            return
-        self.take(r"(?:eigen ?|eigenvalue |spectral |singular value )decomposition(?= ⟦r)")
-        spectrum = r"(eigenvalue|singular value)s? of (⟦[ne]\d+⟧)"
-        if found := self.take(r"(?:logistic )?sigmoid(?: function)?|logistic function"):
-            self._define(name, r"\frac{1}{1 + \exp(-\check{z})}", (Name(r"\check{z}"),))
-            self.knowledge.entry(Name(r"\check{z}"), self.place).kind = "scalar"
-        elif found := self.take(rf"(largest|maximum|top|smallest|minimum) {spectrum}"):
-            end = "min" if found[1] in ("smallest", "minimum") else "max"
-            if name.lower not in (r"\mathrm{max}", r"\mathrm{min}") or not self.found.parameters:
-                self._define(name, rf"{_operator(found[2])}_{{\{end}}}({self.value(found[3])})")
-            else:
-                del self.knowledge.entries[name.key]
-                self.words = ""
-        elif name.is_member and not self.found.parameters and (found := self.take(spectrum)):
-            self._spectrum(name, found[1], self.value(found[2]), self.mention)
-        elif found := self.take(r"(min|max)imiz(?:er of|es|ing) (?:the [a-z]+ )?(⟦n\d+⟧)"):
-            function = self.telling.sentence.mentioned(found[2])[0].names[0]
-            if not re.search(r"\b(?:over|subject|among|on)\b", self.words):
-                self._optimum(found[1], self.knowledge.find(function))
-        elif found := self.take(r"its (?:unique |global )?(min|max)imizer"):
-            self._optimum(found[1], self.knowledge.latest_function())
-
-    def _optimum(self, aim: str, function: Entry | None) -> None:
-        if function is not None and len(function.parameters) == 1:
-            w = function.parameters[0].text
-            objective = f"{function.name.text}({w})"
-            self._define(self.name, rf"\operatorname*{{arg{aim}}}_{{{w}}} {objective}")
-            return
-        facts = (fact.said for fact in self.knowledge.facts if fact.sure)
-        if (
-            function
-            and function.space
-            and aim == "min"
-            and any("convex" in said.text and said.names[:1] == (function.name,) for said in facts)
-        ):
-            size = re.findall(r"\^\{?(\w)", function.space.text)
-            self.telling.shape(self.name, size, self.place)
-            self.state(rf"\nabla {function.name.text}(#) = 0")
-        else:
-            self.not_understood()
-
     def _kind(self) -> None:
         entry = self.entry
         words = self.original if "positive integer" in self.original else self.words
@@ -374,7 +266,3 @@ class Description(Phrase):
         mentions = self.telling.sentence.mentioned(re.sub(r"(?<!of )⟦[rt]\d+⟧", "", self.words))
         names = (name for mention in mentions for name in names_in(mention.tokens))
         return [n for n in names if n.text not in INDICES and not self.knowledge.is_size(n)]
-
-
-def _operator(words: str) -> str:
-    return r"\operatorname{eig}" if words == "eigenvalue" else r"\operatorname{sv}"

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from enum import Enum
+from functools import lru_cache
 
 NAME = r"⟦[nr]\d+⟧"
 VALUE = r"⟦[nre]\d+⟧"
@@ -53,18 +55,25 @@ _CUE = words("|".join(f"(?P<{mood.name}>{cue})" for mood, cue in _CUES.items()))
 
 def mood_at(text: str, position: int) -> Mood:
     """By the last cue before this point, outside any brackets that have closed."""
-    before = re.sub(r"\([^()]*\)", lambda match: " " * len(match[0]), text[:position])
-    mood = Mood.PLAIN
-    for cue in _CUE.finditer(before + text[position:]):
-        if cue.start() >= position:
-            break
+    closed = re.sub(r"\([^()]*\)", lambda match: " " * len(match[0]), text[:position])
+    starts, moods = _moods(closed + text[position:])
+    return moods[bisect_left(starts, position)]
+
+
+@lru_cache(maxsize=64)
+def _moods(text: str) -> tuple[list[int], list[Mood]]:
+    """Where each cue starts, and the mood before it and after the last."""
+    starts, moods = [], [Mood.PLAIN]
+    for cue in _CUE.finditer(text):
+        mood = moods[-1]
         inherits = cue[0] in ("with", "where", "such that", "satisfying") and mood is Mood.IF
         inherits |= cue[0] in ("with", "by") and mood in (Mood.ASSUME, Mood.ANY, Mood.LET)
         inherits |= cue[0] in ("throughout", "here", "given") and mood is Mood.ASSUME
         inherits |= cue[0] == "ie" and mood in (Mood.IF, Mood.ASSUME)
         inherits |= cue.lastgroup == "ANY" and mood is Mood.IF
-        mood = mood if inherits else Mood[cue.lastgroup or ""]
-    return mood
+        starts.append(cue.start())
+        moods.append(mood if inherits else Mood[cue.lastgroup or ""])
+    return starts, moods
 
 
 CONTINUES = words(

@@ -17,7 +17,7 @@ from theorycheck.documents.prose.formulas import Name, names_in
 from theorycheck.latex.names import family_key
 from theorycheck.latex.respelling import tokens_of
 
-MAX_FACTS = 300
+MAX_FACTS = 100
 """The most recent ones are kept, and likewise of doubts."""
 
 Kind = Literal["", "scalar", "natural", "vector", "matrix", "square", "function"]
@@ -240,8 +240,11 @@ class Knowledge:
         same = (f for f in self.facts if f.said.text == fact.said.text and f.sure >= fact.sure)
         if any(f.scope >= fact.scope for f in same):
             return fact
+        self.facts = [f for f in self.facts if f.sure or f.said.text != fact.said.text]
         if len(self.facts) >= MAX_FACTS:
-            self.facts.remove(min(self.facts, key=lambda f: (f.by_directive, f.sure)))
+            self.facts.remove(oldest := min(self.facts, key=lambda f: (f.by_directive, f.sure)))
+            for entry in filter(None, map(self.find, oldest.said.names if oldest.sure else ())):
+                entry.is_suspect = True
         self.facts.append(fact)
         return fact
 
@@ -277,6 +280,11 @@ class Knowledge:
 
     def reach(self, names: Iterable[Name]) -> dict[Entry, None]:
         """The entries of these names, and of all that they are declared or defined with."""
+        return self._reach(names, {fact.owner: fact.value for fact in self.facts if fact.sure})
+
+    def _reach(
+        self, names: Iterable[Name], values: dict[Entry | None, Said | None]
+    ) -> dict[Entry, None]:
         found: dict[Entry, None] = {}
         queue = list(names)
         for name in queue:
@@ -284,7 +292,7 @@ class Knowledge:
             if entry is None or entry in found:
                 continue
             found[entry] = None
-            value = self.value_of(entry)
+            value = values.get(entry)
             queue += (name for said in entry.said() for name in said.names)
             queue += [*entry.parameters, *(value.names if value else ())]
             queue += names_in(tokens_of(entry.count)) if entry.count else ()
@@ -307,8 +315,11 @@ class Knowledge:
 
     def setting(self, names: Iterable[Name]) -> tuple[dict[Entry, None], list[Fact]]:
         """The entries and the sure hypotheses that bear on a formula."""
-        entries, facts = self.reach(names), list[Fact]()
-        waiting = {f: self.reach(f.said.names) for f in self.facts if f.sure and f.value is None}
+        values = {fact.owner: fact.value for fact in self.facts if fact.sure}
+        entries, facts = self._reach(names, values), list[Fact]()
+        waiting = {
+            f: self._reach(f.said.names, values) for f in self.facts if f.sure and f.value is None
+        }
         while linked := [f for f, reached in waiting.items() if _bears(f, reached, entries)]:
             for fact in linked:
                 entries |= waiting.pop(fact)

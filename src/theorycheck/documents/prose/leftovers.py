@@ -33,7 +33,8 @@ def weigh_sentence(sentence: Sentence, knowledge: Knowledge, rest: str, describe
         knowledge.doubt(free, sentence.place, Scope.DOCUMENT)
     if _DEPENDENCE.search(f"{rest} {described}"):
         _doubt_independence(sentence, knowledge)
-    found = [word for word in _WORD.finditer(rest) if _may_restrict(word, rest, sentence)]
+    released = E.RELEASES.search(rest) or re.search(r"\bno assumptions?\b", rest)
+    found = [w for w in _WORD.finditer(rest) if not released and _may_restrict(w, rest, sentence)]
     if not found:
         return
     telling = Telling(knowledge, sentence, found[0].start())
@@ -63,8 +64,6 @@ def _doubt_independence(sentence: Sentence, knowledge: Knowledge) -> None:
 
 
 def _may_restrict(word: re.Match[str], rest: str, sentence: Sentence) -> bool:
-    if E.RELEASES.search(rest) or re.search(r"\bno assumptions?\b", rest):
-        return False
     mood, restricts = E.mood_at(sentence.words, word.start()), E.RESTRICTS.match(rest, word.start())
     if E.ABOUT_THE_DATA.match(rest, word.start()):
         denied = re.search(r"(?:not|n't|no longer) $", rest[: word.start()])

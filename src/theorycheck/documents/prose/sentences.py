@@ -18,7 +18,7 @@ from theorycheck.latex import Source, tokenize
 from theorycheck.latex.respelling import respelled
 from theorycheck.latex.source import Tokens
 
-MAX_WORDS = 2000
+MAX_WORDS = 1500
 """Characters of one sentence; a longer one is cut."""
 PLACEHOLDER = re.compile(r"⟦[a-z](\d+)⟧")
 
