@@ -50,23 +50,24 @@ overlap = (
     .eq(n * a * signal / mu(n), "the mean of $c$", using=along)
 )
 d.result("the overlap", overlap)
+noise = (1 - a**2) * total
 squared_norm = (
     d.chain(E(norm(w_hat) ** 2))
     .eq(split, "the two parts are uncorrelated", using=length_splits)
-    .eq(n * a**2 * learnt + (1 - a**2) * total, "the mean of $c^2$", using=[along_squared, both])
+    .eq(n * a**2 * learnt + noise, "the mean of $c^2$", using=[along_squared, both])
 )
 d.result("the squared length", squared_norm)
 
 d.text("So the squared length is at least a fixed share of $F$, which is infinite at the peak.")
 nonnegative = d.chain(learnt).ge(0, "the mean of a square")
 share = d.chain(E(norm(w_hat) ** 2)).ge(
-    (1 - a**2) * total, "drop the part that is learnt", using=[squared_norm, nonnegative]
+    noise, "drop the part that is learnt", using=[squared_norm, nonnegative]
 )
 why = "an inverse Wishart matrix this close to singular has no mean"
 with d.assuming(p <= n, n <= p + 1):
-    tall = d.chain((1 - a**2) * total).eq(oo, why)
+    tall = d.chain(noise).eq(oo, why)
 with d.assuming(Eq(p, n + 1)):
-    wide = d.chain((1 - a**2) * total).eq(oo, "the same, for the transpose")
+    wide = d.chain(noise).eq(oo, "the same, for the transpose")
 with d.assuming(abs(n - p) <= 1):
     infinite = d.either(tall, wide)
     peak = d.chain(share.start).ge(share.end, using=share).eq(oo, "both cases", using=infinite)

@@ -8,8 +8,13 @@ d = Derivation(
 )
 n, m = d.sizes("n m")
 W, s = d.any_random("W", m, m), d.positive("s")
-any_entry = d.chain(Pr(norm(W, "max") > s))
-any_entry.le(Sum(1, m, lambda j: Sum(1, m, lambda k: Pr(abs(W[j, k]) > s))), "the union bound")
+
+
+def by_entries(matrix, level):
+    return Sum(1, m, lambda j: Sum(1, m, lambda k: Pr(abs(matrix[j, k]) > level)))
+
+
+any_entry = d.chain(Pr(norm(W, "max") > s)).le(by_entries(W, s), "the union bound")
 
 L, delta = d.positive(r"L \delta")
 d.assume(delta < 1)
@@ -29,7 +34,7 @@ bernstein = d.cite(
 each = d.use(any_entry, {W: D, s: t})
 union = (
     d.chain(Pr(norm(D, "max") > t))
-    .le(Sum(1, m, lambda j: Sum(1, m, lambda k: Pr(abs(D[j, k]) > t))), using=each)
+    .le(by_entries(D, t), using=each)
     .le(2 * m**2 * exp(-x), "each product has a light tail", using=bernstein)
     .eq(delta, "the choice of $x$")
 )
