@@ -156,6 +156,10 @@ def test_definitions_that_double_are_refused_and_the_rest_is_read():
     assert "written out" in first.reason and isinstance(second, Step)
 
 
+def test_an_endless_display_is_refused_unread():
+    assert shown(LETS + "$$" + "a + " * 60_000 + "a = a$$ $$a = b$$") == ["?", "a = b"]
+
+
 def test_a_lost_hypothesis_reaches_what_is_linked_to_it_later():
     text = f"{LETS}% tc: assume a \\gg 1\n$$b = b$$\n% tc: assume b > a\n$$b > 1$$ $$c = c$$"
     assert shown(text) == ["b = b", "?", "c = c"]

@@ -13,12 +13,13 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from theorycheck import latex
-from theorycheck.claims import Display, Step, Unreadable
+from theorycheck.claims import Display, Place, Step, Unreadable
 from theorycheck.documents.project import Project
 from theorycheck.documents.scanning import Span
 from theorycheck.latex.chains import Relation, as_one_statement, implications
 from theorycheck.latex.names import Habits
 from theorycheck.latex.source import Token, Tokens
+from theorycheck.latex.tokens import TOO_LONG
 
 if TYPE_CHECKING:
     from theorycheck.documents.prose import Narration
@@ -82,19 +83,21 @@ class _Reading:
         if span.kind == "directive":
             self._directive(source, span)
         elif span.kind == "unclosed":
-            place = source.place(span.start, span.end)
-            self.displays.append(
-                Display(place, (Unreadable(place, "this is never closed", place),))
-            )
+            self._refuse(source.place(span.start, span.end), "this is never closed")
         elif span.kind == "display":
             self._context.settle()
             if self._customary is not None:
                 self._customary.settle()
             tokens = latex.tokenize(source, span.start, span.end, span.margin)
             whole = self._context.takes_whole()
-            if tokens and not self._skipping:
+            skipping, self._skipping = self._skipping or not tokens, False
+            if not skipping and tokens[0].words == TOO_LONG:
+                self._refuse(tokens[0].place, TOO_LONG)
+            elif not skipping:
                 self._display(tokens, whole)
-            self._skipping = False
+
+    def _refuse(self, place: Place, reason: str) -> None:
+        self.displays.append(Display(place, (Unreadable(place, reason, place),)))
 
     def _directive(self, source: latex.Source, span: Span) -> None:
         match = _VERB.match(source.text, span.start, span.end)

@@ -1,4 +1,4 @@
-"""The smallest operands: numbers, names, brackets, fractions, norms and arrays."""
+"""The smallest operands: numbers, names, brackets and fractions."""
 
 from __future__ import annotations
 
@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
 from theorycheck.latex import (
+    analysis,
     arrays,
     binders,
     derivatives,
     ellipses,
     functions,
+    norms,
     products,
     scripts,
-    sizes,
     statements,
 )
 from theorycheck.latex import vocabulary as V
@@ -41,12 +42,6 @@ if TYPE_CHECKING:
 MAX_DIGITS = 100
 _PLAIN_BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
 _MATRICES = {rf"\begin{{{name}}}" for name in ("pmatrix", "bmatrix", "matrix", "smallmatrix")}
-_NORM_NAMES = {
-    **dict.fromkeys(("F", "Fro", "fro", "Frob", "HS"), "F"),
-    **dict.fromkeys(("op", "spec", r"2\to2"), "op"),
-    **dict.fromkeys(("*", "nuc", "tr"), "*"),
-    "max": "max",
-}
 _LOOKALIKES = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 
 
@@ -78,7 +73,7 @@ def atom(reader: Reader, cursor: Cursor) -> T.Term:
         case r"\sum" | r"\prod":
             return binders.over_indices(reader, token, cursor.scripts(), cursor)
         case r"\int":
-            return binders.integral(reader, cursor)
+            return analysis.integral(reader, cursor)
         case r"\nabla":
             return derivatives.nabla(reader, cursor)
         case r"\partial":
@@ -273,13 +268,13 @@ def _group(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
         case "{":
             return _braces(reader, token, cursor)
         case "|":
-            return _single_bars(reader, token)
+            return norms.single_bars(reader, token)
         case r"\|":
             found = cursor.scripts()
-            value = _norm(reader, reader.expression(inside), found.lower)
+            value = norms.norm(reader, reader.expression(inside), found.lower)
             return scripts.apply(reader, value, replace(found, lower=()))
         case r"\langle" if len(parts := split(inside, ",", r"\mid")) == 2:
-            return _inner_product(reader, parts, cursor)
+            return norms.inner_product(reader, parts, cursor)
         case r"\lfloor":
             return T.FLOOR(reader.expression(inside))
         case r"\lceil":
@@ -307,19 +302,6 @@ def _tuple(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     return entries.T if reader.second_reading(token, doubt) else entries
 
 
-def _inner_product(reader: Reader, parts: list[list[Token]], cursor: Cursor) -> T.Term:
-    x, y = sizes.fit_zeros(*map(reader.expression, parts))
-    if not cursor.skip("_"):
-        return T.INNER(x, y)
-    lower = cursor.argument()
-    if _NORM_NAMES.get("".join(token.word or token.text for token in lower)) == "F":
-        return T.INNER(x, y)
-    weights = reader.expression(lower)
-    if weights.is_scalar or not x.is_vector:
-        raise ReadError("this subscript on an inner product is not understood")
-    return T.named(r"\langle #1, #2 \rangle_{#3}", x.T * weights * y, x, y, weights)
-
-
 def _braces(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     """Braces do not show on the page, so they may not change the meaning."""
     top, sign, bottom = cut(token.inside, (r"\over", r"\choose"))
@@ -336,39 +318,3 @@ def _braces(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
     if not harmless and len(token.inside) > 1:
         raise ReadError("braces do not show on the page: use round brackets here", token)
     return value
-
-
-def _single_bars(reader: Reader, token: Token) -> T.Term:
-    value = reader.expression(token.inside)
-    if value.is_scalar:
-        return T.ABS(value)
-    if reader.names.habits is not None and value.shape.rows == value.shape.cols:
-        return T.DETERMINANT(value)
-    if not value.is_vector:
-        raise ReadError(rf"|{value}| may be a determinant or a norm: write \det, or \|...\|")
-    doubt = rf"|{value}| may be a norm, or taken entry by entry: write \|...\|_2, or an index"
-    return T.L2(value) if reader.second_reading(token, doubt) else T.ABS(value)
-
-
-def _norm(reader: Reader, value: T.Term, lower: Tokens) -> T.Term:
-    label = "".join(token.word or token.text for token in lower)
-    if reader.names.habits is not None and 1 not in value.shape:
-        label = dict(reader.names.habits.matrix_norms).get(label, label)
-    if not label:
-        if 1 not in value.shape:
-            raise ReadError(f"the norm of the matrix {value} needs a subscript, such as F or 2")
-        return T.norm(value, 2)
-    if label in _NORM_NAMES:
-        if label == "F" and value.is_vector and reader.knows("F"):
-            raise ReadError("F is declared, so this norm has two readings")
-        if label == "*" and value.is_vector:
-            raise ReadError(r"\|x\|_* of a vector may be a dual norm: give its order")
-        return T.norm(value, _NORM_NAMES[label])
-    if texts(lower[:2]) == [r"\ell", "_"] and not reader.knows(r"\ell") and value.is_vector:
-        return _norm(reader, value, Cursor(lower, 2).argument() if len(lower) == 3 else lower[:1])
-    order = reader.expression(lower)
-    if order.is_scalar:
-        return T.norm(value, order)
-    if not value.is_vector:
-        raise ReadError("a weighted norm of a matrix has more than one usual meaning")
-    return T.named(r"\|#1\|_{#2}", T.SQRT(value.T * order * value), value, order)

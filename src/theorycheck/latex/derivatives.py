@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
-from theorycheck.latex import atoms, binders, products, scripts, sizes
+from theorycheck.latex import analysis, atoms, binders, products, scripts, sizes
 from theorycheck.latex.groups import cut, has, spanning, split, texts
 from theorycheck.latex.names import Cursor, Formula, whole_name
 from theorycheck.latex.source import ReadError, Token, Tokens
@@ -221,7 +221,7 @@ def evaluated(reader: Reader, bracket: Token, cursor: Cursor) -> T.Term | None:
         (x,), (value,) = binders.within(
             reader, {letter: T.real(letter)}, lambda _: [reader.expression(bracket.inside)]
         )
-        binders.refuse_hidden_use(x, letter, value)
+        analysis.refuse_hidden_use(x, letter, value)
         return _at_end(value, x, ends[0]) - _at_end(value, x, ends[1])
     variable = reader.expression(name)
     if variable.op is not T.SYMBOL or found.upper:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
 from theorycheck.latex import (
+    analysis,
     arrays,
     atoms,
     averages,
@@ -124,7 +125,7 @@ def built_in(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
             raise ReadError(f"{token.typed} needs a subscript, or two values in brackets")
         return _largest_or_least(reader, token, cursor.take())
     if word == "lim":
-        return binders.limit(reader, found, cursor)
+        return analysis.limit(reader, found, cursor)
     if (
         text == r"\Phi"
         and bracket

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from theorycheck import terms as T
-from theorycheck.latex import atoms, binders, ellipses, laws, ranges, scripts, sets, sizes
+from theorycheck.latex import analysis, atoms, binders, ellipses, laws, ranges, scripts, sets, sizes
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import cut, group, has, pieces, spanning, split, texts
 from theorycheck.latex.names import Cursor, whole_name
@@ -143,7 +143,7 @@ def rate(reader: Reader, left: Tokens, sign: Token, right: Tokens, approach: Tok
         raise ReadError("a rate is written with =", sign)
     if not approach:
         raise ReadError(r"a rate needs its limit, such as \text{ as } n \to \infty", right[-2])
-    name, variable, target, side = binders.approach(reader, approach, [*left, *right])
+    name, variable, target, side = analysis.approach(reader, approach, [*left, *right])
     with reader.binding({} if reader.knows(name) else {name: variable}), blame(sign):
         quantity = reader.expression(left)
         if len(right) > 2:
@@ -155,7 +155,7 @@ def rate(reader: Reader, left: Tokens, sign: Token, right: Tokens, approach: Tok
 
 
 def tends_to(reader: Reader, left: Tokens, right: Tokens, approach: Tokens) -> T.Term:
-    name, variable, target, side = binders.approach(reader, approach, left)
+    name, variable, target, side = analysis.approach(reader, approach, left)
     with reader.binding({} if reader.knows(name) else {name: variable}):
         quantity, limit = reader.expression(left), reader.expression(right)
     if T.is_random(quantity) or T.is_random(limit):
@@ -203,10 +203,7 @@ def _over_events(reader: Reader, tokens: Tokens) -> T.Term:
         raise ReadError("a union or an intersection is read over one plain range", tokens[0])
     variables = {name: T.integer(name) for name in span.names}
     (index,), (body,) = binders.within(reader, variables, lambda _: [statement(reader, [event])])
-    low, high = span.low, span.high
-    if low is None or high is None:
-        first, last = scripts.range_from_shapes(index, body)
-        low, high = first if low is None else low, last if high is None else high
+    low, high = binders.ends(reader, span, span.names[0], index, body, [])
     if tokens[0].text == r"\bigcap":
         return T.FOR_ALL(index, low, high, body)
     return T.NOT(T.FOR_ALL(index, low, high, T.NOT(body)))

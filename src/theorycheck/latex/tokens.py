@@ -15,6 +15,8 @@ from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import MAX_NESTING, TOO_DEEP, grouped, has, texts
 from theorycheck.latex.source import Source, Token
 
+MAX_CHARACTERS = 200_000
+TOO_LONG = f"a formula may have at most {MAX_CHARACTERS:,} characters"
 _PIECE = re.compile(
     r"(?P<blank>[\s\u00ad\u200b-\u200f\u2060-\u2062\ufeff]+|%[^\n]*"
     r"|\\(?:[hm]skip|m?kern) ?-?[\d.]{1,9} ?[a-z]{2}|\\l?eqno ?\([\w.*]{0,20}\)"
@@ -45,7 +47,10 @@ def tokenize(
     source: Source, start: int = 0, end: int | None = None, margin: int = 0
 ) -> list[Token]:
     """`margin` is how many `>` start each line, as they do in a Markdown quotation."""
-    pieces = list(_cut(source, start, len(source.text) if end is None else end, margin))
+    end = len(source.text) if end is None else end
+    if end - start > MAX_CHARACTERS:
+        return [Token("error", "", source, start, end, TOO_LONG)]
+    pieces = list(_cut(source, start, end, margin))
     return grouped(_Speller(pieces).between(0, len(pieces), 0))
 
 
