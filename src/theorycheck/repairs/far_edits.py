@@ -24,6 +24,17 @@ def far_edits(places: Sequence[Site], known: Sequence[Term]) -> Iterator[Edit]:
         for cost, new in _changes(site, parts[:MAX_PARTS]):
             yield Edit(cost + site.surcharge, ((site, new),))
     yield from _exchanged_families(values)
+    # A factor that is written somewhere, and was lost or doubled in one summand.
+    inner = (s.term for s in values if s.within in (T.MUL, T.DIV) and s.term.op in (T.ADD, T.SUB))
+    exponents = (T.EXP(part) for part in parts if part.is_scalar and any(map(_is_exp, values)))
+    lost = [f for f in dict.fromkeys([*inner, *exponents]) if f.is_scalar][:MAX_PARTS]
+    for site in (s for s in values if s.within in (T.ADD, T.SUB, *T.RELATIONS)):
+        for new in (changed for f in lost for changed in (f * site.term, site.term / f)):
+            yield Edit(site.surcharge + 0.1, ((site, new),))
+
+
+def _is_exp(site: Site) -> bool:
+    return site.term.op is T.EXP or site.term is T.EULER
 
 
 def _changes(site: Site, parts: Sequence[Term]) -> Iterator[tuple[float, Term]]:

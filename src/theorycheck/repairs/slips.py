@@ -40,7 +40,8 @@ def _is_slip(candidate: Candidate) -> bool:
 
 
 def _summands(statement: T.Term) -> int:
-    return sum(site.term.op in (T.ADD, T.SUB) for site in sites(statement))
+    """A sum that is written twice counts once."""
+    return len({site.term for site in sites(statement) if site.term.op in (T.ADD, T.SUB)})
 
 
 def _is_shifted(old: T.Term, new: T.Term) -> bool:

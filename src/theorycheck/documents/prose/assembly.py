@@ -67,7 +67,7 @@ class Assembly:
         firm = tuple(
             dict.fromkeys(d.words for d in doubts if d.weight is Weight.FIRM or not identity)
         )
-        unfamiliar = self.knowledge.unfamiliar if claim.symbols() else None
+        unfamiliar = self.knowledge.unfamiliar if claim.unfolded().statement.free else None
         unsure = unfamiliar and f"{unfamiliar} was not fully understood, and no small edit mends it"
         unsure = next((doubt.words for doubt in doubts), unsure or "")
         numbers_only = any(doubt.weight is Weight.WORDS for doubt in doubts)
@@ -182,7 +182,7 @@ class Assembly:
         ):
             raise ReadError("d may be a differential, which is not read", missing="d")
         if fault := cautions.misreading(claim):
-            raise ReadError(fault)
+            raise ReadError(fault, remedy=r"tc: let ... \in \mathbb{R} \text{ random}")
 
     def _doubts(self) -> Iterator[Misgiving]:
         premises, knowledge = self.premises, self.knowledge
@@ -215,13 +215,14 @@ class Assembly:
 
     def _doubts_about(self, entry: Entry, others: list[Entry]) -> Iterator[Misgiving]:
         name, is_typed = entry.name, entry.space or entry.law or entry.random or entry.kind
+        vague = entry.kind in ("vector", "matrix") and not (entry.space or entry.unconstrained)
         if entry.described is not None:
             yield Misgiving(
                 f"{name.text} is defined only in words, at {entry.described}", Weight.SOFT
             )
         elif not entry.introduced or (name.is_decorated and not is_typed):
             yield Misgiving(f"the document does not say what {name.text} is", _weight_of(name))
-        elif len(set(self.premises.sizes.get(name.key, ()))) > 1:
+        elif vague or len(set(self.premises.sizes.get(name.key, ()))) > 1:
             yield Misgiving(f"the document does not give the shape of {name.text}", Weight.SOFT)
         for other in others:
             alike = other.name.letter.lower() == name.letter.lower() and not other.name.lower

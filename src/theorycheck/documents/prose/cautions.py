@@ -127,7 +127,7 @@ def usual(claim: Claim, unconstrained: set[str], coded: set[str]) -> Iterator[Pr
     scalars = [s for s in symbols if s.is_scalar and not T.is_whole(s) and s not in bound]
     fractions = [s for s in scalars if T.name_of(s) in _FRACTIONS]
     vectors = [s for s in symbols if s.is_vector and not s.is_scalar and s not in bound]
-    weights = [s for s in vectors if _WEIGHTS.match(T.name_of(s))]
+    weights = [s for s in vectors if _WEIGHTS.match(re.sub(r"\\\w+\{|\}", "", T.name_of(s)))]
     sizes = [s for s in symbols if T.is_whole(s) and T.name_of(s) not in "ijkt"]
     random = [s for s in T.subterms(claim.statement) if s.op is T.RANDOM and not T.has_named_law(s)]
     random = [s for s in random if T.name_of(s) not in unconstrained]

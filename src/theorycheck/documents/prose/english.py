@@ -164,7 +164,7 @@ HARMLESS = words(
     |variables?|parameters?|mutually|strictly|unconstrained|ref|simplicity|moreover|further(?:more)?
     |addition(?:ally)?|this|section|from|on|first|next|only|moments?|second|exists?|where|which
     |observations?|samples?|data|points?|there|other|one|another|too|well|defined|integrable
-    |random"""
+    |random|treated|regarded|taken|assumed|held"""
 )
 HEDGES = words(
     r"""with (?:high )?probability (?:at least|⟦|one|1)|high probability|approximat\w+|roughly
@@ -205,7 +205,8 @@ ZEROES = words(
     r"(?:set|sett|equat|put|putt)\w* (?:[^.;]* )?(?:to|equal|with|=) (?:zero|0|⟦e\d+⟧)|first order"
     r"(?: \w+)? conditions?|stationar\w+|critical points?|normal equations?|optimality conditions?"
     r"|kkt|(?:gradient|derivative)s? (?:\w+ ){0,4}(?:vanish\w*|(?:is|be|equals?) zero)|foc"
-    r"|score equations?|equat(?:e|ing)|balancing|(?:vanishes|is zero) (?:at|when|for|if|iff)"
+    r"|score equations?|equat(?:e|ing)|balancing"
+    r"|(?:vanishes|is zero) (?:at|when|for|if|iff)(?=[ :]*$)"
     r"|at (?:the|an?) (?:optimum|minimum|maximum)"
 )
 SUPPOSES = re.compile(
@@ -214,7 +215,8 @@ SUPPOSES = re.compile(
     r"|(?:defined|specified|determined) by the(?= [a-z ]*(?:equa|cond))"
     r"|by solving|root of|(?:to|must) (?:satisfy|verify|obey))\b"
     r"(?P<rest>[^,⟦]{0,50})"
-    r"|\b(?:if|iff|whenever|when|provided|means|condition(?: is)?)(?: that)?)"
+    r"|\b(?:if|iff|whenever|when|provided|(?<!ic )(?<!the )(?<!two )means|condition(?: is)?)"
+    r"(?: that)?)"
     r"(?:,? for (?:all|any|every|each|some) [^,]*,?)?[ :]*$"
 )
 REDEFINES = words(

@@ -83,6 +83,11 @@ def _is_settled(phrase: Phrase) -> bool:
 def _take_law(phrase: Phrase) -> str | None:
     if found := phrase.take(r"(⟦l\d+⟧)"):
         return phrase.value(found[1])
+    if found := phrase.take(r"copies of (⟦n\d+⟧)"):
+        model = phrase.knowledge.find(phrase.telling.sentence.mentioned(found[1])[0].names[0])
+        if model and model.law:
+            return model.law.text
+        phrase.not_understood()
     if phrase.take(r"standard (?:normal|gaussian)s?"):
         return r"\mathcal{N}(0, 1)"
     fair = r"(?:with )?(?:equal probability|probability (?:one half|1/2|(⟦e\d+⟧)))|uniform(?:ly)?"

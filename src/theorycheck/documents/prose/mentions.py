@@ -185,7 +185,9 @@ def _equation(mention: Mention, telling: Telling) -> bool:
         mention.sides[1],
     )
     name, entry = found.name, knowledge.entries.get(found.name.key)
-    if telling.negated or not body or name.count or name.text in ("I", "E"):
+    if telling.negated or not body or name.count or name.text == "I":
+        return False
+    if name.text == "E" and (mood is not Mood.LET or found.parameters):
         return False
     if entry is None and knowledge.find(name) and is_number(body):
         return False
@@ -277,6 +279,8 @@ def _bounds(mention: Mention, telling: Telling) -> None:
             _rebound(name, "<>" if len(signs) > 1 else ">" if from_below else "<", telling)
         entry = knowledge.find(name) or knowledge.entry(name, mention.place)
         entry.count, entry.introduced = entry.count or name.count, True
+        if entry.opaque and name.is_member and not entry.name.is_member:
+            entry.opaque, entry.kind = None, "vector"  # a distribution with entries is a vector
         entry.kind = entry.kind or ("" if name.is_bold else "scalar")
         own = name.text if found.form == "#" else f"{name.text}^2"
         parts = [own if k == at else written(side) for k, side in enumerate(sides)]

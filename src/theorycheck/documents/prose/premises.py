@@ -318,10 +318,19 @@ class Premises:
         kind = self.kinds.setdefault(key, self.choices[key][0])
         if kind == "scalar":
             return r"\mathbb{R}", None
+        if kind == "vector" and (end := self._length_by_sums(name)):
+            return rf"\mathbb{{R}}^{{{end}}}", None
         if kind == "matrix" and (ends := self.usage.ranges.get(name.stem)):
             return r"\mathbb{R}^{" + r" \times ".join(ends) + "}", None
         size = self._open_sizes(key, 2 if kind == "matrix" else 1) * (2 if kind == "square" else 1)
         return r"\mathbb{R}^{" + r" \times ".join(size) + "}", None
+
+    def _length_by_sums(self, vector: Name) -> str:
+        """The end of the sums over its entries, if that is a size that this step knows."""
+        entries = Name.member(vector.letter if vector.is_bold else vector.stem)
+        end = self.usage.counts.get(entries.key, "")
+        named = any(entry.name.text == end and entry.kind == "natural" for entry in self.entries)
+        return end if named and not vector.lower and not self.usage.seen(entries, "array") else ""
 
     def _kinds_of(self, name: Name) -> list[Kind]:
         parts = [n for n in self.mentioned if n.stem == name.text and n.lower]

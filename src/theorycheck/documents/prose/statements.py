@@ -165,6 +165,8 @@ class _Reading:
             words = " ; ".join(filter(None, (own, member[2], after * (mention in subjects))))
             words, others = sorted_by_bearing(words)
             self.left_over.append(others)
+            if text.endswith("such ", 0, start):  # whatever was said of such things before
+                telling.doubt(mention.names)
             if mention.code == "e":
                 self.left_over.append(describe_expression(telling, mention, words))
             for found in mention.targets:

@@ -27,7 +27,8 @@ _WITHOUT_CONSTANTS = re.compile(
 _NOT_ASSERTED = E.words(
     r"""(?:might|may|would|could) (?:naively )?(?:expect|think|guess|hope|write|suppose|believe)
     |(?:this|that|which|it) is (?:\w+ )?(?:wrong|false|incorrect|not true|mistaken|nonsense)
-    |errat\w+|misprint|typo|(?:spot|find) the (?:bug|error|mistake|flaw)|disagree|asserts
+    |errat\w+|misprint|typo|(?:spot|find) the (?:bug|error|mistake|flaw)|we (?:\w+ )?disagree
+    |asserts
     |(?:reviewer|referee|student|opponent)s? (?:\w+ ){0,2}(?:claim|wr[oi]te|answer|argu|sa[iy])\w*
     |contradiction|absurd\w*|for the sake of argument|true or false|which of the following|fallacy
     |should (?:be|read|have been) (?:an? )?(?:plus|minus|⟦\w+)|(?:zero|no) (?:points|marks|credit)

@@ -1,0 +1,166 @@
+"""One passage for each way of saying something, with a true display and its false twin."""
+
+import pytest
+
+from theorycheck import documents, runner
+from theorycheck.claims import Settings, Step
+
+SETTINGS = Settings(budget=400)
+SQUARE = r"Let $A$ be an $n \times n$ matrix"
+SAMPLE = r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$ and variance $\sigma^2$. "
+
+
+def outcome(prose, display, after=""):
+    step = documents.read_text(f"{prose}\n$${display}$$\n{after}", "notes.md")[-1]
+    result = (
+        runner.check_step(step, SETTINGS) if isinstance(step, Step) else runner.unreadable(step)
+    )
+    return "holds" if result.verdict.holds else str(result.verdict)
+
+
+@pytest.mark.parametrize(
+    ("prose", "true", "false"),
+    [
+        ("Pick a number $a$ between 0 and 1. Then", "a^2 < a", "2 a^2 < a"),
+        (
+            r"Fix $L > 0$ and a step size $\eta > 0$. If the step size is at most $1/L$, then",
+            r"L \eta^2 \le \eta",
+            r"2 L \eta^2 \le \eta",
+        ),
+        (SQUARE + ". Suppose it is idempotent. Then", "(I - A)^2 = I - A", "(I - A)^2 = I + A"),
+        (
+            r"Let $A \in \mathbb{R}^{d \times d}$ be symmetric with spectrum in $[1, 2]$. Then",
+            r"\mathrm{tr} A \le 2d",
+            r"\mathrm{tr} A \le d",
+        ),
+        (
+            r"Let $P$ be an $n \times n$ row-stochastic matrix. Then",
+            r"\sum_{i=1}^n \sum_{j=1}^n P_{ij} = n",
+            r"\sum_{i=1}^n \sum_{j=1}^n P_{ij} = 2n",
+        ),
+        (
+            "Let $a$ and $b$ be positive numbers whose squares sum to one. Then",
+            "(a + b)^2 = 1 + 2ab",
+            "(a + b)^2 = 1 + ab",
+        ),
+        ("Code the label $y$ as $\\pm 1$. Then", "(1 + y)^2 = 2 + 2y", "(1 + y)^2 = 2 - 2y"),
+        (
+            r"$Y$ is exponential with mean $\theta > 0$.",
+            r"E[Y^2] = 2\theta^2",
+            r"E[Y^2] = \theta^2",
+        ),
+        (
+            r"Let $W \sim \mathrm{Gamma}(a, s)$ with shape $a > 0$ and scale $s > 0$. Then",
+            "E[W] = a s",
+            "E[W] = a / s",
+        ),
+        (
+            "Let $Y$ be a label equal to $+1$ with probability $q$ and to $-1$ otherwise, "
+            "with $0 < q < 1$. Then",
+            "E[Y] = 2q - 1",
+            "E[Y] = 2q + 1",
+        ),
+        (
+            "Let $U$ and $V$ be jointly Gaussian with zero means, unit variances and "
+            r"correlation $\rho$. Then",
+            r"Var(U + V) = 2 + 2\rho",
+            r"Var(U + V) = 2 - 2\rho",
+        ),
+        (
+            "Let $X$ and $Y$ be random variables. Their standard deviations are $a$ and $b$, and "
+            r"their correlation is $\rho$. Then",
+            r"Var(X + Y) = a^2 + b^2 + 2\rho a b",
+            r"Var(X + Y) = a^2 + b^2 + \rho a b",
+        ),
+        (
+            r"Let $Y_1, \dots, Y_n$ be independent with $Y_i \sim N(\mu_i, s^2)$, $s > 0$. Then",
+            r"E[\sum_{i=1}^n Y_i^2] = n s^2 + \sum_{i=1}^n \mu_i^2",
+            r"E[\sum_{i=1}^n Y_i^2] = n s^2 - \sum_{i=1}^n \mu_i^2",
+        ),
+        (
+            SAMPLE
+            + r"The estimator $\tilde\theta$ is found by solving $$\tilde\theta/2 = \bar X$$ So",
+            r"Var(\tilde\theta) = 4\sigma^2/n",
+            r"Var(\tilde\theta) = 2\sigma^2/n",
+        ),
+        (
+            "Let $c > 0$. We want the scale $s_*$ that solves $$s_*^2 = 4c$$ namely",
+            r"s_* = 2\sqrt{c}",
+            r"s_* = 4\sqrt{c}",
+        ),
+        (
+            r"Stratum $h$ has share $W_h > 0$, and the shares sum to one. So",
+            r"\sum_{h=1}^H (W_h + 1) = H + 1",
+            r"\sum_{h=1}^H (W_h + 1) = H - 1",
+        ),
+        (
+            r"Let $W$ be a symmetric $n \times n$ matrix with entries $w_{ij}$. Then",
+            r"\sum_{i=1}^n \sum_{j=1}^n w_{ij} w_{ji} = \|W\|_F^2",
+            r"\sum_{i=1}^n \sum_{j=1}^n w_{ij} w_{ji} = 2\|W\|_F^2",
+        ),
+    ],
+)
+def test_a_claim_and_its_false_twin(prose, true, false):
+    assert (outcome(prose, true), outcome(prose, false)) == ("holds", "refuted")
+
+
+@pytest.mark.parametrize(
+    ("prose", "display"),
+    [
+        (SQUARE + " whose square is symmetric. Then", "A^T = A"),
+        (SQUARE + " similar to a diagonal matrix. Then", "A^T = A"),
+        (SQUARE + " with zero diagonal. Then", "A^T = A"),
+        (r"Let $A$ be a block diagonal $n \times n$ matrix. Then", "A^T = A"),
+        (r"Let $A$ be a nearly orthogonal $n \times n$ matrix. Then", "A^T A = I"),
+        ("Let $X$ be the square of a standard normal variable. Then", "E[X] = 0"),
+        ("Let $X$ be a random variable with positive mean. Then", "|X| = X"),
+        ("Let $X$ and $Y$ be conditionally independent random variables. Then", "Cov(X, Y) = 0"),
+        (r"Let $X \sim N(0, 1)$, truncated to the positive half-line. Then", "E[X] = 0"),
+        (SAMPLE + "We now drop the independence assumption. Then", r"Var(\bar X) = \sigma^2/n"),
+        (r"Let $x$ be real. First assume $x \ge 0$; all is then clear. Otherwise,", "|x| = x"),
+        ("Let $x$ be real. Smith assumes that $x > 0$; we do not. Then", "|x| = x"),
+    ],
+)
+def test_a_property_of_something_else_or_one_taken_back_proves_nothing(prose, display):
+    assert outcome(prose, display) != "holds"
+
+
+SQUARED = r"Let $w \in \mathbb{R}^d$ and $f(w) = \|w\|^2$. "
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("We ignore constant factors throughout. It is cheap. It is smooth. It is convex. So", ""),
+        ("Then", "Here we dropped a factor of 2."),
+        ("From here on we halve the penalty. Then", ""),
+        ("One might expect", ""),
+        ("Then", "This is wrong."),
+    ],
+)
+def test_a_display_that_is_not_asserted_as_it_stands_is_not_refuted(before, after):
+    assert outcome(SQUARED + "Then", r"\nabla f(w) = w") == "refuted"
+    assert outcome(SQUARED + before, r"\nabla f(w) = w", after) == "undecided"
+
+
+def test_a_convention_holds_wherever_it_is_stated_and_only_for_what_it_is_about():
+    footnote = "\n# Notes\nAll logarithms are binary."
+    assert outcome("Let $t > 0$. Then", r"\log(2^t) = t", footnote) == "undecided"
+    assert outcome("Let $t > 0$. Then", "(t + 1)^2 = t^2 + t + 1", footnote) == "refuted"
+
+
+def test_after_unknown_words_only_a_slip_is_refuted():
+    prose = r"Let $x, y \in \mathbb{R}^n$. The two signals never overlap in frequency, hence"
+    assert outcome(prose, r"\|x + y\|^2 = \|x\|^2 + \|y\|^2") == "undecided"
+    assert outcome(prose, r"\|x + y\|^2 = \|x\|^2 + x^T y + \|y\|^2") == "refuted"
+
+
+def test_after_an_unread_hypothesis_only_a_wrong_sign_or_number_is_refuted():
+    prose = r"Let $X \sim N(0, s^2)$, where $s > 0$ is chosen by the usual rule. Then"
+    assert outcome(prose, "E[X^2] = s") == "undecided"
+    assert outcome(prose, "E[X^4] = 2 s^4") == "refuted"
+
+
+def test_an_undeclared_d_may_be_a_differential():
+    prose = r"Let $e$ be a matrix and $J = \frac12 \mathrm{tr}(e^T e)$. Then"
+    assert outcome(prose, r"dJ = \mathrm{tr}(e^T de)") == "unread"
