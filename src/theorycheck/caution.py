@@ -8,15 +8,19 @@ small edit away from a true one.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
+from theorycheck import terms as T
 from theorycheck.checker import check_claim
 from theorycheck.claims import Claim, Inferred, Proviso, Result, Settings, Verdict
 
 SHARE = 0.25
 """Of a step's budget, for each proviso."""
 MAX_PROVISOS = 12
+ROUNDING = Fraction(1, 20)
+"""How far, relatively, a rounded number may be from the exact one."""
 
 
 def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: Settings) -> Result:
@@ -30,13 +34,15 @@ def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: 
 
     def follows(proviso: Proviso) -> bool:
         return all(
-            check_claim(Claim(h, claim.hypotheses), brief).verdict.holds
-            for h in proviso.hypotheses
+            check_claim(Claim(h, claim.hypotheses), brief).verdict.holds for h in proviso.hypotheses
         )
 
     def undecided(reason: str) -> Result:
         return Result(Verdict.UNDECIDED, reason, result.evidence)
 
+    for words, statement in _other_readings(claim.unfolded().statement):
+        if check_claim(Claim(statement, claim.hypotheses), brief).verdict.holds:
+            return undecided(f"holds {words}")
     doubts = list(inferred.doubts)
     mentioned = [proviso for proviso in inferred.provisos if proviso.place is not None]
     usual = [proviso for proviso in inferred.provisos if proviso.place is None]
@@ -61,3 +67,21 @@ def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: 
         if slip(claim, settings, inferred.numbers_only) is None:
             return undecided(f"fails as it was read, but {inferred.unsure}")
     return result
+
+
+def _other_readings(statement: T.Term) -> Iterator[tuple[str, T.Term]]:
+    """What authors often mean without a word: binary logarithms, and rounded numbers."""
+    readings = [("", statement)]
+    if any(term.op is T.LOG for term in T.subterms(statement)):
+        binary = T.rewrite(statement, lambda t: t / T.LOG(2) if t.op is T.LOG else t)
+        readings.append(("if logarithms are to base 2, ", binary))
+        yield "if logarithms are to base 2", binary
+    if statement.op is T.EQ and statement.args[0].is_scalar and _may_be_rounded(statement):
+        for words, (left, right) in ((words, term.args) for words, term in readings):
+            yield words + "after rounding", T.ABS(left - right) <= T.ABS(right) * ROUNDING
+
+
+def _may_be_rounded(statement: T.Term) -> bool:
+    """Whether it has a decimal in it, or equates numbers and no more."""
+    numbers = (term.data for term in T.subterms(statement) if term.op is T.NUMBER)
+    return any(n.denominator > 4 or (not statement.free and abs(n) >= 10) for n in numbers)

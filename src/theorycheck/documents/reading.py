@@ -128,7 +128,7 @@ class _Reading:
         found = [as_one_statement(tokens)] if whole else implications(tokens, self._before)
         relations = [relation for chain in found for relation in chain]
         text = self._prose
-        strict = text is None or self._directed or not text.knows_symbols
+        strict = text is None or self._directed or not text.has_begun
         steps = [self._by_directives(relation) for relation in relations] if strict else []
         if text is not None and (not strict or self._lacks_directives(found, steps, text)):
             read = {step.place: step for step in steps if isinstance(step, Step)}

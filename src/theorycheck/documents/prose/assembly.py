@@ -60,6 +60,10 @@ class Assembly:
             fact.used |= fact.sure and (fact.owner in entries or fact in self.premises.facts)
         doubts = [*self._doubts(), *doubts, *cautions.doubts(claim, OPEN_SIZE)]
         doubts += by_convention(claim, conventions)
+        latin = (
+            e.name for e in self._averaged_constants(claim) if e.name.letter in "eqkuvwxyzUVWXYZ"
+        )
+        doubts += (Misgiving(f"{name.text} may be random") for name in latin)
         arbitrary = {entry.name.text for entry in entries if entry.unconstrained}
         coded = {entry.name.stem for entry in entries if entry.is_coded}
         provisos = (*self._provisos(context, doubts), *cautions.usual(claim, arbitrary, coded))
@@ -174,6 +178,10 @@ class Assembly:
             if entry.opaque is not None and not entry.directives:
                 reason = f"{entry.name.text} is described in words that are not read"
                 raise ReadError(f"{reason}, at {entry.opaque}", missing=entry.name.text)
+        for entry in self._averaged_constants(claim):
+            if entry.described is not None:
+                reason = f"{entry.name.text} may be random, and is described only in words"
+                raise ReadError(f"{reason}, at {entry.described}", missing=entry.name.text)
         d = self.premises.invented.get("d")
         if (
             d
@@ -183,6 +191,13 @@ class Assembly:
             raise ReadError("d may be a differential, which is not read", missing="d")
         if fault := cautions.misreading(claim):
             raise ReadError(fault, remedy=r"tc: let ... \in \mathbb{R} \text{ random}")
+
+    def _averaged_constants(self, claim: Claim) -> list[Entry]:
+        """Symbols inside a mean, of which the text says neither a shape nor a range."""
+        averages = (t for t in T.subterms(claim.statement) if t.op in T.AVERAGES)
+        inside = {T.name_of(s) for t in averages for s in t.free if s.op is T.SYMBOL}
+        entries = [*self.premises.entries, *self.premises.invented.values()]
+        return [e for e in entries if e.name.text in inside and not (e.space or e.kind)]
 
     def _doubts(self) -> Iterator[Misgiving]:
         premises, knowledge = self.premises, self.knowledge

@@ -34,7 +34,8 @@ _MODIFIER = re.compile(
     r"|sometimes|negative(?= binomial)|skew(?= normal))(?= [a-z])"
 )
 _QUALIFIED = re.compile(
-    r"\b(?:up to(?! one| 1| ⟦| zero)|given ⟦|conditional on|in (?:most|some|many)|under the"
+    r"\b(?:up to(?! one| 1| ⟦| zero)|given ⟦|(?<=independent )given|conditional on"
+    r"|in (?:most|some|many)|under the"
     r"|in the ⟦\w+⟧[ -]norm|in (?:the )?[a-z ]*sense)|⟦l\d+⟧ with probability"
 )
 _ANOTHER_THING = re.compile(

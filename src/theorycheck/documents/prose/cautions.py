@@ -79,6 +79,8 @@ def misreading(claim: Claim) -> str:
     for term in T.subterms(claim.statement):
         if term.op in _AVERAGES and not any(map(T.is_random, term.args)):
             return f"nothing in {term} is known to be random"
+        if term.op is T.IDENTITY and term.is_scalar:
+            return "nothing says what I is"
     return ""
 
 
@@ -111,8 +113,6 @@ def doubts(claim: Claim, guessed: str) -> Iterator[Misgiving]:
     if may_be_a_condition(claim):
         yield CONDITION
     for term in T.subterms(claim.statement):
-        if term.op is T.NUMBER and term.data.denominator > 4 and claim.statement.op is T.EQ:
-            yield Misgiving(f"{term} may be rounded")
         if term.op in (T.DERIVATIVE, T.HESSIAN) and term.args[0] not in term.args[1].free:
             yield Misgiving(f"nothing says how {term.args[1]} depends on {term.args[0]}")
 

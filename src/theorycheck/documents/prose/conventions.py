@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from theorycheck.documents.prose.formulas import Name
 from theorycheck.documents.prose.knowledge import Entry, Knowledge, Said
 from theorycheck.documents.prose.usage import Usage
@@ -70,6 +72,8 @@ def _as_mean(name: Name, entry: Entry | None, knowledge: Knowledge, usage: Usage
     stem = name.stem.removeprefix(r"\bar{")[:-1]
     family = knowledge.entries.get(Name.member(stem).key) if r"\bar" in name.stem else None
     if family is None or (entry is not None and entry.space and not entry.described):
+        return None
+    if entry and re.search("weighted|trimmed|geometric|harmonic|moving|total|sum", entry.role):
         return None
     count = _count(family, knowledge, usage)
     if not count or name.lower not in ("", count) or (family.head and "+" in family.head.lower):

@@ -147,9 +147,11 @@ class Description(Phrase):
         Description(self.telling, Target(array.name), self.mention, words, ()).apply()
 
     def _redeclares(self) -> bool:
-        said = re.search(r"(?:^|; )(?:be|is|are|denotes?) |^(?:an?|any|every|all) ", self.words)
+        said = re.search(
+            r"(?:^|; )(?:be|is|are|denotes?|for the) |^(?:an?|any|every|all) ", self.words
+        )
         anew = self.telling.mood in (Mood.LET, Mood.ANY) and not self.mention.signs
-        opening = re.search(r"\b(?:let|fix|consider|given|take|for)\b", self.telling.before)
+        opening = re.search(r"\b(?:let|fix|consider|given|take|for|write)\b", self.telling.before)
         return bool(said and anew and opening and not self.found.parameters)
 
     def _denials(self) -> None:
@@ -232,6 +234,9 @@ class Description(Phrase):
             return
         if entry.law and not (supposed or telling.is_new(entry) or telling.mood is Mood.LET):
             return
+        sources = map(self.knowledge.find, self._related() if "function of" in words else ())
+        if entry.law is None and any(e and (e.law or e.random) for e in sources):
+            entry.random, entry.kind = "random", ""
         if "⟦l" in words and not self.names_something_opaque and "that of" not in words:
             self._keep_random(entry, words)
         head = re.split(r"\b(?:of|with|on|in|from|for)\b", words)[0]

@@ -101,7 +101,11 @@ def _defined_by(here: Occasion, relation: Relation) -> Target | None:
     """The left side, if it has the form of something that a relation can define."""
     optimum = relation.sign.text == r"\in" and has(relation.right[:1], OPTIMA)
     found = target(relation.left) if optimum or relation.sign.text in ("=", *DEFINING) else None
-    if found is None or found.name.letter == "I" or (found.parameters and "'" in found.name.stem):
+    if (
+        found is None
+        or (found.name.letter == "I" and not has(relation.right[:2], (r"\int",)))
+        or (found.parameters and "'" in found.name.stem)
+    ):
         return None
     name, entry = found.name, here.knowledge.find(found.name)
     if name.stem == "E" and not _are_variables(here, found.parameters, relation.right):

@@ -122,6 +122,9 @@ def _in_our_convention(law: str, words: str) -> tuple[str, bool]:
     if "Lap" in law and re.search("standard deviation|variance", words):
         return law, True
     if found and re.match(r"\S*N\}?\([^^]*$", law):
-        other = re.search("standard deviation|precision", words) or found[2] == r"\sigma"
+        other = (
+            re.search(r"standard deviation|precision|\b(?:sd|std)\b", words)
+            or found[2] == r"\sigma"
+        )
         return law, bool(other) and found[2] != "1"
     return law, False

@@ -66,8 +66,9 @@ class Narration:
         return self._habits.primes_transpose
 
     @property
-    def knows_symbols(self) -> bool:
-        return bool(self._knowledge.entries)
+    def has_begun(self) -> bool:
+        """Whether there has been any prose, or a definition."""
+        return bool(self._knowledge.entries or self._knowledge.unfamiliar)
 
     def directive(self, verb: str, tokens: Tokens, block: int) -> None:
         follow(verb, tokens, self._knowledge, block)

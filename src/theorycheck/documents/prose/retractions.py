@@ -17,7 +17,8 @@ _OF_THE_LAST = E.words(
 )
 _DEPENDENCE = E.words(
     r"""(?:drop|relax|remove|without|no longer|not)\w* (?:\w+ ){0,2}independen\w+
-    |(?:are|be|allow\w*(?: for)?) (?:instead |now |serial(?:ly)? )*(?:dependent|correlat\w+)"""
+    |(?:are|be|allow\w*(?: for)?) (?:instead |now |serial(?:ly)? )*(?:dependent|correlat\w+)
+    |without replacement"""
 )
 
 
@@ -31,11 +32,13 @@ def retract(sentence: Sentence, knowledge: Knowledge) -> None:
         _of_the_last(knowledge)
     elif E.RELEASES.search(words):
         _by_name(words, subjects, knowledge)
+    elif re.search(r"\bfor (?:an? )?(?:general|arbitrary) (?:[a-z]+ )?matri(?:x|ces),", words):
+        _of_the_last(knowledge)
     pointed = re.search(r"\b(?:they|we|now|instead)\b", words)
     if _DEPENDENCE.search(words) and (subjects or pointed):
         _of_independence(sentence, subjects, knowledge)
     if re.search(r"under the alternative", words):
-        for entry in (entry for entry in knowledge.entries.values() if entry.law):
+        for entry in (entry for entry in knowledge.entries.values() if entry.law or entry.random):
             entry.opaque = sentence.place
 
 

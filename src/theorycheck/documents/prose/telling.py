@@ -125,7 +125,7 @@ class Telling:
             knowledge.generalise(old)
         if re.search(r"\b(?:recall|before|above|same|again|still)\b", own) and not changed:
             return old
-        opening = re.search(r"\b(?:let|fix|consider|given|take)\b", self.before)
+        opening = re.search(r"\b(?:let|fix|consider|given|take|write)\b", self.before)
         elsewhere = old.section != knowledge.section or old.theorem != knowledge.theorem
         again = (opening or self.mood is Mood.ANY) and (elsewhere or old.used or not old.is_free)
         if changed or plainly or again or (elsewhere and E.AFRESH.search(words)):

@@ -95,6 +95,8 @@ class Usage:
                 self.counts.setdefault("i", count)
                 members = (n for n in names_in(split(cursor.rest(), "=")[0]) if n.lower == index)
                 self.counts |= {name.stem + "_#": count for name in members}
+        elif token.text == r"\cdot" and k > 0 and {*texts(level[k - 1 : k + 2 : 2])} <= {*"qkuvwx"}:
+            self._mark(level[k - 1 : k + 2], "array")
         elif token.text == "!":
             self._mark(level[max(0, k - 1) : k], "size")
         elif token.text == r"\binom":
