@@ -258,6 +258,11 @@ F Var(SUM x_i) = o(n) \text{ as } n \to \infty || Var(x_i) = t
 T E[\|z\|_\infty] = \Theta(\sqrt{\log n}) \text{ as } n \to \infty
 F E[\|z\|_\infty] = o(\sqrt{\log n}) \text{ as } n \to \infty
 F E[|S - n / 2|] = O(\log n) \text{ as } n \to \infty
+@ n \in NN; t \in RR; z ~ N(0, I_n); X \in RR^{n \times 2}; X_{ij} ~ Exp(1); a := \sqrt{2 \log n}
+T LIM Pr(\sqrt{n} ((SUM X_{i1}) (SUM X_{i2}) / n^2 - 1) \le 1) = \Phi(1 / \sqrt{2})
+F LIM Pr(\sqrt{n} ((SUM X_{i1}) (SUM X_{i2}) / n^2 - 1) \le 1) = \Phi(1 / 2)
+T LIM Pr(\max_i z_i \le a + \frac{2 t - \log \log n - \log(4 \pi)}{2 a}) = \exp(-\exp(-t))
+F LIM Pr(\max_i z_i \le a + \frac{2 t - \log \log n}{2 a}) = \exp(-\exp(-t))
 """
 
 TAILS = r"""
@@ -325,9 +330,17 @@ F Pr(\|x\|_2^2 < tr(S) - \sqrt{tr(S^2) t} / 2) \le e^{-t}
 @ n, p \in NN; t > 0; X \in RR^{n \times p}; X_{ij} ~ Rademacher
 T Pr(\max_j |SUM X_{ij}| \ge n t) \le 2 p \exp(-n t^2 / 2)
 F Pr(\max_j |SUM X_{ij}| \ge n t) \le 2 \exp(-n t^2 / 2)
+@ n, k \in NN; t, r > 0; z ~ N(0, I_n); A \in RR^{k \times n}; x \in RR^n; x_i ~ Rademacher
+T Pr(\|z\|_1 \ge n \sqrt{2 / \pi} + t) \le \exp(-\frac{t^2}{2 n})
+F Pr(\|z\|_1 \ge n \sqrt{2 / \pi} + t) \le \exp(-\frac{t^2}{2})
+T E[\max_j (A x)_j] \le r \sqrt{2 \log k} || \|A_{i:}\|_2 \le r
+F E[\max_j (A x)_j] \le \sqrt{2 r \log k} || \|A_{i:}\|_2 \le r
 """
 
 ANY_LAW = r"""
+@ n \in NN; t > 0; x \in RR^n iid
+T Pr(SUM x_i - n E[x_1] \ge t) \le \exp(-t^2 / (2 n)) || -1 \le x_1 \le 1
+T Pr(SUM x_i - n E[x_1] \ge t) \le \exp(-t^2 / (2 n)) || \|x\|_\infty \le 1
 @ Y, Z, W \in RR random; a, s > 0; \theta \in (0, 1); b, c, \mu \in RR; f : RR \to RR
 T Var(Y + Z) = Var(Y) + Var(Z) + 2 Cov(Y, Z)
 T E[(Y - c)^2] = Var(Y) + (E[Y] - c)^2
@@ -338,6 +351,7 @@ F E[Y Z] \le E[Y] E[Z]
 T Var(Y + Z) \le 2 Var(Y) + 2 Var(Z)
 T \sqrt{E[(Y + Z)^2]} \le \sqrt{E[Y^2]} + \sqrt{E[Z^2]}
 T |E[Y]| \le E[|Y|]
+T E[|Y - E[Y]|] \le 2 E[|Y|]
 T E[|Y|] \le \sqrt{E[Y^2]}
 T E[Y^2]^2 \le E[Y^4]
 T \exp(s E[Y]) \le E[\exp(s Y)]
@@ -469,4 +483,12 @@ F LIM Pr(SUM x_i \le t) = \Phi(t) || E[x_i] = 0; Var(x_i) = 1 / n
 @ n, p \in NN; X \in RR^{n \times p} rows
 F E[X_{11} X_{1 p}] = E[X_{11}] E[X_{1 p}] || p \ge 2
 F E[X_{11}] = E[X_{1 p}]
+@ Y \in RR random || Y \ge 1
+F \int_0^Y Pr(Y \ge s) \, ds = Y
+F \sum_{i=1}^{\lfloor Y \rfloor} Pr(\lfloor Y \rfloor \ge i) = \lfloor Y \rfloor
+@ n \in NN; x \in RR^n random
+F E[x' x] \le n || |x_1| \le 1
+@ n \in NN
+F LIM (SUM \frac{1}{\sqrt{i}} - 2 \sqrt{n}) = 0
+F LIM n (SUM \frac{1}{n + i} - \log 2) = 0
 """

@@ -167,6 +167,13 @@ def test_nothing_is_claimed_of_a_quantity_whose_mean_may_not_exist(text):
     assert (known.low, known.high, known.deviation) == (-math.inf, math.inf, math.inf)
 
 
+@pytest.mark.parametrize("text", [r"\log(1 + \exp(3 z))", r"\log(\sum_{i=1}^3 \exp(x_i))"])
+def test_a_soft_maximum_is_lipschitz(text):
+    body = read(text)
+    known = Analysis(Exact({}, tables()[1])).known(body)
+    assert drawn(body, 10_000).std() <= known.sub_gaussian < math.inf
+
+
 def test_a_square_is_not_lipschitz_and_a_norm_is():
     analysis = Analysis(Exact({}, tables()[1]))
     assert analysis.known(read(r"\|g\|_2^2")).sub_gaussian == math.inf

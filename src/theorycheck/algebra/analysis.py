@@ -9,7 +9,7 @@ import sympy as sp
 
 from theorycheck import scalars
 from theorycheck import terms as T
-from theorycheck.algebra import sums, tables
+from theorycheck.algebra import long_sums, sums, tables
 from theorycheck.algebra.journey import Journey
 from theorycheck.algebra.merging import as_one_sum, by_range
 from theorycheck.algebra.normal import Algebra, rule
@@ -98,7 +98,10 @@ class Approach:
 
     def limit(self, e: sp.Expr) -> sp.Expr | None:
         journey = self._journey()
-        return self._term_by_term(e) if journey.varying(e) else journey.limit(e)
+        if not journey.varying(e):
+            return journey.limit(e)
+        found = self._term_by_term(e)
+        return long_sums.limit(journey, e) if found is None else found
 
     def _term_by_term(self, e: sp.Expr) -> sp.Expr | None:
         """Of sums over ranges that stay fixed, each summand having a finite limit."""

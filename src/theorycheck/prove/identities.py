@@ -106,6 +106,27 @@ def by_distance(goal: Goal) -> Account | None:
     return goal.then(T.FROBENIUS(statement.args[0] - statement.args[1]) ** 2 <= 0)
 
 
+@tactic(19, share=0.5)
+def by_value_of_limit(goal: Goal) -> Account | None:
+    """An inequality about a limit, whose value is something that a hypothesis bounds."""
+    statement = goal.statement
+    limits = [side for side in statement.args if side.op is T.LIMIT and side.is_scalar]
+    if goal.depth or statement.op not in (T.LE, T.LT) or len(limits) != 1:
+        return None
+    for hypothesis in [T.oriented(s) for s, name in goal.algebra.assumed.items() if name]:
+        if hypothesis.op not in (T.LE, T.LT, T.NE):
+            continue
+        sides = hypothesis.args
+        sizes = sides if sides[0].is_scalar else [T.FROBENIUS(sides[0] - sides[1])]
+        for size in (size for size in sizes if not all(s.is_scalar for s in size.free)):
+            value = size**2 if size.op in (T.L2, T.FROBENIUS) else size
+            plain = statement.with_args(value if s is limits[0] else s for s in statement.args)
+            steps = map(goal.then, (plain, T.EQ(limits[0], value)))
+            if (account := joined("", steps)) is not None:
+                return account
+    return None
+
+
 _EXTREMES = {
     T.LAMBDA_MAX: (0, False),
     T.LAMBDA_MIN: (1, False),

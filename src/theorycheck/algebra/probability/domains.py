@@ -42,6 +42,25 @@ def support(x: Term) -> list[Term]:
     return list(T.for_every_entry(x, statements))
 
 
+def at_every_entry(hypothesis: Term) -> list[Term]:
+    """What follows for each entry of an i.i.d. vector from a hypothesis that is almost sure."""
+    symbols = in_order(randoms(hypothesis))
+    if len(symbols) != 1 or hypothesis.op not in (T.LE, T.LT, T.GE, T.GT):
+        return []
+    (x,), (small, large) = symbols, T.oriented(hypothesis).args
+    law = x.args[0]
+    if x.is_scalar or not x.is_vector or law.op is not T.ANY_LAW or not law.data.iid:
+        return []
+    if small is T.L_INFINITY(x) and not T.is_random(large):
+        return list(T.for_every_entry(x, lambda entry: [T.ABS(entry) <= large]))
+
+    def at(entry: Term) -> list[Term]:
+        return [T.rewrite(hypothesis, lambda part: entry if part is x[1] else part)]
+
+    stand_in = T.real("entry")
+    return [] if T.is_random(at(stand_in)[0]) else list(T.for_every_entry(x, at))
+
+
 def _has_a_density(averager: Averager, x: Term) -> bool:
     law = entry_law(x)
     if law.op is T.NORMAL:

@@ -27,7 +27,12 @@ from theorycheck.algebra.probability import (
     means,
     unspecified,
 )
-from theorycheck.algebra.probability.domains import enter, is_event, with_quadratics_solved
+from theorycheck.algebra.probability.domains import (
+    at_every_entry,
+    enter,
+    is_event,
+    with_quadratics_solved,
+)
 from theorycheck.algebra.probability.means import Averager
 from theorycheck.algebra.probability.setting import Stuck, is_average, randoms
 from theorycheck.algebra.probability.tails import written
@@ -112,6 +117,7 @@ class Context:
         averager.stated = self.shared.stated
         plain = [h for h in self.hypotheses if not has_averages(h)]
         assume(algebra, {h: f"the hypothesis {h}" for h in plain})
+        assume(algebra, {s: f"the hypothesis {h}" for h in plain for s in at_every_entry(h)})
         instantiate(algebra, self.indices)
         for statement in plain:
             if statement.op is T.INDEPENDENT:
@@ -152,7 +158,9 @@ class Context:
     def _inside(self, variable: Term, *facts: Term, plain: bool = False) -> Context:
         kept = [h for h in self.hypotheses if not (plain and has_averages(h))]
         kept = [h for h in kept if variable not in h.free]
-        facts = tuple(fact for fact in facts if _is_plain_fact(fact))
+        # A variable stays below a random end of its range in this draw only, not almost surely.
+        sure = (fact for fact in facts if fact in self.hypotheses or not T.is_random(fact))
+        facts = tuple(f for f in sure if T.INFINITY not in T.subterms(f) and not is_event(f))
         is_index = variable.op is T.SYMBOL and variable.data.sort == "integer"
         return Context([*kept, *facts], self.shared, self.indices + [variable] * is_index)
 
@@ -316,10 +324,6 @@ def _order(hypothesis: Term) -> tuple[bool, int]:
     """Means come before variances, so that each hypothesis brings one new moment."""
     is_second = any(t.op in (T.VARIANCE, T.COVARIANCE) for t in T.subterms(hypothesis))
     return is_second, max(t.depth for t in T.subterms(hypothesis) if has_averages(t) and t.args)
-
-
-def _is_plain_fact(fact: Term) -> bool:
-    return T.INFINITY not in T.subterms(fact) and not is_event(fact)
 
 
 def _whole_symbols(term: Term) -> frozenset[Term]:

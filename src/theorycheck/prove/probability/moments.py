@@ -101,6 +101,13 @@ def _of_square(view: View, mean: Term) -> Iterator[Instance]:
         yield Instance(name, mean <= view.algebra.term(view.mean(base) ** 2 + v))
 
 
+def _triangle(view: View, mean: Term) -> Iterator[Instance]:
+    e = view.algebra.scalar(mean.args[0]) if mean.is_scalar else ONE
+    if isinstance(e, sp.Abs) and e.args[0].is_Add:
+        parts = (view.mean_in_sight(view.algebra.magnitude(part)) for part in e.args[0].args)
+        yield Instance("the triangle inequality", mean <= view.algebra.term(sp.Add(*parts)))
+
+
 def _khintchine(view: View, mean: Term) -> Iterator[Instance]:
     """With the best constant, for the length of a linear function of random signs."""
     body, over = mean.args[0], randoms(mean.args[0])
@@ -264,6 +271,7 @@ _SEARCHES: dict[T.Operator, list[Callable[[View, Term], Iterator[Instance]]]] = 
         envelopes.by_bennett,
         _of_exponential,
         _of_square,
+        _triangle,
         _khintchine,
         _of_maximum,
         _of_singular_value,

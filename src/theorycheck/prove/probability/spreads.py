@@ -81,8 +81,9 @@ def uniform_bound(view: View, e: sp.Expr, indices: list[T.Term]) -> sp.Expr:
     for fact in view.algebra.facts:
         for side in fact.relation.args if fact.relation.is_Relational else ():
             is_fixed = not (names.depends(side, *indices) or view.averager.symbols(side))
-            if is_fixed and names.depends(e, *indices) and view.algebra.is_nonnegative(side - e):
-                return side
+            for bound in (side, side**2) if is_fixed and names.depends(e, *indices) else ():
+                if view.algebra.is_nonnegative(bound - e):
+                    return bound
     raise Stuck
 
 
@@ -130,6 +131,8 @@ def _of_lipschitz(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
     variance = isotropic_variance(view, x)
     if any(e == algebra.scalar(norm(x)) for norm in (T.FROBENIUS, T.MAX_ENTRY)):
         return CONCENTRATION, variance
+    if x.is_vector and e == algebra.scalar(T.L1(x)):
+        return CONCENTRATION, variance * x.shape.rows
     if not e.is_Symbol:
         raise Stuck
     atom = algebra.names.lookup(e)

@@ -120,6 +120,16 @@ def _is_normalised(term: T.Term) -> bool:
     return b is T.PSEUDO_INVERSE(a) or a is T.PSEUDO_INVERSE(b)
 
 
+def _exponents(term: T.Term) -> list[T.Term] | None:
+    """The exponents, if a scalar is one sum of exponentials, or adds some to positive numbers."""
+    if term.op is T.SUM:
+        return [term.args[3].args[0]] if term.args[3].op is T.EXP else None
+    parts = term.args if term.op is T.ADD else ()
+    if not all(part.op is T.EXP or (T.literal(part) or 0) > 0 for part in parts):
+        return None
+    return [part.args[0] for part in parts if part.op is T.EXP]
+
+
 class Analysis:
     def __init__(self, scope: Exact) -> None:
         self.scope = scope
@@ -318,6 +328,10 @@ class Analysis:
             return self._deviation(term) if is_gaussian(term) else INF
         if term.op in _EXTREMES and self._count(term) < INF:
             return self.lipschitz(term.args[3])
+        if term.op is T.LOG and term.is_scalar:
+            exponents = _exponents(term.args[0])
+            if exponents and all(self._count(t) < INF for t in term.args if t.op is T.SUM):
+                return max(map(self.lipschitz, exponents))  # its gradient is a mixture of theirs
         if term.op in (T.COS, T.PHI):
             return self.lipschitz(term.args[0])
         return self._linear_bound(term, self.lipschitz)

@@ -146,6 +146,8 @@ class _Range:
         return cancels(first, self.signs) and cancels(partial - previous - e, later)
 
     def _at_the_end(self, partial: sp.Expr) -> sp.Expr | None:
+        if self.high.is_Integer and self.high > 2000 and partial.has(sp.harmonic):
+            return None  # SymPy would add up all the fractions
         if self.high != sp.oo:
             return partial.xreplace({self.i: self.high})
         value = limit_along(partial, Path(self.i, sp.oo), self.signs, self.budget)

@@ -95,6 +95,8 @@ class Asymptotics:
         exponent, coefficient = self._lead(e, exactly=False)
         decay = self.sign(exponent)
         if decay == 0:
+            if coefficient == e:
+                raise Unsupported
             return self.limit(coefficient)
         return sp.S.Zero if decay > 0 else self.sign(coefficient) * sp.oo
 
@@ -288,7 +290,8 @@ class _Expansion:
             exponent = self._engine.limit(sp.expand_mul(centre / self._logarithm, deep=False))
             if exponent in (sp.oo, -sp.oo):
                 raise Unsupported
-        slow = sp.exp(sp.expand_mul(centre - exponent * self._logarithm))
+        # Squares are multiplied out so that the logarithm cancels; else exp would take x out again.
+        slow = sp.exp(sp.expand_mul(sp.expand_multinomial(centre) - exponent * self._logarithm))
         return self._product(
             _Series(((exponent, slow),)), self._taylor(lambda j: 1 / sp.factorial(j), small)
         )
