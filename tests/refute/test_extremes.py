@@ -31,6 +31,8 @@ def checked(statement, *directives):
         (r"(1 + 10^{-9})^{10^9} \le e", "proved"),
         (r"(1 + 10^{-9})^{10^9} \ge e", "refuted"),
         (r"x \cdot 10^{10^{10}} = x", "refuted"),
+        (r"(2 x)^{10^{10}} \ge 0", "supported"),
+        (r"(2 x)^{10^{10}} \ge x", "refuted"),
     ],
 )
 def test_ball_arithmetic_settles_what_it_can(statement, verdict):

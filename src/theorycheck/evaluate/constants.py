@@ -12,7 +12,7 @@ from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.evaluate.exact import Exact
 from theorycheck.rigorous.numbers import Undefined, Unknown
 
-LARGEST_BITS, LONGEST_RANGE = 4096, 10_000
+LARGEST_BITS, LARGEST_COUNT = 4096, 10_000
 _GROWING = {T.POW, T.EXP, T.SINH, T.COSH, T.GAMMA, T.FACTORIAL, T.BINOMIAL}
 
 
@@ -32,18 +32,25 @@ def _exceeds(term: T.Term, bound: int) -> bool:
     return False
 
 
+def _is_long(count: T.Term) -> bool:
+    """Whether an exponent or the end of a range is a large number, or is shifted by one."""
+    if count.free and count.op in (T.ADD, T.SUB, T.NEG):
+        return any(map(_is_long, count.args))
+    return _exceeds(count, LARGEST_COUNT)
+
+
 def enormous(*terms: T.Term) -> T.Term | None:
-    """A number, or a long sum or product, that SymPy would try to write out in full."""
+    """A number, a power, or a long sum or product, that SymPy would try to write out in full."""
     parts = list(T.subterms(*terms))
     sizes = {size for part in parts for size in part.shape}
     for part in parts:
-        if part.op in _GROWING and not part.free:
-            # The power e^(e^100) is beyond even the balls, but its exponent is not.
-            exponent = part.op is not T.BINOMIAL and _exceeds(part.args[-1], 10**6)
-            if exponent or _exceeds(part, 2**LARGEST_BITS):
-                return part
-        if part.op in (T.SUM, T.PRODUCT):
-            ends = (end for end in part.args[1:3] if T.literal(end) not in sizes)
-            if any(_exceeds(end, LONGEST_RANGE) for end in ends):
-                return part
+        if part.op in (T.POW, T.MATRIX_POWER) and _is_long(part.args[1]):
+            return part
+        # The power e^(e^100) is beyond even the balls, but its exponent is not.
+        is_constant = part.op in _GROWING and not part.free
+        if is_constant and (_is_long(part.args[-1]) or _exceeds(part, 2**LARGEST_BITS)):
+            return part
+        ends = part.args[1:3] if part.op in (T.SUM, T.PRODUCT) else ()
+        if any(_is_long(end) for end in ends if T.literal(end) not in sizes):
+            return part
     return None
