@@ -97,7 +97,7 @@ def rival() -> None:
         "pytest": [*PYTEST, "-p", "theorycheck.pytest_plugin", MIXED / "claims.py"],
     }
     ours = dict(zip(calls, timed(*calls.values(), repeats=2), strict=True))
-    if len(CORES) > 1:
+    if len(CORES) > 1 and not options.cpu:
         (ours["command, two cores"],) = timed(check, repeats=2, cores=2)
     heading("24 claims", "ours", "Hypothesis")
     script, tests = timed([*PYTHON, MIXED / "rival.py"], [*PYTEST, MIXED / "rival.py"], repeats=2)
@@ -146,10 +146,11 @@ def growth() -> None:
 def cores() -> None:
     heading("cores", "one", "two")
     if options.cpu or len(CORES) < 2:
-        return print("This needs two cores, and the clock.")
-    for name, call in (("600 steps", checking(documents.book(600))), ("300 answers", grading(300))):
+        print("This needs two cores, and the clock.")
+        return
+    calls = {"1,000 steps": checking(documents.book(1000)), "600 answers": grading(600)}
+    for name, call in calls.items():
         row(name, once(call, 1).seconds, once(call, 2).seconds, "≥ 1.7")
-    return None
 
 
 def render() -> None:
