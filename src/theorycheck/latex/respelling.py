@@ -68,7 +68,20 @@ def renamed(tokens: Tokens, names: dict[str, str]) -> list[Token]:
 
 
 def respelled(tokens: Tokens) -> list[Token]:
-    return at_every_level(tokens, lambda level: without_dots(with_subscripts(_unwrapped(level))))
+    return at_every_level(
+        tokens, lambda level: without_dots(with_subscripts(_marked(_unwrapped(level))))
+    )
+
+
+def _marked(level: list[Token]) -> list[Token]:
+    r"""Nobody raises a letter to the power 0: `\beta^0` is the name `\beta_0`."""
+    out = list(level)
+    for k, token in enumerate(level[2:], 2):
+        named = level[k - 2].is_name and level[k - 2].text != "e" and level[k - 1].text == "^"
+        alone = "_" not in texts([*level[k - 3 : k - 2], *level[k + 1 : k + 2]])
+        if named and alone and texts(token.inside or [token]) == ["0"]:
+            out[k - 1] = replace(level[k - 1], text="_")
+    return out
 
 
 def with_variable_of_integration(tokens: list[Token]) -> list[Token]:

@@ -15,11 +15,11 @@ from theorycheck.documents.prose.laws import LAW
 _PART = "entry|entries|elements?|components?|coordinates?|rows?|columns?|diagonal|weights|squares"
 _MEASURE = (
     "means?|expectations?|expected value|variances?|covariances?|standard deviations?|correlation"
-    "|rank|length|size|dimensions?|norm|rates?|scale|shape|parameters?|probability|trials"
+    "|rank|length|size|order|dimensions?|norm|rates?|scale|shape|parameters?|probability|trials"
 )
 _KNOWN = E.words(
     rf"""{E.HARMLESS.pattern}|{E.RESTRICTS.pattern}|{_PART}|{_MEASURE}|(?:{LAW})(?:ly|s)?|iid
-    |psd|spd|pd|otherwise
+    |psd|spd|pd|otherwise|smallest|largest|eigenvalue
     |independent(?:ly)?|identically|linearly|full|standard|rademacher|signs?|chi|squared?|degrees
     |freedom|distribution|law|common|same|own|true|success|identity|nonsingular|skew|antisymmetric
     |strongly|gradients?|modulus|singular|values|eigenvalues|nonneg|than|no|not|does|do|never|or

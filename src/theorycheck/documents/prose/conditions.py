@@ -22,6 +22,7 @@ _DERIVATIVE = re.compile(
     r"|(?![A-Z]|\\math\w+\{[XZAH])\S+'\([^']*$|[FGJLQRS]'+\([^']*$"
 )
 _TO_SOLVE = re.compile(r"\b(?:solves?|solving|(?:to|must) (?:satisfy|verify|obey))\b[^,]*$")
+_FOR_ALL = E.words("for (?:any|every|all)")
 _ASKS = E.words(
     r"requiring|(?:choose|pick|select|set|tune) .* (?:so|such) that|(?:determined|found|fixed) by"
     r"|want .* (?:for which|that)"
@@ -101,6 +102,8 @@ class Conditions:
         """Whether it is an equation with an estimate or optimum that nothing has fixed yet."""
         mentioned = {name for mention in self.lead.mentions for name in mention.names}
         asked = bool(_ASKS.search(self.lead.words))
+        if _DERIVATIVE.match(written(relation.left)) or _FOR_ALL.search(self.lead.words):
+            return False
         entries = {n: self.knowledge.own(n) for n in names_in([*relation.left, *relation.right])}
         return relation.sign.text == "=" and any(
             _is_sought(name, entry, name in mentioned, asked) for name, entry in entries.items()

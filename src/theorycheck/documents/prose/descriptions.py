@@ -181,7 +181,7 @@ class Description(Phrase):
         ):
             size = [self.value(mark) for mark in found.groups() if mark]
         elif found := self.take(
-            rf"({VALUE})[- ](?:dimensional|(?=vector))|of (?:length|dimension) ({VALUE})"
+            rf"({VALUE})[- ](?:dimensional|vectors?)|of (?:length|dimension) ({VALUE})"
             rf"|(?:with|has|have) ({VALUE}) (?:entries|components|coordinates|elements)"
         ):
             size = (
@@ -189,6 +189,8 @@ class Description(Phrase):
                 if "matri" not in self.words
                 else None
             )
+        elif "matri" in self.words and (found := self.take(r"of (?:order|size) (⟦n\d+⟧)")):
+            size = [self.value(found[1])] * 2
         elif found := self.take(r"(?:in|of) (⟦v\d+⟧)"):
             upper = re.fullmatch(r"\S+?(?:\^\{?(.*?)\}?)?", self.value(found[1]))
             size = upper[1].split(r" \times ") if upper and upper[1] else []
@@ -234,7 +236,9 @@ class Description(Phrase):
             return
         if entry.law and not (supposed or telling.is_new(entry) or telling.mood is Mood.LET):
             return
-        sources = map(self.knowledge.find, self._related() if "function of" in words else ())
+        sources = map(
+            self.knowledge.find, self._related() if "function of" in self.original else ()
+        )
         if entry.law is None and any(e and (e.law or e.random) for e in sources):
             entry.random, entry.kind = "random", ""
         if "⟦l" in words and not self.names_something_opaque and "that of" not in words:

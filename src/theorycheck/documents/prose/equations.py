@@ -8,6 +8,7 @@ from dataclasses import replace
 from theorycheck.claims import Step, Verdict
 from theorycheck.documents.prose import conventions, linear
 from theorycheck.documents.prose import english as E
+from theorycheck.documents.prose.cautions import Misgiving, Weight
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.formulas import (
     INDICES,
@@ -50,7 +51,9 @@ def about_a_name(here: Occasion, found: Target, chain: list[Relation]) -> Result
             yield from here.claims(chain)
     elif plain and entry is not None and not marked and _is_settled(here, entry, body):
         of_a_size = entry.kind == "natural" and not is_number(first.right)
-        yield from here.claims(chain, "" if of_a_size else "it may give the symbol a value")
+        yield from here.claims(
+            chain, [] if of_a_size else [Misgiving("it may give the symbol a value")]
+        )
     else:
         yield from _definition(here, found, chain, marked or here.says(E.DEFINES))
 
@@ -103,8 +106,11 @@ def _restatement(here: Occasion, found: Target, entry: Entry, chain: list[Relati
             knowledge.doubt([name], first.sign.place, Scope.SECTION, lost)
         return
     novel &= not quantified
+    weight = Weight.WORDS if derives and not novel else Weight.FIRM
     doubtful = novel or anew or (not derives and (defines or elsewhere))
-    yield from here.claims(chain, "it may define the symbol anew" * doubtful)
+    yield from here.claims(
+        chain, [Misgiving("it may define the symbol anew", weight)] * bool(doubtful)
+    )
     if novel:
         entry.is_suspect = True
 

@@ -35,6 +35,10 @@ def parts(phrase: Phrase) -> None:
         phrase.entry.is_diagonal = True
         phrase.entry.opaque = phrase.place if len(set(phrase.entry.size)) > 1 else None
         phrase.entry.kind = "matrix" if phrase.entry.space else "square"
+    while found := phrase.take(r"(largest|smallest) (eigenvalue|singular value) (⟦[nr]\d+⟧)"):
+        for extreme in telling.sentence.mentioned(found[3])[0].names:
+            end = "max" if found[1] == "largest" else "min"
+            _define(phrase, extreme, rf"{_operator(found[2])}_{{\{end}}}({name.text})")
     verb = r"(?: that)?(?: is| are| equal to| given by)?(?: the)?(?: [a-z]+s)?"
     listing = rf"{_ITH}({parts}|eigenvalue|singular value)s?(?: entries| elements)?{verb} ({VALUE})"
     if found := phrase.take(listing):
@@ -43,7 +47,9 @@ def parts(phrase: Phrase) -> None:
         member = Name.member(first.stem.rstrip("'"))
         if found[1].startswith(("entr", "elem")):  # "positive" may still need its noun
             phrase.words = found.string.replace(found[2], "~")
-        if first.is_matrix_entry:
+        if not mention.names:
+            _by_its_entries(phrase, mention)
+        elif first.is_matrix_entry:
             telling.name_entries(first, name)
         elif not first.is_member or (member.stem == name.stem and found[1] in slices):
             phrase.not_understood()
@@ -54,6 +60,18 @@ def parts(phrase: Phrase) -> None:
             _shape_by_parts(phrase, name, family, found[1])
             part = "_{##}" if phrase.entry.is_diagonal else slices.get(found[1], "_#")
             telling.name_parts(member, name, part)
+
+
+def _by_its_entries(phrase: Phrase, formula: Mention) -> None:
+    """A vector or a diagonal matrix whose entries are a formula in i."""
+    members = [name for name in names_in(formula.tokens) if name.lower == "i"]
+    counts = {entry.count for entry in phrase.knowledge.reach(members) if entry.count}
+    if len(counts) != 1 or not (phrase.entry.is_diagonal or "vector" in phrase.original):
+        phrase.not_understood()
+        return
+    table = rf"[{formula.text}]_{{i \le {counts.pop()}}}"
+    diagonal, phrase.entry.is_diagonal = phrase.entry.is_diagonal, False
+    _define(phrase, phrase.name, rf"\operatorname{{diag}}({table})" if diagonal else table)
 
 
 def _shape_by_parts(phrase: Phrase, whole: Name, family: Entry, part: str) -> None:

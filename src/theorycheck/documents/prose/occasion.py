@@ -69,8 +69,8 @@ class Occasion:
             entry.used = False
         return cautions.at_a_glance(step.claim) if isinstance(step, Step) else Verdict.UNREAD
 
-    def claims(self, chain: list[Relation], doubt: str = "") -> Results:
-        doubts = [Misgiving(doubt, Weight.FIRM)] if doubt else []
+    def claims(self, chain: list[Relation], raised: Sequence[Misgiving] = ()) -> Results:
+        doubts = list(raised)
         words, solving = self.lead.words, any(f.sure and f.solved for f in self.knowledge.facts)
         of_a_name = solving and target(chain[0].left) is not None if chain else False
         of_a_name |= bool(chain) and self.conditions.is_determined(chain)

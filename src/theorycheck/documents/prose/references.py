@@ -36,6 +36,7 @@ _REWORDINGS = [
             rf"(?:therefore |thus )?(?=(?:{LAW})\b)",
             r"\1 \2 ",
         ),
+        (rf"\bdenote ((?:the|its|their) (?:[a-z]+ ){{1,3}})by ({NAME})", r"let \2 be \1"),
         (rf"\blet be ({NAME})", r"let \1 be"),
         (rf"\bthe ({_MOMENT}) of ({NAME}) (?:is|be|equals)(?= {_ITEM})", r"\2 has \1"),
         (rf"\b(whose {_MOMENT})(?: we(?: [a-z]+){{1,3}})? (?:is|equals)(?= {_ITEM})", r"\1"),

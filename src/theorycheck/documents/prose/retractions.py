@@ -32,7 +32,7 @@ def retract(sentence: Sentence, knowledge: Knowledge) -> None:
         _of_the_last(knowledge)
     elif E.RELEASES.search(words):
         _by_name(words, subjects, knowledge)
-    elif re.search(r"\bfor (?:an? )?(?:general|arbitrary) (?:[a-z]+ )?matri(?:x|ces),", words):
+    elif re.search(r"\bfor (?:an? )?(?:general|arbitrary) (?:[a-z]+ )?matri(?:x|ces)(?! ⟦)", words):
         _of_the_last(knowledge)
     pointed = re.search(r"\b(?:they|we|now|instead)\b", words)
     if _DEPENDENCE.search(words) and (subjects or pointed):

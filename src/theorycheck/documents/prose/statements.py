@@ -27,20 +27,23 @@ _ADVERBS = r"(?: (?:now|still|also|again|both|all|each|to|will|must|here|we assu
 _SUBJECT = rf"(?:{E.NAME}(?: \(⟦s\d+⟧\))?|⟦e\d+⟧(?=(?: and {E.VALUE})?{_ADVERBS} (?:{_VERB})\b))"
 _SUBJECTS = re.compile(rf"{_SUBJECT}(?:(?:,|,? and) {_SUBJECT})*")
 _LINK = re.compile(
-    rf"(?:,? (?:which|that)(?:,? given {E.NAME},?)?| (?:in|per|at) (?:an?|the|each) [a-z]+)?"
+    rf"(?:,? (?:which|that)(?:,? given {E.NAME},?)?"
+    r"| (?:in|per|at|of) (?:an?|the|each)(?: (?!and\b)[a-z]+){1,3}?)?"
     rf"{_ADVERBS} (?P<verb>{_VERB})\b"
     r"|,? (?=(?:for|as|from) (?:an?|the) |as (?:random|fixed|⟦e)|that of |with [a-z⟦]|of |whose "
     rf"|(?:in|from) ⟦[vl]|iid |independent\b|(?:each |all )?⟦l"
     rf"|(?:{LAW}|standard)\b)| ?: "
     r"|(?P<gapped> (?=(?:an?|another|the|its|their) ))"
-    r"|(?P<apposed>, (?=(?:an?|the) (?:[a-z]+ |⟦s\d+⟧ ){0,8}[a-z]+(?:,|$| with)))"
+    r"|(?P<apposed>, (?=(?:an?|the) (?:(?:[a-z]+ |⟦s\d+⟧ ){0,8}[a-z]+(?:,|$| with)"
+    r"|(?:[a-z]+ ){0,3}⟦s)))|,? (?=(?:stacked|arranged|collected|stored) as )"
     rf"| (?=\([a-z])|,? (?=(?:still )?{E.RESTRICTS.pattern}|(?:still )?(?:fixed|real|arbitrary)\b)"
 )
 _ATTRIBUTE = re.compile(
     r"(?:\b(?:with|has|have|whose)(?: [a-z]+){0,3}|(?:\band|\bof|,)(?: (?!the)[a-z]+)?) (?:mean|"
     r"expectation|variance|covariance(?: matrix)?|deviation|correlation|rank|parameter"
     r"|probability|rate|scale|shape|dimension|length|size)s? $"
-    r"|(?:&|between|binomial with|independent of|at most|at least|than) $"
+    r"|(?:&|between|binomial with|(?:largest|smallest) eigenvalue|of order"
+    r"|independent of|at most|at least|than) $"
 )
 _COUNTED = re.compile(
     r" (?:[a-z]+ ){0,2}(?:observations|samples|points|examples|classes|features|regressors|trials"
@@ -64,6 +67,7 @@ _END = re.compile(
     r"|(?<=⟧)(?<!⟦[slvpe]\d⟧), (?=an? |which )"
     rf"|\b(?:through|via|by|using) {E.DETERMINER} (?:[a-z]+ |⟦s\d+⟧ ){{1,5}}{E.NAME}"
 )
+_ANOTHER_MOMENT = re.compile(r" and an? (?:[a-z]+ )*(?:co)?variance(?: matrix)? ⟦")
 _COLLECTION = re.compile(
     rf"\b{E.DETERMINER} (?:[a-z]+ |⟦s\d+⟧ ){{0,3}}(?:matrix|vector) of (?:[a-z]+ )?[a-z]+s $"
 )
@@ -226,6 +230,12 @@ class _Reading:
         if begin is None:
             return "", group.end()
         stop = _END.search(text, link.end() if link else begin)
+        while (
+            stop
+            and _ANOTHER_MOMENT.match(text, stop.start())
+            and "mean" in text[begin : stop.start()]
+        ):
+            stop = _END.search(text, stop.end())
         end = stop.start() if stop else len(text)
         return text[begin:end], end
 
