@@ -140,6 +140,7 @@ def test_a_directive_leaves_the_habits_of_a_document_in_force():
     "body",
     [
         r"\begin{pmatrix} 1 \\ \vdots \\ 1_{a > 0} \end{pmatrix} = a",
+        r"\|a\|_{b 1} + \dots + c = a",
         r"\|a\| \cdots a^\top = a + \cdots + \det(a)",
         r"_\wedge = \sum_{\in [3] \setminus \{a\}} a",
         r"a + \dots + \binom{a + \dots + \binom{a + \dots + b}{c}}{c} = a",

@@ -85,6 +85,7 @@ CUSTOMARY = r"""
     \mathbb{E} Y Z  is  \mathbb{E}[Y Z]
     \mathbb{E}(Y - a)(Z - b)  is  \mathbb{E}[(Y - a)(Z - b)]
     \mathbb{E}[Y - \mathbb{E}[Y]]^2  is  \mathbb{E}[(Y - \mathbb{E}[Y])^2]
+    A B \otimes x x^\top  is  (A B) \otimes (x x^\top)
     \tanh a b  is  \tanh(a b)
 """
 AMBIGUOUS = r"""
@@ -100,6 +101,7 @@ AMBIGUOUS = r"""
     \log 2 \, a
     \log a / n
     \cos a b
+    A \otimes B x
     \operatorname{tr} A B
     a + b \vee a
     a + a^2 \big|_{a=0}

@@ -74,6 +74,8 @@ def atom(reader: Reader, cursor: Cursor) -> T.Term:
             return binders.over_indices(reader, token, cursor.scripts(), cursor)
         case r"\int":
             return analysis.integral(reader, cursor)
+        case r"\iint" | r"\iiint" | r"\oint":
+            raise ReadError(r"write each integral as \int, with its own limits", token)
         case r"\nabla":
             return derivatives.nabla(reader, cursor)
         case r"\partial":

@@ -183,7 +183,7 @@ def _plain(tokens: Tokens) -> list[Token]:
     for token in tokens:
         inside = _plain(token.inside)
         if texts(out[-1:]) == ["_"] and len(inside) > 1 and (value := _value(inside)) is not None:
-            inside = [replace(token, kind="digit", text=str(value), inside=(), close="")]
+            inside = [replace(token, kind="name", text=str(value), inside=(), close="")]
         lone = token.text == "{" and len(inside) == 1 and inside[0].kind != "group"
         out.append(inside[0] if lone else replace(token, inside=tuple(inside)))
     return out

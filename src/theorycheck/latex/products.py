@@ -35,6 +35,10 @@ def product(reader: Reader, cursor: Cursor) -> T.Term:
         crowded = any(sum(not f.is_scalar for f in side) > 1 for side in (factors, others))
         if sign.text == r"\circ" and (value.is_scalar or multiplied(others).shape != value.shape):
             raise ReadError(r"\circ is read only as the entrywise product of two arrays", sign)
+        if crowded and sign.text == r"\otimes" and reader.names.habits is not None:
+            # By custom A B \otimes C D has its products first, but A \otimes B x may not.
+            with blame(sign):
+                crowded = value.is_vector or multiplied(others).is_vector
         if crowded or sign.text != first:
             raise ReadError(f"{sign.typed} beside another product needs brackets", sign)
         with blame(sign):
