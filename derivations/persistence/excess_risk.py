@@ -21,8 +21,16 @@ K = d.define("K", (B + 1) ** 2)
 
 d.text("The first entry of $b$ multiplies the response. It must stay 1, or $b = 0$ would win.")
 b_hat = d.define(r"\hat{b}", argmin(R_hat(b), b, [Eq(b[1], 1), norm(b, 1) <= B + 1]))
-d.assume(succeq(M, 0), Eq(b_star[1], 1), norm(b_star, 1) <= B + 1, norm(M - M_hat, "max") <= Delta)
+d.assume(succeq(M, 0), Eq(b_star[1], 1), norm(b_star, 1) <= B + 1)
 
+d.text("The factor 2 is needed, even if a rule on the edge of the ball predicts perfectly.")
+with d.assuming(Eq(m, 3), Eq(n, 1), Eq(M @ b_star, 0), Eq(norm(b_star, 1), B + 1)):
+    d.pitfall(
+        R(b_hat) <= R(b_star) + norm(M - M_hat, "max") * K,
+        r"The sample can flatter $\hat{b}$ and slander $b^*$ at the same time.",
+    )
+
+d.assume(norm(M - M_hat, "max") <= Delta)
 close = holder_step.d["the risks are uniformly close"]
 there = d.use(close, {"b": b_hat, r"\hat{M}": M_hat})
 back = d.use(close, {"b": b_star, r"\hat{M}": M_hat})
@@ -37,8 +45,3 @@ d.pitfall(
     R_hat(b_star) + Delta * K <= R(b_star) + Delta * K,
     "The way back to the true risk is not free.",
 )
-with d.assuming(m >= 3, Eq(M @ b_star, 0)):
-    d.pitfall(
-        R(b_hat) <= R(b_star) + Delta * K,
-        "Nor can another argument halve the bound, even when $b^*$ predicts perfectly.",
-    )
