@@ -2,8 +2,9 @@
 
 There a counterexample may only mean a hypothesis that we missed. So it stands only if nothing
 in the text looks like one, and if no hypothesis that the text mentions, or that authors usually
-leave unsaid, makes the step true. Unless every word was understood, the step must also be one
-small edit away from a true one.
+leave unsaid, makes the step true. Unless every word was understood, there must also be evidence
+of a mistake: one small edit makes the step true, or it is an identity in a few numbers that no
+special value of them makes true.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import combinations
 
 from theorycheck import terms as T
 from theorycheck.checker import check_claim
@@ -19,6 +21,7 @@ from theorycheck.claims import Claim, Inferred, Proviso, Result, Settings, Verdi
 SHARE = 0.25
 """Of a step's budget, for each proviso."""
 MAX_PROVISOS = 12
+MAX_NUMBERS = 4
 ROUNDING = Fraction(1, 20)
 """How far, relatively, a rounded number may be from the exact one."""
 
@@ -64,9 +67,30 @@ def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: 
     if inferred.unsure:
         from theorycheck.repairs.slips import slip
 
-        if slip(claim, settings, inferred.numbers_only) is None:
+        if slip(claim, settings, inferred.evidence == "a wrong number") is not None:
+            return result
+        cases = _special_cases(claim) if inferred.evidence == "no special case" else []
+        if not cases or any(verdict_with([case]).holds for case in cases):
             return undecided(f"fails as it was read, but {inferred.unsure}")
     return result
+
+
+def _special_cases(claim: Claim) -> list[Proviso]:
+    """For an identity in a few numbers, the values and ties that words are likely to give them.
+
+    There is no such list for arrays, or for what is random in a way that we do not know.
+    """
+    parts = T.subterms(claim.unfolded().statement)
+    unknown_laws = [t for t in parts if t.op is T.RANDOM and not T.has_named_law(t)]
+    symbols = [t for t in T.free_symbols(claim.unfolded().statement) if t.op is not T.RANDOM]
+    if unknown_laws or len(symbols) > MAX_NUMBERS or not all(s.is_scalar for s in symbols):
+        return []
+    numbers = [s for s in symbols if not T.is_whole(s)]
+    cases = [T.EQ(x, value) for x in numbers for value in (0, 1, -1, Fraction(1, 2))]
+    for x, y in combinations(symbols, 2):
+        ties = [x - y, x + y, x + y - 1, x * y - 1, x**2 + y**2 - 1]
+        cases += [T.EQ(tie, 0) for tie in ties[: 1 if T.is_whole(x) and T.is_whole(y) else None]]
+    return [Proviso(str(case), (case,)) for case in cases]
 
 
 def _other_readings(statement: T.Term) -> Iterator[tuple[str, T.Term]]:

@@ -164,3 +164,22 @@ def test_after_an_unread_hypothesis_only_a_wrong_sign_or_number_is_refuted():
 def test_an_undeclared_d_may_be_a_differential():
     prose = r"Let $e$ be a matrix and $J = \frac12 \mathrm{tr}(e^T e)$. Then"
     assert outcome(prose, r"dJ = \mathrm{tr}(e^T de)") == "unread"
+
+
+def test_after_unknown_words_an_identity_in_numbers_must_fail_in_every_special_case():
+    prose = r"Let $a > 0$ and $X \sim N(m, a^2)$. The drift has washed out, hence"
+    assert outcome(prose, "E[X^2] = a^2") == "undecided"
+    assert outcome(prose, r"E[X^2] = m^2 + a^2 + \frac{7}{3 + a^4}") == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("display", "expected"),
+    [
+        ("e^{-1} = 0.368", "undecided"),
+        ("e^{-1} = 0.632", "refuted"),
+        (r"\log 1024 = 10", "undecided"),
+        (r"\log 1024 = 1", "refuted"),
+    ],
+)
+def test_numbers_in_prose_may_be_rounded_and_logarithms_binary(display, expected):
+    assert outcome("The calculator says", display) == expected

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from theorycheck import terms as T
 
@@ -103,9 +104,8 @@ class Inferred:
     doubts: tuple[str, ...] = ()
     """Why a counterexample would not show a mistake."""
     unsure: str = ""
-    """A lesser doubt, which gives way if one small edit makes the step true."""
-    numbers_only: bool = False
-    """Whether that edit must change nothing but signs and numbers."""
+    """A lesser doubt, which gives way to this evidence of a mistake:"""
+    evidence: Literal["a wrong number", "a slip", "no special case"] = "a slip"
 
 
 @dataclass(frozen=True)

@@ -260,7 +260,8 @@ def _function(reader: Reader, word: str, found: Scripts, cursor: Cursor) -> T.Te
 def _diagonal_argument(reader: Reader, inside: Tokens) -> T.Term:
     if has(inside, ","):
         return arrays.column(reader, split(inside, ","))
-    if reader.names.habits is not None and mentions(inside, "i") and not reader.knows("i"):
+    is_table = texts(inside[:2]) == ["[", "_"]
+    if reader.names.habits and mentions(inside, "i") and not (is_table or reader.knows("i")):
         return binders.tabulated(reader, "i", inside)
     return reader.expression(inside)
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from theorycheck.latex.reader import Reader
 
 _SPELLINGS = {
-    r"\mathcal{N} N Normal": (T.NORMAL, 2),
+    r"\mathcal{N} \mathsf{N} N Normal": (T.NORMAL, 2),
     r"\mathcal{U} U Uniform Unif": (T.UNIFORM, 2),
     "Bernoulli Bern Ber": (T.BERNOULLI, 1),
     "Binomial Binom Bin": (T.BINOMIAL_LAW, 2),

@@ -74,8 +74,11 @@ class Assembly:
         unfamiliar = self.knowledge.unfamiliar if claim.unfolded().statement.free else None
         unsure = unfamiliar and f"{unfamiliar} was not fully understood, and no small edit mends it"
         unsure = next((doubt.words for doubt in doubts), unsure or "")
-        numbers_only = any(doubt.weight is Weight.WORDS for doubt in doubts)
-        inferred = Inferred(self.premises.all(), provisos, firm, unsure, numbers_only)
+        inferred = Inferred(self.premises.all(), provisos, firm, unsure)
+        if any(doubt.weight is Weight.WORDS for doubt in doubts):
+            inferred = replace(inferred, evidence="a wrong number")
+        elif identity and not doubts:
+            inferred = replace(inferred, evidence="no special case")
         return Step(claim, self.place, self.relation.why, inferred)
 
     def _unread(self, error: ReadError, doubts: list[Misgiving]) -> Unreadable:

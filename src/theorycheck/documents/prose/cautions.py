@@ -60,6 +60,10 @@ def _is_either(low: int, label: T.Term) -> list[T.Term]:
     return [T.OR(T.EQ(label, low), T.EQ(label, 1))]
 
 
+def _says_orthogonal(hypothesis: T.Term) -> bool:
+    return hypothesis.op is T.EQ and [side.op for side in hypothesis.args] == [T.MUL, T.IDENTITY]
+
+
 def at_a_glance(claim: Claim) -> Verdict:
     from theorycheck import refute
 
@@ -123,7 +127,9 @@ def usual(claim: Claim, unconstrained: set[str], coded: set[str]) -> Iterator[Pr
     symbols = [s for s in symbols if T.name_of(s) not in unconstrained]
     bound = {s for h in claim.hypotheses for s in h.free}
     squares = [s for s in symbols if s.shape.rows == s.shape.cols != 1]
+    rotations = {h.args[0].args[-1] for h in claim.hypotheses if _says_orthogonal(h)}
     tall = [s for s in symbols if 1 not in s.shape and s not in squares and s not in bound]
+    squares = [s for s in squares if s not in rotations]
     scalars = [s for s in symbols if s.is_scalar and not T.is_whole(s) and s not in bound]
     fractions = [s for s in scalars if T.name_of(s) in _FRACTIONS]
     vectors = [s for s in symbols if s.is_vector and not s.is_scalar and s not in bound]

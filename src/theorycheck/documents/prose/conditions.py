@@ -150,9 +150,11 @@ class Conditions:
     def solves(self, name: Name, relation: Relation) -> bool:
         """Whether an equation is in force for this name. "Set the gradient to zero" puts one."""
         knowledge, words = self.knowledge, self.lead.words
+        entry = knowledge.entries.get(name.key)
+        if any(fact.owner is entry for fact in self.on(entry)):
+            return True
         if E.DEFINES.search(words) and not (E.DERIVES.search(words) or E.ZEROES.search(words)):
             return False
-        entry = knowledge.entries.get(name.key)
         variable = entry if self.on(entry) else self.variable_of(name) or entry
         if variable is None or self.on(variable):
             return variable is not None

@@ -14,6 +14,8 @@ _BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 def link(name: Name, knowledge: Knowledge, usage: Usage) -> bool:
     """Define a name that has no meaning yet through its namesake, if it has one."""
     entry = knowledge.entries.get(name.key)
+    if entry is not None and entry.is_diagonal and entry.is_free:
+        return _link_diagonal(entry, knowledge, usage)
     if entry is not None and (not entry.is_free or entry.law or entry.random):
         return False
     if name.is_matrix_entry:
@@ -26,6 +28,19 @@ def link(name: Name, knowledge: Knowledge, usage: Usage) -> bool:
     entry = knowledge.entry(name, namesake.place)
     entry.head = Name.member(name.stem) if name.is_member else name
     entry.definition, entry.is_alias = Said.of(text, namesake.place), True
+    return True
+
+
+def _link_diagonal(matrix: Entry, knowledge: Knowledge, usage: Usage) -> bool:
+    """A diagonal D has the entries d_i, if the text has defined those by something else."""
+    family = knowledge.entries.get(Name.member(matrix.name.letter.lower()).key)
+    if family is None or family.definition is None or family.is_alias:
+        return False
+    sizes = (size for entry in knowledge.reach([family.name]) for size in entry.size[:1])
+    if not (count := _count(family, knowledge, usage) or next(sizes, "")):
+        return False
+    table = rf"\operatorname{{diag}}([{family.name.stem}_i]_{{i \le {count}}})"
+    matrix.definition, matrix.is_diagonal = Said.of(table, matrix.place), False
     return True
 
 

@@ -223,7 +223,8 @@ class Description(Phrase):
         supposed = telling.mood in (Mood.ASSUME, Mood.IF)
         # An aside after a property that was understood most likely spells that property out.
         start, _, _ = words.partition("(")
-        pinned = bool(E.PINS.search(start if start.rstrip(" ,").endswith("~") else words))
+        words = start if start.rstrip(" ,").endswith("~") else words
+        pinned = bool(E.PINS.search(words))
         if self.knowledge.is_determined(entry):
             if supposed and not telling.is_new(entry) and E.RESTRICTS.search(words):
                 telling.doubt([self.name], soft=not pinned)
@@ -253,8 +254,7 @@ class Description(Phrase):
             entry.described = entry.described if indefinite or entry.used or bounded else self.place
         coded = fixed and entry.space is None and "~" not in words and E.CODED.search(head)
         entry.is_coded |= bool(E.CODED.search(head))
-        unexplained = not re.search(r"~ +~|~ +[a-z]+ matri.* ~", words)
-        special = (E.SPECIAL_MATRIX.search(words) and unexplained) or self._is_strange()
+        special = (E.SPECIAL_MATRIX.search(words) and not self.has_stated) or self._is_strange()
         if coded or special or E.RESTRICTS.search(words):
             telling.doubt([self.name], soft=not pinned)
         elif fixed and not entry.described and (others := self._related()):

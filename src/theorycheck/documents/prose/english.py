@@ -109,7 +109,7 @@ PINS = words(
     r"""cent(?:e?red)|standardized|normalized|whitened|scaled|subtracted|orthogonal|orthonormal
     |unitary|isotropic|stochastic|triangular|diagonal|symmetric|(?:semi)?definite|singular(?! val)
     |idempotent|projection|projector
-    |unit(?= [a-z]| *;)(?! (?:and|or|is|of|in)\b)
+    |unit(?= (?:norm|len|var|vec|sph|ball|int|circ|diag|mean|sum|trace|scale|mass|vol|~)| *;|$)
     |(?<!all )zero|vanish\w+|sums? to|adds? up|simplex
     |(?:un)?correlated|jointly|gaussian|normal(?:ly)?(?! equa)|uniform(?:ly)?
     |⟦l\d+⟧|distributed|drawn|sampled|equal

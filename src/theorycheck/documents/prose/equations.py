@@ -52,7 +52,7 @@ def about_a_name(here: Occasion, found: Target, chain: list[Relation]) -> Result
     elif plain and entry is not None and not marked and _is_settled(here, entry, body):
         of_a_size = entry.kind == "natural" and not is_number(first.right)
         yield from here.claims(
-            chain, [] if of_a_size else [Misgiving("it may give the symbol a value")]
+            chain, [] if of_a_size else [Misgiving("it may give the symbol a value", Weight.WORDS)]
         )
     else:
         yield from _definition(here, found, chain, marked or here.says(E.DEFINES))

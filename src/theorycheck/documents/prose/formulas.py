@@ -25,7 +25,7 @@ from theorycheck.latex.source import ReadError, Token, Tokens
 from theorycheck.latex.statements import without_punctuation
 
 INDICES = ("i", "j", "k", "t")
-SPACES = {r"\mathbb{R}", r"\mathbf{R}", r"\mathrm{R}"}
+SPACES = {r"\mathbb{R}", r"\mathbf{R}", r"\mathrm{R}", r"\Re"}
 _OPERATORS = (
     "tr Tr trace det rank Var var Cov cov Pr E P log ln exp max min diag Diag vec sin cos tanh "
     "sign sgn argmin argmax sup inf lim T d e erf Corr"

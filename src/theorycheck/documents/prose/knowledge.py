@@ -184,7 +184,9 @@ class Knowledge:
     def own(self, name: Name) -> Entry | None:
         keys = [name.key]
         if name.lower and "\\math" not in name.lower and "\\text" not in name.lower:
-            keys += [family_key(name.stem)] * (name.lower[0] not in "(-*")
+            family = self.entries.get(family_key(name.stem))
+            outside = name.lower[0] in "(-*" or (name.lower == "0" and family and family.count)
+            keys += [family_key(name.stem)] * (not outside)
         if name.lower[:2] in ("n+", "n-"):
             keys.append(f"{name.stem}_n")
         return next((self.entries[key] for key in keys if key in self.entries), None)

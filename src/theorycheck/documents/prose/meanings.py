@@ -8,7 +8,7 @@ from theorycheck.documents.prose.english import VALUE
 from theorycheck.documents.prose.formulas import Mention, Name, Target, names_in
 from theorycheck.documents.prose.knowledge import Entry
 from theorycheck.documents.prose.phrases import Phrase
-from theorycheck.latex.respelling import tokens_of
+from theorycheck.latex.respelling import renamed, tokens_of, written
 
 _ITH = r"(?:the |its )?(?:⟦\w+⟧ ?-?(?:th)? |[ijk] ?th )?"
 
@@ -114,8 +114,26 @@ def meaning(phrase: Phrase) -> None:
         function = phrase.telling.sentence.mentioned(found[2])[0].names[0]
         if not re.search(r"\b(?:over|subject|among|on)\b", phrase.words):
             _optimum(phrase, found[1], phrase.knowledge.find(function))
+    elif found := phrase.take(
+        r"(min|max)imiz(?:er of|es|ing) (⟦e\d+⟧)(?! ?(?:over|subject|among|on)\b)"
+    ):
+        _optimum_of(phrase, found[1], phrase.telling.sentence.mentioned(found[2])[0])
     elif found := phrase.take(r"its (?:unique |global )?(min|max)imizer"):
         _optimum(phrase, found[1], phrase.knowledge.latest_function())
+
+
+def _optimum_of(phrase: Phrase, aim: str, objective: Mention) -> None:
+    """The variable is the name itself, or the name without its star or hat."""
+    name, written_in = phrase.name, names_in(objective.tokens)
+    variable = next((n for n in written_in if n.letter == name.letter and not n.lower), None)
+    if variable is None or variable.text != variable.letter:
+        phrase.not_understood()
+        return
+    own = rf"\breve{{{name.letter}}}"
+    known = phrase.knowledge.find(variable)
+    space = known.space.text if known and known.space else r"\mathbb{R}"
+    body = written(renamed(objective.tokens, {variable.text: own}))
+    _define(phrase, name, rf"\operatorname*{{arg{aim}}}_{{{own} \in {space}}} {body}")
 
 
 def _optimum(phrase: Phrase, aim: str, function: Entry | None) -> None:

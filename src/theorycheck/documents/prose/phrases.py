@@ -25,7 +25,7 @@ class Phrase:
         self.telling, self.knowledge = telling, telling.knowledge
         self.found, self.name, self.mention = found, found.name, mention
         self.words = self.original = _own_share(words, found.name, together)
-        self.together = together
+        self.together, self.has_stated = together, False
         self.place = telling.place = mention.place
 
     @property
@@ -77,6 +77,7 @@ class Phrase:
         return value
 
     def state(self, *forms: str) -> None:
+        self.has_stated |= bool(forms)
         for form in forms:
             self.telling.state(form.replace("#", self.name.text))
 
@@ -101,6 +102,8 @@ def _own_share(words: str, name: Name, together: Sequence[Name]) -> str:
 
     def own(match: re.Match[str]) -> str:
         items = match[2].split(" & ")
+        if match.string.endswith("parameter", 0, match.start() + 1) and len(together) == 1:
+            return match[1] + " and ".join(items)
         return match[1] + items[position] if len(items) == len(together) else "equal"
 
     item = r"(largest|smallest|maximum|minimum|⟦[sl]\d+⟧)"

@@ -183,7 +183,9 @@ def _sign(phrase: Phrase) -> None:
         said = Said(f"{entry.diagonal} {_SIGNS[found[1]]}", phrase.place, (phrase.name,))
         phrase.knowledge.add(Fact(said, True, phrase.telling.scope_for([entry])))
     if _is_matrix(phrase):
-        of_entries = rf"({signs}) (?:entries|elements)|entries (?:that )?are (?:all )?({signs})"
+        of_entries = (
+            rf"({signs}) (?:entries|elements)|entries (?:~ )?(?:that )?are (?:all )?({signs})"
+        )
         if found := phrase.take(of_entries):
             phrase.state(f"(#)_{{ij}} {_SIGNS[found[1] or found[2]]}")
     elif found := phrase.take(rf"({signs})(?! definite| semi| eigen| sing| var)"):

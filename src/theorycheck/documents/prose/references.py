@@ -46,8 +46,13 @@ _REWORDINGS = [
     )
 ]
 _LIST = re.compile(
-    r"\b(?:means|variances|deviations|covariances|matrices|rates|entries|independent of|between) "
+    r"\b(?:means|variances|deviations|covariances|matrices|rates|parameters|entries"
+    r"|independent of|between) "
     rf"(?P<items>{_ITEM}(?:, {_ITEM})*,? and {_ITEM})(?! (?:is|are|be|has|have)\b)"
+)
+_DESCRIBED_LIST = re.compile(
+    rf"{NAME}(?:(?:,|,? and) (?:(?!let |is |be |are )[a-z]+ ){{0,3}}{NAME})+"
+    r"(?= (?:be|are) (?:mutually |all )?(?:independent|iid)\b)"
 )
 _RANGE = re.compile(r"(?<=⟧)(,? \(?(?:for )?⟦r\d+⟧\)?,?)(?= (?:are|is|be)\b)(.*)")
 
@@ -67,6 +72,7 @@ def reworded(sentence: Sentence, knowledge: Knowledge) -> Sentence:
         words = "assume " * assumed + f"{marks([name])} {words}"
     for pattern, plain in _REWORDINGS:
         words = pattern.sub(plain, words)
+    words = _DESCRIBED_LIST.sub(_names_only, words)
     words = _PRONOUN.sub(lambda match: _for_pronoun(match, sentence, knowledge, marks), words)
     words = _ROLE.sub(lambda match: _for_role(match, knowledge, marks), words)
     words = _LIST.sub(_joined, words)
@@ -108,6 +114,11 @@ def _for_role(match: re.Match[str], knowledge: Knowledge, marks: Marks) -> str:
     role = f" {match[1]}"
     named = [e for e in knowledge.entries.values() if e.is_free and f" {e.role} ".endswith(role)]
     return marks([named[0].name]) + " " if len(named) == 1 else match[0]
+
+
+def _names_only(match: re.Match[str]) -> str:
+    """In "let a shock u and an instrument z be independent", both are the subject."""
+    return " and ".join(re.findall(NAME, match[0]))
 
 
 def _joined(match: re.Match[str]) -> str:

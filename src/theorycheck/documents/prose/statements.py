@@ -30,7 +30,8 @@ _LINK = re.compile(
     rf"(?:,? (?:which|that)(?:,? given {E.NAME},?)?"
     r"| (?:in|per|at|of) (?:an?|the|each)(?: (?!and\b)[a-z]+){1,3}?)?"
     rf"{_ADVERBS} (?P<verb>{_VERB})\b"
-    r"|,? (?=(?:for|as|from) (?:an?|the) |as (?:random|fixed|⟦e)|that of |with [a-z⟦]|of |whose "
+    r"|,? (?=(?:for|as|from) (?:an?|the) |as (?:random|fixed|⟦e)|(?:summing|adding up) to "
+    rf"|as (?:{LAW})|that of |with [a-z⟦]|of |whose "
     rf"|(?:in|from) ⟦[vl]|iid |independent\b|(?:each |all )?⟦l"
     rf"|(?:{LAW}|standard)\b)| ?: "
     r"|(?P<gapped> (?=(?:an?|another|the|its|their) ))"
@@ -165,7 +166,8 @@ class _Reading:
             telling.mood = Mood.LET
         together = [name for mention in subjects or mentions for name in mention.names]
         for k, (member, mention) in enumerate(zip(members, mentions, strict=True)):
-            own = before if k == 0 or (before.endswith("s ") and (shared or not after)) else ""
+            common = before.endswith(("s ", "real ", "positive ", "negative ", "nonzero "))
+            own = before if k == 0 or (common and (shared or not after)) else ""
             words = " ; ".join(filter(None, (own, member[2], after * (mention in subjects))))
             words, others = sorted_by_bearing(words)
             self.left_over.append(others)
