@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from theorycheck import terms as T
-from theorycheck.algebra.analysis import Approach
 from theorycheck.algebra.journey import side_of
+from theorycheck.algebra.limits import NearTarget
 from theorycheck.algebra.normal import Algebra
 from theorycheck.algebra.probability import without_averages
 from theorycheck.algebra.probability.binders import is_about_each_entry
@@ -107,10 +107,10 @@ def tied_to_a_limit(claim: Claim, budget: Budget) -> Term | None:
                 continue
             fixed = [h for h in claim.hypotheses if x not in h.free]
             with suppress(OutOfBudget, T.TermError):
-                approach = Approach(
+                near = NearTarget(
                     assuming(Claim(T.TRUE, tuple(fixed)), budget), x, target, side_of(term)
                 )
-                if tie.free.isdisjoint(term.free) or approach.eventually(approach.moved(tie)):
+                if tie.free.isdisjoint(term.free) or near.eventually(near.moved(tie)):
                     continue
             return tie
     return None

@@ -18,20 +18,22 @@ from theorycheck.terms import Term
 
 
 class GoodEvent(NamedTuple):
-    """`noise` ≤ `share`·λ, where λ‖w‖₁ is the `penalty`."""
+    """`noise` ≤ `share`·λ, where λ is the `weight` of the `penalty` λ‖w‖₁."""
 
     noise: Term
     share: Term
+    weight: Term
     penalty: Term
 
     @property
     def event(self) -> Term:
-        return self.noise <= self.share * self.penalty.args[0]
+        return self.noise <= self.share * self.weight
 
     def excludes(self, view: View, bad: Any) -> Account | None:
         """A proof that the two events never occur together."""
         inner, event, wanted = view.fork(), self.event, _opposite_as_written(view, bad)
-        weight, norm = self.penalty.args
+        weight = self.weight
+        (norm,) = (factor for factor in self.penalty.args if factor is not weight)
         if weight.op is not T.SYMBOL and wanted.op is T.LE and not T.is_random(wanted.args[1]):
             # The bound is easier to show for every positive weight than for one with roots in it.
             any_weight = T.real(view.algebra.names.fresh(r"\lambda"))
@@ -70,16 +72,18 @@ def good_events(view: View, event: Any) -> Iterator[GoodEvent]:
     algebra = view.algebra
     for minimiser in (t for t in T.subterms(algebra.term(event)) if t.op is T.ARGMIN):
         w, objective = minimiser.args[:2]
-        products = [t for t in T.subterms(objective) if t.op is T.MUL and w not in t.args[0].free]
-        penalty = next((t for t in products if w.is_vector and t.args[1] is T.L1(w)), None)
+        products = [t for t in T.subterms(objective) if t.op is T.MUL]
+        penalty = next((t for t in products if w.is_vector and T.L1(w) in t.args), None)
         design = next((t.args[0] for t in products if t.args[1] is w), None)
         if penalty is None or design is None or T.is_random(penalty):
+            continue
+        weight = penalty.args[penalty.args[0] is T.L1(w)]
+        if w in weight.free | design.free or not algebra.is_positive(algebra.scalar(weight)):
             continue
         for noise in in_order(randoms(objective)):
             if noise.shape == (design.shape.rows, 1):
                 a = distributed(algebra.scalar(objective)).coeff(algebra.scalar(noise.T * noise))
-                if algebra.is_positive(a) and algebra.is_positive(algebra.scalar(penalty.args[0])):
+                if algebra.is_positive(a):
                     for share in (1 / (4 * a), 1 / (2 * a)):
-                        yield GoodEvent(
-                            T.L_INFINITY(design.T * noise), algebra.term(share), penalty
-                        )
+                        largest = T.L_INFINITY(design.T * noise)
+                        yield GoodEvent(largest, algebra.term(share), weight, penalty)
