@@ -266,6 +266,9 @@ F LIM Pr(\max_i z_i \le a + \frac{2 t - \log \log n}{2 a}) = \exp(-\exp(-t))
 """
 
 TAILS = r"""
+@ p \in NN; A \in RR^{p \times p}; z ~ N(0, I_p)
+T Var(\|A z\|_2) \le \|A\|_2^2
+F Var(\|A z\|_2) \le \|A\|_2
 @ n \in NN; t > 0; \delta \in (0, 1); a \in RR^n; \epsilon, u \in RR^n; \epsilon_i ~ Rademacher; u_i ~ Uniform(0, 1)
 T Pr(SUM \epsilon_i \ge t) \le \exp(-\frac{t^2}{2 n})
 F Pr(SUM \epsilon_i \ge t) \le \exp(-\frac{t^2}{n})
@@ -341,6 +344,7 @@ ANY_LAW = r"""
 @ n \in NN; t > 0; x \in RR^n iid
 T Pr(SUM x_i - n E[x_1] \ge t) \le \exp(-t^2 / (2 n)) || -1 \le x_1 \le 1
 T Pr(SUM x_i - n E[x_1] \ge t) \le \exp(-t^2 / (2 n)) || \|x\|_\infty \le 1
+T Pr(\max_i x_i > t) \le n Pr(x_1 > t)
 @ Y, Z, W \in RR random; a, s > 0; \theta \in (0, 1); b, c, \mu \in RR; f : RR \to RR
 T Var(Y + Z) = Var(Y) + Var(Z) + 2 Cov(Y, Z)
 T E[(Y - c)^2] = Var(Y) + (E[Y] - c)^2

@@ -16,13 +16,14 @@ from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, relation
 from theorycheck.algebra.statements import instantiate
-from theorycheck.prove.goals import Account, Goal, tactic
+from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.lemma import OPENINGS, SOURCES, Instance, Source, admit
 from theorycheck.prove.scene import Scene, unique
 from theorycheck.scalars import Fact
 
 MOST_INSTANCES = 300
 OVERLAPS = 30
+_EIGENVALUES = (T.EIGENVALUE, T.LAMBDA_MAX, T.LAMBDA_MIN)
 
 
 def is_about_scalars(statement: T.Term) -> bool:
@@ -104,3 +105,17 @@ def by_lemmas(goal: Goal) -> Account | None:
             if (account := _combine(algebra, wanted, facts, 0.3)) is not None:
                 return account
     return None
+
+
+@tactic(19, share=0.4)
+def by_both_signs(goal: Goal) -> Account | None:
+    """|a| ≤ b, for eigenvalues: they bring so many facts that both signs at once cost too much."""
+    if goal.statement.op not in (T.LE, T.LT):
+        return None
+    small, large = goal.statement.args
+    if small.op is not T.ABS or not small.is_scalar:
+        return None
+    if not any(part.op in _EIGENVALUES for part in small.args[0].args):
+        return None
+    sides = (goal.statement.op(a, large) for a in (small.args[0], -small.args[0]))
+    return joined("", map(goal.then, sides))

@@ -38,6 +38,9 @@ def of_square(view: View, mean: Term) -> Iterator[Instance]:
     if power == 2 and any(map(T.has_named_law, view.averager.symbols(base))):
         name, v = spreads.proxy(view, base)
         yield Instance(name, mean <= view.algebra.term(view.mean(base) ** 2 + v))
+    elif power == sp.S.Half and any(map(T.has_named_law, view.averager.symbols(base))):
+        name, v = spreads.proxy(view, sp.sqrt(base))
+        yield Instance(name, view.algebra.term(view.mean(base) - v) <= mean**2)
 
 
 def khintchine(view: View, mean: Term) -> Iterator[Instance]:

@@ -9,6 +9,7 @@ from itertools import chain, combinations
 import sympy as sp
 
 from theorycheck import terms as T
+from theorycheck.algebra import relation
 from theorycheck.algebra.probability import unspecified
 from theorycheck.algebra.probability.setting import Stuck, in_order, is_average, randoms
 from theorycheck.algebra.words import ONE, tidy
@@ -46,7 +47,9 @@ def admit_all(view: View, terms: Iterable[Term]) -> None:
                 for instance in search(view, average):
                     view.admit(instance)
     between = chain(_from_second_moments(view, averages), between_powers(view, averages))
-    for instance in chain(between, envelopes.from_bounded_lengths(view)):
+    for instance in chain(
+        between, _complements(view, averages), envelopes.from_bounded_lengths(view)
+    ):
         view.admit(instance)
 
 
@@ -60,6 +63,13 @@ def _between_0_and_1(view: View, chance: Term) -> Iterator[Instance]:
     if chance.op is T.SURVIVAL:
         yield Instance("complementary events", T.EQ(chance + T.CDF(*chance.args), 1))
         yield Instance("a probability lies between 0 and 1", T.CDF(*chance.args) >= 0)
+
+
+def _complements(view: View, averages: list[Term]) -> Iterator[Instance]:
+    for a, b in combinations((term for term in averages if term.op is T.PROBABILITY), 2):
+        event, other = (relation(view.algebra, chance.args[0]) for chance in (a, b))
+        if event.is_Relational and other in (~event, (~event).reversed):
+            yield Instance("complementary events", T.EQ(a + b, 1))
 
 
 def _in_range(view: View, mean: Term) -> Iterator[Instance]:

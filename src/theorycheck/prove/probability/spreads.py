@@ -133,6 +133,8 @@ def _of_lipschitz(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
         return CONCENTRATION, variance
     if x.is_vector and e == algebra.scalar(T.L1(x)):
         return CONCENTRATION, variance * x.shape.rows
+    if e.is_Pow and e.exp == sp.S.Half and e.base.is_Symbol:
+        return CONCENTRATION, variance * _stretch(view, e, x) ** 2
     if not e.is_Symbol:
         raise Stuck
     atom = algebra.names.lookup(e)
@@ -146,6 +148,17 @@ def _of_lipschitz(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
     if gaussian_matrix(atom) is not x:
         raise Stuck
     return CONCENTRATION, variance
+
+
+def _stretch(view: View, length: sp.Expr, x: T.Term) -> sp.Expr:
+    """The operator norm of A, for a length that is ‖Ax‖."""
+    algebra, atom = view.algebra, view.algebra.names.lookup(length.base)
+    if atom.kind != "word" or len(word := atom.parts[0]) < 4 or word[-1].term is not x:
+        raise Stuck
+    matrix = algebra.names.word_term(word[len(word) // 2 : -1])
+    if T.is_random(matrix) or length != algebra.scalar(T.L2(matrix * x)):
+        raise Stuck
+    return algebra.scalar(T.SPECTRAL(matrix))
 
 
 def _of_independent(view: View, e: sp.Expr) -> tuple[str, sp.Expr]:
