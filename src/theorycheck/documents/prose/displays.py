@@ -105,6 +105,7 @@ def _defined_by(here: Occasion, relation: Relation) -> Target | None:
         found is None
         or (found.name.letter == "I" and not has(relation.right[:2], (r"\int",)))
         or (found.parameters and "'" in found.name.stem)
+        or (found.form != "#" and found.name.text in ("e", r"\pi"))
     ):
         return None
     name, entry = found.name, here.knowledge.find(found.name)
