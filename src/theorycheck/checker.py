@@ -93,9 +93,11 @@ def _judge(
             return Result(Verdict.REFUTED, denial.account[0], denial)
         return _searched(original, closed, settings)
 
+    # A quick answer is wanted for guesses, which are false far more often than steps are.
+    look_after = LOOK_AFTER if searching else LOOK_AFTER / 6
     race = Race(
         [
-            (LOOK_AFTER * settings.budget, lambda: _if_refuted(look())),
+            (look_after * settings.budget, lambda: _if_refuted(look())),
             (SEARCH_AFTER * settings.budget, lambda: _if_refuted(search())),
         ]
     )
