@@ -71,7 +71,10 @@ def _letter_is(algebra: Algebra, letter: Letter, strictly: bool) -> bool:
         related = letter in algebra.related or letter.T in algebra.related
         return related and is_semidefinite(algebra, algebra.reduced(letter.parts[0]))
     if letter.kind in ("root", "pseudo-inverse"):
-        return is_semidefinite(algebra, algebra.reduced(letter.parts[0]), strictly)
+        inside = algebra.reduced(letter.parts[0])
+        # A matrix may reduce to the square of its own root, which says nothing new.
+        is_circular = any(letter in word for word, _ in inside)
+        return is_semidefinite(algebra, letter.parts[0] if is_circular else inside, strictly)
     if letter.kind == "kronecker":
         parts = products.factors_of(algebra, letter)
         return all(is_semidefinite(algebra, part, strictly) for part in parts)
