@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -19,12 +21,17 @@ class Source:
 
     def __init__(self, text: str, name: str, cell: int | None = None) -> None:
         self.text, self.name, self.cell = text, name, cell
-        self._lines = text.split("\n")
-        self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
+
+    @cached_property
+    def _line_starts(self) -> Sequence[int]:
+        """Packed, since a file may have millions of lines."""
+        return array("q", (match.end() for match in re.finditer("(?m)^", self.text)))
 
     def place(self, start: int, end: int) -> Place:
-        row = bisect_right(self._starts, start) - 1
-        line, column = self._lines[row], start - self._starts[row]
+        starts = self._line_starts
+        row = bisect_right(starts, start) - 1
+        stop = starts[row + 1] - 1 if row + 1 < len(starts) else len(self.text)
+        line, column = self.text[starts[row] : stop], start - starts[row]
         width = max(1, min(end - start, len(line) - column))
         return Place(self.name, row + 1, column + 1, width, line, self.cell)
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal
 
 from theorycheck.claims import Place
@@ -115,7 +116,7 @@ def _passage(
     source: Source, text: str, offset: int, inline: dict[int, list[Mention]]
 ) -> Iterator[Sentence | Boundary]:
     start, first = 0, True
-    for match in [*_BOUNDARY.finditer(text), None]:
+    for match in chain(_BOUNDARY.finditer(text), [None]):
         end = match.start() if match else len(text)
         for cut in range(start, end, MAX_WORDS):
             raw = text[cut : min(end, cut + MAX_WORDS)]
