@@ -144,7 +144,7 @@ def test_an_ill_shaped_directive_makes_its_users_ill_formed():
         [r"let z \in \mathbb{R}_+"],
         [r"let z \in \mathbb{R}^q"],
         [r"let z \in \mathbb{R} \text{ small}"],
-        [SIZES, r"let z \in \mathbb{R}^n", r"let z_i \sim \mathcal{N}(i, 1)"],
+        [SIZES, r"let z \in \mathbb{R}^n", r"let z_i \sim \mathrm{Poisson}(i)"],
         [SIZES, r"let z \in \mathbb{R}^{n \times n}", r"let z_{ii} \sim \mathcal{N}(0, 1)"],
     ],
 )

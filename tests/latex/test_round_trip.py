@@ -151,7 +151,7 @@ def tokens(text):
         T.DISTRIBUTED(z, T.RADEMACHER()),
         T.DISTRIBUTED(z * X, T.IID(T.NORMAL(0, 1), n, p)),
         *(T.DISTRIBUTED(z, law(a)) for law in operators("BERNOULLI EXPONENTIAL POISSON")),
-        *(T.DISTRIBUTED(z, law(a + 1)) for law in operators("CHI_SQUARED STUDENT")),
+        *(T.DISTRIBUTED(z, law(a + 1)) for law in operators("CHI_SQUARED STUDENT FAILURES")),
         *(
             T.DISTRIBUTED(z, law(a, b / 2))
             for law in operators("NORMAL UNIFORM BINOMIAL_LAW LAPLACE GAMMA_LAW BETA")

@@ -18,6 +18,7 @@ LAWS = [
     (T.RADEMACHER(), stats.rv_discrete(values=([-1, 1], [0.5, 0.5]))),
     (T.EXPONENTIAL(3), stats.expon(scale=1 / 3)),
     (T.POISSON(2), stats.poisson(2)),
+    (T.FAILURES(THIRD), stats.geom(1 / 3, loc=-1)),
     (T.LAPLACE(1, 2), stats.laplace(1, 2)),
     (T.CHI_SQUARED(5), stats.chi2(5)),
     (T.GAMMA_LAW(THIRD, 2), stats.gamma(1 / 3, scale=0.5)),

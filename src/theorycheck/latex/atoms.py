@@ -26,6 +26,7 @@ from theorycheck.latex.names import (
     Family,
     Formula,
     Meaning,
+    Pattern,
     Scripts,
     family_key,
     full_name,
@@ -144,10 +145,17 @@ def _member(reader: Reader, stem: str, lower: Tokens) -> Meaning | None:
     exact = reader.find(name)
     if isinstance(exact, Family):
         return exact.at(scripts.index(reader, lower))
+    if isinstance(exact, Pattern):
+        parts = [lower] if len(exact.indices) < 2 else _two_indices(lower)
+        return exact.at(*(scripts.index(reader, part) for part in parts))
+    if (exact is None or varies or age(name) < age(family_key(stem, 2))) and (
+        member := _by_two_indices(reader, stem, lower)
+    ) is not None:
+        return member
     if exact is not None and not varies and (age(name) >= age(key) or texts(lower) == ["0"]):
         return exact
     family = reader.find(key)
-    if not isinstance(family, Family):
+    if not isinstance(family, Family | Pattern):
         if exact is not None and varies:
             reason = f"{name} is declared as one symbol, but its subscript varies here"
             raise ReadError(reason, remedy=_as_an_array(stem, lower))
@@ -159,15 +167,37 @@ def _member(reader: Reader, stem: str, lower: Tokens) -> Meaning | None:
     if len(indices) != 2 or not all(token.kind == "name" for token in indices):
         return family.at(scripts.index(reader, lower))
     # x_{ij} is an entry of x_i for some authors and of x_j for others, so a sum must tell which.
-    member = family.at(scripts.index(reader, indices[:1]))
-    if member.is_vector and not member.is_scalar and family.count is not None:
+    if isinstance(family, Family) and family.count is not None:
+        member = family.at(scripts.index(reader, indices[:1]))
         extents = family.count, T.dim_term(member.shape.rows)
         ends = [reader.ranges.get(token.text, (None, None))[1] for token in indices]
         known = [end is size for end, size in zip(ends, extents, strict=True) if end is not None]
-        if known and all(known) and extents[0] is not extents[1]:
+        fits = known and all(known) and extents[0] is not extents[1]
+        if fits and member.is_vector and not member.is_scalar:
             return member[scripts.index(reader, indices[1:])]
     reason = f"{name} has no declaration, and may be an entry of a vector {stem}_i or {stem}_j"
     raise ReadError(reason, missing=name, remedy=_as_an_array(stem, lower))
+
+
+def _two_indices(lower: Tokens) -> list[list[Token]]:
+    """Those of `_{ij}`, `_{12}` or `_{i, j + 1}`; or none."""
+    parts = split(lower, ",")
+    if len(parts) == 1 and all(token.kind in ("name", "digit") for token in lower):
+        parts = [[token] for token in lower]
+    return parts if len(parts) == 2 else []
+
+
+def _by_two_indices(reader: Reader, stem: str, lower: Tokens) -> Meaning | None:
+    parts, key, age = _two_indices(lower), family_key(stem, 2), reader.names.age
+    pattern = reader.find(key) if parts and age(key) >= 0 else None
+    if not isinstance(pattern, Pattern):
+        return None
+    name, array = with_subscript(stem, lower), reader.find(stem) if age(stem) > age(key) else None
+    if isinstance(array, T.Term) and not array.is_scalar:
+        raise ReadError(f"{name} may be an entry of {stem}, or one of the earlier {stem}_{{ij}}")
+    if len(lower) == 2 and lower[0].kind == "digit" and reader.knows(family_key(stem)):
+        raise ReadError(f"{name} may have one index or two: put a comma between two")
+    return pattern.at(*(scripts.index(reader, part) for part in parts))
 
 
 def _as_an_array(stem: str, lower: Tokens) -> str:
@@ -243,8 +273,12 @@ def _undeclared(reader: Reader, token: Token, found: Scripts) -> ReadError:
 
 
 def _looks_like_a_call(cursor: Cursor) -> bool:
-    """Nobody brackets a lone name in order to multiply by it."""
-    return cursor.next in ("(", "[") and whole_name(cursor.peek().inside) is not None
+    r"""Nobody brackets a lone name in order to multiply by it, except as in `a \, (h^*)^4`."""
+    if cursor.next not in ("(", "[") or whole_name(cursor.peek().inside) is None:
+        return False
+    bracket = cursor.peek()
+    raised_twice = has(bracket.inside, ("^",)) and texts(cursor.rest()[1:2]) == ["^"]
+    return not (raised_twice and cursor.last.end < bracket.start)
 
 
 def is_bracket(token: Token) -> bool:

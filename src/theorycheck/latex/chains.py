@@ -136,8 +136,23 @@ def _is_decimal_point(row: Tokens, k: int) -> bool:
     return row[k].text == "." and any(t.kind == "digit" for t in row[k + 1 : k + 2])
 
 
-def flattened(tokens: Tokens) -> Iterator[Token]:
-    """Without the environments and braces that only lay the display out."""
+def _is_therefore(token: Token) -> bool:
+    """What stands before one may be a claim or a premise, unless it is marked as a reason."""
+    return token.text == r"\implies" and token.typed in (r"\therefore", "∴") and not token.words
+
+
+def flattened(tokens: Tokens) -> list[Token]:
+    r"""Without what only lays the display out, and without an opening `\therefore`."""
+    row = list(_without_layout(tokens))
+    first = next((token for token in row if token.text not in asides.GAPS), None)
+    reasoned = first is not None and first.text == r"\because" and any(map(_is_therefore, row))
+    if first is None or not (reasoned or _is_therefore(first)):
+        return row
+    row.remove(first)
+    return [replace(t, words="because") if reasoned and _is_therefore(t) else t for t in row]
+
+
+def _without_layout(tokens: Tokens) -> Iterator[Token]:
     for k, token in enumerate(tokens):
         argument = k > 0 and tokens[k - 1].text in ("_", "^", r"\frac", r"\sqrt", r"\binom")
         if token.text in _LAYOUT and (
@@ -146,13 +161,13 @@ def flattened(tokens: Tokens) -> Iterator[Token]:
             inside = token.inside
             if texts(inside[:1]) == ["["] and texts(inside[0].inside) in (["t"], ["b"], ["c"]):
                 inside = inside[1:]
-            yield from flattened(inside[token.text in _WITH_COLUMNS :])
+            yield from _without_layout(inside[token.text in _WITH_COLUMNS :])
         elif (token.text == r"\begin{cases}" and _is_a_system(tokens, k)) or (
             token.text == "{"
             and not argument
             and (not token.inside or has(token.inside, V.RELATIONS | _LAYOUT))
         ):
-            yield from flattened(token.inside)
+            yield from _without_layout(token.inside)
         else:
             yield token
 
@@ -174,7 +189,7 @@ def as_one_statement(tokens: Tokens) -> list[Relation]:
 def chains(tokens: Tokens, before: Tokens = ()) -> list[list[Relation]]:
     """The chains of a display. One that opens with a relation goes on from `before`."""
     display = _Display()
-    rows = split(with_variable_of_integration(list(flattened(tokens))), r"\\")
+    rows = split(with_variable_of_integration(flattened(tokens)), r"\\")
     for row, following in pairwise([*rows, []]):
         arrow = next((t for t in row if t.text in V.IMPLICATIONS), None)
         if arrow is not None:
@@ -202,11 +217,11 @@ def _without_repeated_sign(row: Tokens, following: Tokens) -> Tokens:
 
 def implications(tokens: Tokens, before: Tokens = ()) -> list[list[Relation]]:
     """As `chains`, but what follows an arrow is claimed wherever what stands before it holds."""
-    sides = list(pieces(list(flattened(tokens)), V.IMPLICATIONS))
+    sides = list(pieces(flattened(tokens), V.IMPLICATIONS))
     arrows = [arrow for _, arrow in sides if arrow is not None]
     parts = [chains(side) for side, _ in sides] if 0 < len(arrows) <= _MAX_ARROWS else [[]]
     relations = [[relation for chain in part for relation in chain] for part in parts]
-    kinds = {arrow.typed if arrow.typed == r"\therefore" else arrow.text for arrow in arrows}
+    kinds = {r"\therefore" if _is_therefore(arrow) else arrow.text for arrow in arrows}
     if not all(relations) or kinds not in ({r"\implies"}, {r"\iff"}):
         return chains(tokens, before)
     firsts = [part[0] for part in relations]

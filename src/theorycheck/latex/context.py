@@ -11,11 +11,11 @@ from typing import Any
 
 from theorycheck import terms as T
 from theorycheck.claims import Claim
-from theorycheck.latex import declarations, sizes, statements
+from theorycheck.latex import declarations, definitions, randomness, sizes, statements
 from theorycheck.latex.declarations import Clause
 from theorycheck.latex.groups import has, spanning, split
 from theorycheck.latex.lost import Lost
-from theorycheck.latex.names import Habits, family_key, spelling
+from theorycheck.latex.names import Habits, Meaning, family_key
 from theorycheck.latex.reader import Reader, read
 from theorycheck.latex.source import ReadError, Source, Token, Tokens, blame
 from theorycheck.latex.symbols import OLD, Directive, Fact, Node, Symbol, Table, View
@@ -156,6 +156,7 @@ class Context:
         if array is not None and clause.slot == "law":
             array.parts["entries"] = clause, directive
             self._table.forget(array)
+            self._restrict_parameters(array, clause, directive, of_entries=True)
             return
         if array is not None or (latest and clause.sign.text.startswith((r"\prec", r"\succ"))):
             self._assume(directive, [*clause.head, clause.sign, *clause.body])
@@ -164,19 +165,35 @@ class Context:
         if symbol is None:
             self._redeclared |= latest is not None
             symbol = self._table.declare(clause.name, directive)
-            indexed = spelling(clause.lower) in declarations.INDEX_LETTERS
-            if clause.slot == "definition" and indexed and clause.shift is None:
-                self._table.history.setdefault(family_key(clause.stem), []).append(symbol)
+            if letters := definitions.index_letters(clause):
+                key = family_key(clause.stem, len(letters))
+                self._table.history.setdefault(key, []).append(symbol)
         symbol.parts.setdefault(clause.slot, (clause, directive))
         if clause.restricts:
+            self._about(symbol, directive, lambda r, it: declarations.conditions(r, clause, it))
+        elif clause.slot == "law":
+            self._restrict_parameters(symbol, clause, directive, of_entries=False)
 
-            def job(reader: Reader) -> list[T.Term]:
-                directive.refers_to[clause.name] = symbol
-                meaning = reader.find(clause.name)
-                assert meaning is not None
-                return declarations.conditions(reader, clause, meaning)
+    def _about(
+        self, symbol: Symbol, directive: Directive, tests: Callable[[Reader, Meaning], list[T.Term]]
+    ) -> None:
+        """Add the hypotheses that come with a declaration."""
 
-            self._facts.append(Fact(directive, job))
+        def job(reader: Reader) -> list[T.Term]:
+            directive.refers_to[symbol.name] = symbol
+            meaning = reader.find(symbol.name)
+            assert meaning is not None
+            return tests(reader, meaning)
+
+        self._facts.append(Fact(directive, job))
+
+    def _restrict_parameters(
+        self, symbol: Symbol, clause: Clause, directive: Directive, of_entries: bool
+    ) -> None:
+        if randomness.restricts(clause, of_entries):
+            self._about(
+                symbol, directive, lambda r, it: randomness.conditions(r, clause, it, of_entries)
+            )
 
     def _adds_to(self, symbol: Symbol, clause: Clause) -> bool:
         """Within a block, `n \\in \\mathbb{N}` and `n > 1` are about one symbol."""

@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from theorycheck import terms as T
-from theorycheck.latex import laws, sets, sizes, statements
+from theorycheck.latex import sets, statements
 from theorycheck.latex import vocabulary as V
-from theorycheck.latex.groups import cut, has, mentions, pieces, spanning, split, texts
+from theorycheck.latex.groups import cut, has, pieces, spanning, split, texts
 from theorycheck.latex.names import (
     Cursor,
     Family,
-    Formula,
     Meaning,
     family_key,
     full_name,
@@ -146,17 +145,17 @@ def in_space(reader: Reader, clause: Clause, label: str) -> Meaning:
             raise ReadError("a random family is of scalars or vectors, and may be just i.i.d.")
         iid = ("rows" if space.size else "entries") if said["iid"] else ""
         count = reader.size(clause.count)
-        return _family_of(label, T.any_random(_stack(label, count), count, space.rows, iid))
+        return family_of(label, T.any_random(stack_name(label, count), count, space.rows, iid))
     if said["iid"] and not iid:
         raise ReadError("say what is i.i.d.: entries or rows")
     return T.any_random(label, space.rows, space.cols, iid)
 
 
-def _stack(stem: str, count: T.Term) -> str:
+def stack_name(stem: str, count: T.Term) -> str:
     return f"{stem}_{{1:{count}}}"
 
 
-def _family_of(stem: str, rows: T.Term) -> Family:
+def family_of(stem: str, rows: T.Term) -> Family:
     """The family whose members are the entries of a vector, or the rows of a matrix."""
     member = T.COMPONENT if rows.is_vector else T.ROW
     count = T.dim_term(rows.shape.rows)
@@ -165,9 +164,9 @@ def _family_of(stem: str, rows: T.Term) -> Family:
 
 def _members(reader: Reader, clause: Clause, stem: str, size: tuple[T.Term, ...]) -> Family:
     count = reader.size(clause.count)
-    name = _stack(stem, count)
+    name = stack_name(stem, count)
     if not size:
-        return _family_of(stem, T.real(name, count))
+        return family_of(stem, T.real(name, count))
     if len(size) == 1:
         columns = T.real(name, size[0], count)
         return Family(lambda i: T.named(stem + "_{#1}", T.COLUMN(columns, i), i), count)
@@ -193,104 +192,7 @@ def conditions(reader: Reader, clause: Clause, meaning: Meaning) -> list[T.Term]
 
     if isinstance(meaning, T.Term):
         return about(meaning)
-    if isinstance(meaning, Formula) or meaning.count is None:
+    if not isinstance(meaning, Family) or meaning.count is None:
         raise ReadError(f"state conditions on {clause.name} with `assume`")
     index = T.integer("i'" if reader.knows("i") else "i")
     return [T.FOR_ALL(index, 1, meaning.count, test) for test in about(meaning.at(index))]
-
-
-def _law(reader: Reader, clause: Clause) -> T.Term:
-    tokens = list(clause.body)
-    if tokens and re.fullmatch(r"i\.?i\.?d\.?|independent(ly)?", tokens[-1].words.strip("(), ")):
-        tokens = statements.without_punctuation(tokens[:-1])
-    return laws.law(reader, tokens)
-
-
-def with_law(reader: Reader, clause: Clause, label: str, shaped: Meaning | None) -> Meaning:
-    law = _law(reader, clause)
-    if clause.count:
-        if not law.is_scalar or (
-            isinstance(shaped, Family) and not shaped.at(T.as_term(1)).is_scalar
-        ):
-            raise ReadError("a family with a named law must be of scalars")
-        count = reader.size(clause.count)
-        return _family_of(label, T.random(_stack(label, count), T.IID(law, count, 1)))
-    if isinstance(shaped, T.Term):
-        if law.is_scalar and not shaped.is_scalar:
-            raise ReadError(f"for independent entries, write the index: {clause.name}_i \\sim ...")
-        T.DISTRIBUTED(shaped, law)
-    return T.random(label, law)
-
-
-def with_entries(reader: Reader, clause: Clause, label: str, shaped: Meaning) -> Meaning:
-    """`X_{ij} \\sim ...`"""
-    indices = [token.text for token in clause.lower if token.text != ","]
-    if any(mentions(clause.body[1:], index) for index in indices):
-        raise ReadError("a law that differs from entry to entry is not supported")
-    if any(reader.knows(index) and index not in "ij" for index in indices):
-        raise ReadError("a law can be given to all entries, not to one: use an undeclared index")
-    if isinstance(shaped, Family) and shaped.count is not None and len(indices) == 1:
-        law = _law(reader, clause)
-        if law.is_scalar and shaped.at(T.as_term(1)).is_scalar:
-            stack = T.random(_stack(label, shaped.count), T.IID(law, shaped.count, 1))
-            return _family_of(label, stack)
-    if isinstance(shaped, T.Term) and shaped.op in (T.SYMBOL, T.RANDOM):
-        wanted = 1 if shaped.is_vector else 2
-        if len(indices) == len(set(indices) - {":"}) == wanted:
-            size = (
-                shaped.args
-                if shaped.op is T.SYMBOL and shaped.args
-                else map(T.dim_term, shaped.shape)
-            )
-            return T.random(label, T.IID(_law(reader, clause), *size))
-    raise ReadError(r"a law for entries is written x_i \sim ..., or X_{ij} \sim ...")
-
-
-def defined(reader: Reader, clause: Clause, label: str, shaped: Meaning | None) -> Meaning:
-    if clause.body:
-        reader.labels[clause.body[0]] = label
-    if clause.shift is not None:
-        return _sequence(reader, clause, label)
-    if clause.parameters:
-        parameters = tuple(reader.expression(part) for part in split(clause.parameters, ",", ";"))
-        if len(set(parameters)) < len(parameters) or any(p.op is not T.SYMBOL for p in parameters):
-            raise ReadError("the arguments of a function must be different declared symbols")
-        return Formula(label, parameters, reader.expression(clause.body))
-    letter = spelling(clause.lower)
-    index = None
-    if letter in INDEX_LETTERS:
-        known = reader.find(letter)
-        index = T.integer(letter) if known is None else known
-    if not (isinstance(index, T.Term) and index.op is T.SYMBOL and T.is_whole(index)):
-        value = reader.expression(clause.body)
-        if isinstance(shaped, T.Term):
-            value = sizes.fit_zeros(value, shaped)[0]
-            T.EQ(shaped, value)
-        return T.named(label, value)
-    with reader.binding({} if reader.knows(letter) else {letter: index}):
-        body = reader.expression(clause.body)
-    if index not in body.free:
-        return T.named(label, body)
-    variable, shown = index, clause.stem + "_{#1}"
-    return Family(
-        lambda i: T.named(shown, body if i is variable else T.substitute(body, {variable: i}), i)
-    )
-
-
-def _sequence(reader: Reader, clause: Clause, label: str) -> Family:
-    stem, letter = clause.stem, clause.lower[0].text
-    start = reader.find(f"{stem}_0")
-    if not isinstance(start, T.Term):
-        raise ReadError(f"the sequence needs its start: declare {stem}_0")
-    if reader.knows(f"{stem}_1"):
-        raise ReadError(f"{stem}_1 is declared, and the sequence gives it a value too")
-    t = T.integer(letter)
-    current = T.real_of_shape(f"{stem}_{letter}", start.shape)
-    if clause.shift:
-        inside = {letter: t, f"{stem}_{letter}": current}
-    else:
-        inside = {letter: t + 1, f"{stem}_{{{letter}-1}}": current}
-    with reader.binding(inside):
-        step = reader.expression(clause.body)
-    T.EQ(current, step)
-    return Family(lambda i: T.ITERATE(t, current, step, start, i, data=label))

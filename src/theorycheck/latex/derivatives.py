@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
-from theorycheck.latex import analysis, atoms, binders, products, scripts, sizes
+from theorycheck.latex import analysis, atoms, binders, draws, products, scripts, sizes
 from theorycheck.latex.groups import cut, has, spanning, split, texts
 from theorycheck.latex.names import Cursor, Formula, whole_name
 from theorycheck.latex.source import ReadError, Token, Tokens
@@ -52,6 +52,7 @@ def call(reader: Reader, function: Formula | T.Term, order: int, cursor: Cursor)
 
 
 def _derivative(body: T.Term, variable: T.Term, order: int, point: T.Term) -> T.Term:
+    draws.hold_fixed(body, variable)
     if order > (_MAX_ORDER if variable.is_scalar else 2):
         raise ReadError("a derivative of so high an order is not supported")
     if order == 2 and not variable.is_scalar:
@@ -160,6 +161,7 @@ def _below(reader: Reader, tokens: Tokens) -> tuple[T.Term, int, bool]:
 
 
 def _by_all(body: T.Term, variables: list[tuple[T.Term, int]]) -> T.Term:
+    draws.hold_fixed(body, *(variable for variable, _ in variables))
     entries = [x for x, order in variables for _ in range(order) if _entry(x).op is T.COMPONENT]
     if len(entries) == 2 and len(variables) <= 2 and body.is_scalar:
         (array, i), (other, j) = (_entry(x).args for x in entries)
@@ -228,7 +230,8 @@ def evaluated(reader: Reader, bracket: Token, cursor: Cursor) -> T.Term | None:
         raise ReadError("write the point as a symbol, =, and its value")
     value = sizes.fit_zeros(reader.expression(point), variable)[0]
     general = reader.expression(bracket.inside)
-    result = T.substitute(general, {variable: value})
+    draws.hold_fixed(general, variable)
+    result = draws.evaluated(general, {variable: value})
     if general.op in (T.DERIVATIVE, T.HESSIAN):
         return result
     return T.named(rf"\left. {general} \right|_{{{variable} = #1}}", result, value)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
-from theorycheck.latex import sizes
+from theorycheck.latex import draws, sizes
 from theorycheck.latex.groups import cut, group, spanning, split, texts
 from theorycheck.latex.names import Cursor, Scripts, spelling
 from theorycheck.latex.source import ReadError, Token, Tokens, blame
@@ -28,6 +30,12 @@ _SPELLINGS = {
     "t": (T.STUDENT, 1),
 }
 _LAWS = {name: entry for names, entry in _SPELLINGS.items() for name in names.split()}
+_IMAGE_SPELLINGS: dict[str, tuple[Callable[..., draws.Image], int]] = {
+    "Geometric Geom Geo": (draws.geometric, 1),
+    "LogNormal Lognormal": (draws.log_normal, 2),
+    "Pareto": (draws.pareto, 2),
+}
+_IMAGES = {name: entry for names, entry in _IMAGE_SPELLINGS.items() for name in names.split()}
 
 
 def is_law(tokens: Tokens, parameters: int = 1) -> bool:
@@ -40,10 +48,25 @@ def is_law(tokens: Tokens, parameters: int = 1) -> bool:
     return tokens[-1].text == "(" and several and tokens[0].text != "t"
 
 
+def is_image(tokens: Tokens) -> bool:
+    """Whether it starts with the name of a law that is built from another."""
+    return bool(tokens) and tokens[0].word in _IMAGES
+
+
 def law(reader: Reader, tokens: Tokens) -> T.Term:
+    found = law_or_image(reader, tokens)
+    if isinstance(found, draws.Image):
+        raise ReadError(f"{tokens[0].typed} can be declared, but not claimed", spanning(tokens))
+    return found
+
+
+def law_or_image(reader: Reader, tokens: Tokens) -> T.Term | draws.Image:
     cursor = Cursor(tokens)
     token, found = cursor.take(), cursor.scripts()
-    operator, count = _LAWS.get(token.word or token.text, (None, 0))
+    operator: Callable[..., T.Term | draws.Image] | None
+    operator, count = _IMAGES.get(token.word) or _LAWS.get(token.word or token.text) or (None, 0)
+    if operator is draws.geometric and texts(found.lower) == ["0"]:
+        operator, found = T.FAILURES, replace(found, lower=())
     if operator is None or found.primes or texts(found.upper) != ["2"] * (token.text == r"\chi"):
         raise ReadError("this is not a known distribution", spanning(tokens))
     parts: list[Tokens] = []

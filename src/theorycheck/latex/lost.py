@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from theorycheck import terms as T
 from theorycheck.latex.groups import levels
-from theorycheck.latex.names import Family, Formula, possible_names
+from theorycheck.latex.names import Family, Formula, Pattern, possible_names
 from theorycheck.latex.source import ReadError, Tokens
 from theorycheck.latex.symbols import Fact, Symbol, Table, View
 
@@ -86,6 +86,8 @@ def _mentioned(table: Table, fact: Fact) -> Iterator[T.Term]:
                 elif isinstance(meaning, Family):
                     with suppress(T.TermError):
                         yield meaning.at(T.integer("?"))
+                elif isinstance(meaning, Pattern):
+                    yield from meaning.bodies.values()
                 else:
                     yield meaning.body if isinstance(meaning, Formula) else meaning
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeAlias
 
 from theorycheck import terms as T
+from theorycheck.latex.draws import evaluated
 from theorycheck.latex.groups import levels, texts
 from theorycheck.latex.source import ReadError, Token, Tokens, unexpected
 
@@ -130,9 +131,9 @@ def with_subscript(stem: str, lower: Tokens) -> str:
     return stem + _script("_", lower)
 
 
-def family_key(stem: str) -> str:
-    """The name under which `a_1, ..., a_n` or a sequence is declared."""
-    return stem + "_#"
+def family_key(stem: str, indices: int = 1) -> str:
+    """The name under which `a_1, ..., a_n`, a sequence or `a_{ij} := ...` is declared."""
+    return stem + "_" + "#" * indices
 
 
 def possible_names(tokens: Tokens) -> Iterator[str]:
@@ -146,6 +147,7 @@ def possible_names(tokens: Tokens) -> Iterator[str]:
                     scripts = Scripts()
                 for stem, _ in stems(token, scripts):
                     yield from (stem, with_subscript(stem, scripts.lower), family_key(stem))
+                    yield from [family_key(stem, 2)] * (len(scripts.lower) > 1)
 
 
 def whole_name(tokens: Tokens) -> str | None:
@@ -165,14 +167,19 @@ class Formula:
     name: str
     parameters: tuple[T.Term, ...]
     body: T.Term
+    indices: tuple[T.Term, ...] = ()
+    """What its name shows, if it is one of a family."""
 
     def at(self, *arguments: T.Term) -> T.Term:
         if len(arguments) != len(self.parameters):
             raise ReadError(f"{self.name} takes {len(self.parameters)} argument(s)")
-        pairs = zip(self.parameters, arguments, strict=True)
-        value = T.substitute(self.body, {old: new for old, new in pairs if old is not new})
-        slots = ", ".join(f"#{k + 1}" for k in range(len(arguments)))
-        return T.named(f"{self.name}({slots})", value, *arguments)
+        value = evaluated(self.body, dict(zip(self.parameters, arguments, strict=True)))
+        slots = _slots(len(arguments), after=len(self.indices))
+        return T.named(f"{self.name}({slots})", value, *self.indices, *arguments)
+
+
+def _slots(count: int, after: int = 0) -> str:
+    return ", ".join(f"#{after + k + 1}" for k in range(count))
 
 
 @dataclass(frozen=True)
@@ -183,7 +190,41 @@ class Family:
     count: T.Term | None = None
 
 
-Meaning: TypeAlias = T.Term | Formula | Family
+@dataclass(frozen=True)
+class Pattern:
+    """A definition with indices, such as `y_{ij} := ...` or `g_k(x) := ...`."""
+
+    stem: str
+    indices: tuple[T.Term, ...]
+    bodies: Mapping[int | None, T.Term]
+    """One for all indices, under None; or without `indices`, one for each of a few numbers."""
+    parameters: tuple[T.Term, ...] = ()
+
+    def at(self, *where: T.Term) -> T.Term | Formula:
+        if not self.parameters:
+            return self.value(*where)
+        if any(not index.free.isdisjoint(self.parameters) for index in where):
+            raise ReadError(f"the index of {self.stem} is one of its arguments: rename it")
+        return Formula(self._shown(where), self.parameters, self._body(where), where)
+
+    def value(self, *where: T.Term) -> T.Term:
+        return T.named(self._shown(where), self._body(where), *where)
+
+    def _shown(self, where: tuple[T.Term, ...]) -> str:
+        return f"{self.stem}_{{{_slots(len(where))}}}"
+
+    def _body(self, where: tuple[T.Term, ...]) -> T.Term:
+        if self.indices:
+            pairs = zip(self.indices, where, strict=True)
+            return T.substitute(self.bodies[None], {a: b for a, b in pairs if a is not b})
+        for number, body in self.bodies.items():
+            if T.literal(where[0]) == number:
+                return body
+        listed = ", ".join(map(str, self.bodies))
+        raise ReadError(f"{self.stem} is defined only at the indices {listed}")
+
+
+Meaning: TypeAlias = T.Term | Formula | Family | Pattern
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,8 @@ class Reader:
                 and total.args[0] in operand.free
             ):
                 raise ReadError("if the derivative is of the whole sum, add brackets", sign)
+            if self.names.habits is not None:
+                total, operand = _broadcast(total, operand), _broadcast(operand, total)
             with blame(sign):
                 total = (T.ADD if sign.text == "+" else T.SUB)(*sizes.fit_zeros(total, operand))
         cursor.finish()
@@ -138,6 +140,14 @@ class Reader:
     def size(self, tokens: Tokens) -> T.Term:
         with blame(spanning(tokens)):
             return sizes.checked(self.expression(tokens))
+
+
+def _broadcast(number: T.Term, other: T.Term) -> T.Term:
+    """The 1 of `1 - h`. A letter is left alone, since its shape may have been guessed wrongly."""
+    if not T.literal(number) or other.is_scalar or not other.is_vector:
+        return number
+    ones = T.ONES(T.dim_term(other.shape.rows))
+    return ones if T.literal(number) == 1 else number * ones
 
 
 def _written_length(term: T.Term) -> int:

@@ -7,7 +7,18 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from theorycheck import terms as T
-from theorycheck.latex import analysis, atoms, binders, ellipses, laws, ranges, scripts, sets, sizes
+from theorycheck.latex import (
+    analysis,
+    atoms,
+    binders,
+    ellipses,
+    jacobians,
+    laws,
+    ranges,
+    scripts,
+    sets,
+    sizes,
+)
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import cut, group, has, pieces, spanning, split, texts
 from theorycheck.latex.names import Cursor, whole_name
@@ -103,6 +114,8 @@ def relation(reader: Reader, left: Tokens, sign: Token, right: Tokens) -> T.Term
             raise ReadError(f"{sign.typed} is not a relation that can be checked")
         if not left or not right:
             raise ReadError(f"nothing stands {'after' if left else 'before'} {sign.typed}")
+        if sign.text == "=" and (jacobian := jacobians.equation(reader, left, right)) is not None:
+            return jacobian
         a = reader.expression(left)
         if sign.text == r"\in":
             return _member(a, sets.space(reader, right))

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from theorycheck import terms as T
-from theorycheck.latex import declarations
+from theorycheck.latex import declarations, definitions, randomness
 from theorycheck.latex.declarations import Clause
 from theorycheck.latex.groups import spanning
 from theorycheck.latex.names import Habits, Meaning
@@ -139,13 +139,13 @@ class Table:
             return T.named(label, T.substitute(size, now))
         meaning = by("space", declarations.in_space) if "space" in symbol.parts else None
         if "law" in symbol.parts:
-            meaning = by("law", declarations.with_law, meaning)
+            meaning = by("law", randomness.with_law, meaning)
         if "definition" in symbol.parts:
-            meaning = by("definition", declarations.defined, meaning)
+            meaning = by("definition", definitions.defined, meaning)
         if meaning is None:
             meaning = by("bound", declarations.scalar)
         if "entries" in symbol.parts:
-            meaning = by("entries", declarations.with_entries, meaning)
+            meaning = by("entries", randomness.with_entries, meaning)
         return meaning
 
 
@@ -193,7 +193,9 @@ class View:
 
     def age(self, name: str) -> int:
         symbol = self.symbol(name)
-        return -1 if symbol is None else symbol.first.block
+        # A definition with a subscript is no earlier family to its own body.
+        own = symbol is not None and symbol is self.user and symbol.name != name
+        return -1 if symbol is None or own else symbol.first.block
 
     def side(self, variable: T.Term, point: T.Term) -> T.Side:
         symbol = self.symbol(T.name_of(variable))

@@ -40,6 +40,7 @@ _SIDED = {
     "m": {"|": r"\mid"},
 }
 _BOLD_OPERATORS = {"Pr", "Prob", "Var", "var", "Cov", "cov", "tr", "Tr", "diag", "rank", "det"}
+_POINTS = {"pt": 1, "mm": 2.85, "ex": 4.3, "em": 10, "cm": 28.5, "in": 72.3}
 _SIDE_OF = {r"\left": "l", r"\right": "r", r"\middle": "m"}
 
 
@@ -153,6 +154,8 @@ class _Speller:
             k += 1
         first, stop, k = self._extent(k, end)
         whole = token.through(self.pieces[k - 1])
+        if text == r"\hspace" and _is_wide("".join(texts(self.pieces[first:stop]))):
+            return [replace(whole, text=r"\quad")], k
         if text in V.INVISIBLE_WITH_ARGUMENT:
             return [], k
         if text == r"\xlongequal":
@@ -240,6 +243,12 @@ def _join_last(tokens: list[Token]) -> None:
         if text := _JOINED.get(tuple(texts(tokens[-count:]))):
             tokens[-count:] = [replace(tokens[-count].through(tokens[-1]), text=text)]
             return
+
+
+def _is_wide(length: str) -> bool:
+    r"""Whether a space is at least a `\quad`."""
+    match = re.fullmatch(r"(\d+\.?\d*|\.\d+)([a-z]{2})", length)
+    return match is not None and float(match[1]) * _POINTS.get(match[2], 0) >= _POINTS["em"]
 
 
 def _note(tokens: list[Token]) -> str:

@@ -79,6 +79,7 @@ from theorycheck.terms.laws import (
     BINOMIAL_LAW,
     CHI_SQUARED,
     EXPONENTIAL,
+    FAILURES,
     FAMILIES,
     GAMMA_LAW,
     IID,

@@ -134,6 +134,17 @@ def _poisson(upper: bool, k: int, rate: Number) -> Number:
     return _certain(upper, below=False) if k < 0 else _gamma(not upper, rate, fmpq(k + 1), ONE)
 
 
+def _failures_floats(special: Any, upper: bool, x: Any, q: Any) -> np.ndarray:
+    k = _float_floor(x)
+    log_tail = np.where(k < 0, 0, np.maximum(k + 1, 1) * laws.log_of_failure(q))
+    return np.exp(log_tail) if upper else -np.expm1(log_tail)
+
+
+def _failures(upper: bool, k: int, q: Number) -> Number:
+    tail = ONE if k < 0 else numbers.power(1 - q, fmpq(k + 1))
+    return tail if upper else 1 - tail
+
+
 def _laplace_floats(special: Any, upper: bool, x: Any, mean: Any, scale: Any) -> np.ndarray:
     score = (mean - x if upper else x - mean) / scale
     return np.where(score < 0, np.exp(score) / 2, 1 - np.exp(-score) / 2)
@@ -171,6 +182,7 @@ _TAILS: dict[Operator, _Tails] = {
         lambda upper, x, rate: _gamma(upper, x, ONE, rate),
     ),
     laws.POISSON: _Tails(_poisson_floats, _by_floor(_poisson)),
+    laws.FAILURES: _Tails(_failures_floats, _by_floor(_failures)),
     laws.LAPLACE: _Tails(_laplace_floats, _laplace),
     laws.CHI_SQUARED: _Tails(
         lambda special, upper, x, k: _gamma_floats(special, upper, x, k / 2, 0.5),

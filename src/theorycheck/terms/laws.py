@@ -92,6 +92,11 @@ def _normal_shape(mean: Term, covariance: Term) -> Shape:
     return mean.shape
 
 
+def log_of_failure(chance: Any) -> Any:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.log1p(-chance)
+
+
 def _gamma_density(x: Term, k: Term, rate: Term) -> Term:
     return rate**k * x ** (k - 1) * EXP(-rate * x) / GAMMA(k)
 
@@ -173,6 +178,19 @@ POISSON = _law(
         discrete=True,
     ),
 )
+FAILURES = _law(
+    "geometric",
+    r"\mathrm{Geometric}_0(#0)",
+    lambda q: [q > 0, q <= 1],
+    Family(
+        lambda rng, size, q: np.floor(rng.standard_exponential(size) / -log_of_failure(q)),
+        lambda x, q: q * (1 - q) ** x,
+        _half_line,
+        discrete=True,
+    ),
+)
+"""The number of failures before the first success."""
+
 LAPLACE = _law(
     "Laplace",
     r"\mathrm{Laplace}(#0, #1)",

@@ -83,6 +83,8 @@ def distribution(setting: Setting, signs: Signs, law: Law, x: sp.Expr, strict: b
             below = [k for k in (ZERO, ONE) if decided(signs, k < x if strict else k <= x)]
             return sp.Add(*map(law.density, below))
         x = sp.ceiling(x) - 1 if strict else sp.floor(x)
+        if family is T.FAILURES:
+            return 1 - (1 - parameters[0]) ** (x + 1) if decided(signs, x >= -1) else ZERO
         if x in range(WRITTEN_OUT) and (high == sp.oo or signs.nonnegative(high - x)):
             return sp.Add(*(sp.expand_func(law.density(sp.Integer(k))) for k in range(x + 1)))
     term = T.CDF(law.standard_term(setting), setting.algebra.term(x))

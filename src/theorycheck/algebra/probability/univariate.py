@@ -203,6 +203,13 @@ def _tilted_moment(
         rate = law.parameters[0] * sp.exp(s)
         moment = sp.Add(*(stirling(k, j) * rate**j for j in range(k + 1)))
         return moment * sp.exp(rate - law.parameters[0])
+    if family is T.FAILURES:
+        (q,) = law.parameters
+        miss = (1 - q) * sp.exp(s)
+        if s != 0:
+            setting.require(miss < 1)
+        falling = (sp.factorial(j) * stirling(k, j) for j in range(k + 1))
+        return sp.Add(*(c * q * miss**j / (1 - miss) ** (j + 1) for j, c in enumerate(falling)))
     if family is T.BINOMIAL_LAW:
         n, q = law.parameters
         if q == HALF and k == 0:

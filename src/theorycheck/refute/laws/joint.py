@@ -174,7 +174,7 @@ def _distributed(scope: Exact, term: T.Term) -> bool:
         mean = scope.value(law.args[0])
         return all(matrices.is_zero(matrices.from_numbers(list(key)) - mean) for (key,) in masses)
     family = T.FAMILIES[law.op]
-    if not family.discrete or law.op is T.POISSON:
+    if not family.discrete or law.op in (T.POISSON, T.FAILURES):
         return False
     point = T.real(r"\text{atom}")
     low, high = family.support(*law.args)
