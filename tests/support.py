@@ -1,6 +1,9 @@
 """Claims for tests, written as an author would write them."""
 
-from theorycheck import latex
+from theorycheck import documents, latex, runner
+from theorycheck.caution import softened
+from theorycheck.checker import check_claim
+from theorycheck.claims import Settings, Step
 
 
 def context(*directives):
@@ -18,3 +21,14 @@ def claim(statement, *directives):
 
 def term(text, *directives):
     return latex.parse(text, context(*directives))
+
+
+def results_in_prose(text):
+    """The result of each step of a document, on a small budget and without repairs."""
+    settings = Settings(budget=400)
+    return [
+        softened(check_claim(step.claim, settings), step.claim, step.inferred, settings)
+        if isinstance(step, Step)
+        else runner.unreadable(step)
+        for step in documents.read_text(text, "notes.md")
+    ]

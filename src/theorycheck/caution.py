@@ -96,7 +96,9 @@ def _special_cases(claim: Claim) -> list[Proviso]:
 def _other_readings(statement: T.Term) -> Iterator[tuple[str, T.Term]]:
     """What authors often mean without a word: binary logarithms, and rounded numbers."""
     readings = [("", statement)]
-    if any(term.op is T.LOG for term in T.subterms(statement)):
+    parts = T.subterms(statement)
+    has_e = any(term.op is T.EXP or term is T.EULER for term in parts)
+    if any(term.op is T.LOG for term in parts) and not has_e:
         binary = T.rewrite(statement, lambda t: t / T.LOG(2) if t.op is T.LOG else t)
         readings.append(("if logarithms are to base 2, ", binary))
         yield "if logarithms are to base 2", binary

@@ -8,9 +8,7 @@ from functools import partial
 from typing import Any
 
 from theorycheck import workers
-from theorycheck.caution import softened
-from theorycheck.checker import check_claim
-from theorycheck.claims import Result, Settings, Step, Unreadable, Verdict
+from theorycheck.claims import Result, Settings, Unreadable, Verdict
 
 
 def hang_limit(settings: Settings) -> float:
@@ -42,7 +40,3 @@ def in_workers(
 
 def unreadable(step: Unreadable) -> Result:
     return Result(Verdict.ILL_FORMED if step.ill_formed else Verdict.UNREAD, step.reason)
-
-
-def check_step(step: Step, settings: Settings) -> Result:
-    return softened(check_claim(step.claim, settings), step.claim, step.inferred, settings)

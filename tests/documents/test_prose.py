@@ -4,24 +4,17 @@ import json
 import random
 
 import pytest
+from support import results_in_prose as results
 
-from theorycheck import documents, runner
-from theorycheck.claims import Settings, Step
+from theorycheck import documents
 from theorycheck.cli import main
 
-SETTINGS = Settings(budget=400)
 SQUARE = r"Let $A$ be an $n \times n$ matrix and $x \in \mathbb{R}^n$. "
 RIDGE = (
     r"Let $X$ be an $n \times p$ matrix, $y \in \mathbb{R}^n$ and $w \in \mathbb{R}^p$. Define"
     "\n$$L(w) = \\|y - Xw\\|^2 + \\lambda \\|w\\|^2,$$\nwhere $\\lambda > 0$. "
 )
 SAMPLE = r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$ and variance $\sigma^2$. "
-
-
-def results(text):
-    steps = documents.read_text(text, "notes.md")
-    check = runner.check_step
-    return [check(s, SETTINGS) if isinstance(s, Step) else runner.unreadable(s) for s in steps]
 
 
 def outcomes(text):

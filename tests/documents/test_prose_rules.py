@@ -1,20 +1,14 @@
 """One passage for each way of saying something, with a true display and its false twin."""
 
 import pytest
+from support import results_in_prose
 
-from theorycheck import documents, runner
-from theorycheck.claims import Settings, Step
-
-SETTINGS = Settings(budget=400)
 SQUARE = r"Let $A$ be an $n \times n$ matrix"
 SAMPLE = r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$ and variance $\sigma^2$. "
 
 
 def outcome(prose, display, after=""):
-    step = documents.read_text(f"{prose}\n$${display}$$\n{after}", "notes.md")[-1]
-    result = (
-        runner.check_step(step, SETTINGS) if isinstance(step, Step) else runner.unreadable(step)
-    )
+    result = results_in_prose(f"{prose}\n$${display}$$\n{after}")[-1]
     return "holds" if result.verdict.holds else str(result.verdict)
 
 
@@ -179,7 +173,14 @@ def test_after_unknown_words_an_identity_in_numbers_must_fail_in_every_special_c
         ("e^{-1} = 0.632", "refuted"),
         (r"\log 1024 = 10", "undecided"),
         (r"\log 1024 = 1", "refuted"),
+        (r"\log e^2 \ge 2.5", "refuted"),
     ],
 )
 def test_numbers_in_prose_may_be_rounded_and_logarithms_binary(display, expected):
     assert outcome("The calculator says", display) == expected
+
+
+def test_every_convention_of_a_document_is_heeded():
+    prose = "Angles are in degrees. Our trace is divided by the size. " + SQUARE + "."
+    assert outcome(prose, r"\mathrm{tr}(2 I_n) = 2") == "undecided"
+    assert outcome(SQUARE + ".", r"\mathrm{tr}(2 I_n) = 2") == "refuted"

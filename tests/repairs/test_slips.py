@@ -34,3 +34,19 @@ def test_what_counts_as_a_slip(display, any_slip, in_a_number):
     (step,) = documents.read_text(CONTEXT + f"$${display}$$", "notes.tex")
     found = [slip(step.claim, Settings(), only) is not None for only in (False, True)]
     assert found == [any_slip, in_a_number]
+
+
+def test_a_slip_is_found_though_extreme_draws_lose_a_whole_term():
+    text = r"""
+    % tc: let n, m \in \mathbb{N}
+    % tc: let C \in \mathbb{R}^{m \times m}
+    % tc: let M \in \mathbb{R}^{n \times n}
+    % tc: let K \in \mathbb{R}^{n \times m}
+    % tc: assume C \succ 0
+    % tc: assume M \succ 0
+    % tc: let A := K C K^\top + M
+    % tc: let B := K C
+    \[ M^{-1} = A^{-1} - A^{-1} B (C - B^\top A^{-1} B)^{-1} B^\top A^{-1} \]
+    """
+    (step,) = documents.read_text(text, "notes.tex")
+    assert "A^{-1} + A^{-1} B" in str(slip(step.claim, Settings()).statement)

@@ -97,6 +97,9 @@ class Sample:
         elif (fails.any(axis=1) & (fails.mean(axis=1) < 0.5)).any() or (relative == 1).any():
             # A rare failure, or one against a side that is 0, may be no more than rounding.
             fails &= (abs(measured(self.jittered)[0] / gap - 1) < 0.05) & (gap > 1e-9)
+            if relation_of(statement).op is T.EQ:
+                # A term that was lost altogether is lost again under coarser rounding.
+                fails &= fails.mean(axis=1, keepdims=True) > 0.015
         return fails, np.where(self.met, relative, np.nan)
 
     def _stack(self, fillers: tuple[Term, ...]) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from itertools import count
 
@@ -11,13 +11,9 @@ from theorycheck.terms.leaves import NAMED, SYMBOL, integer, name_of
 from theorycheck.terms.node import Term, TermError
 
 
-def subterms(*terms: Term) -> Iterator[Term]:
-    """Every distinct subterm, each after its own arguments, in a repeatable order."""
-    return iter(_subterms(terms))
-
-
 @lru_cache(maxsize=2048)
-def _subterms(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+def subterms(*terms: Term) -> tuple[Term, ...]:
+    """Every distinct subterm, each after its own arguments, in a repeatable order."""
     seen: dict[Term, None] = {}
 
     def visit(term: Term) -> None:

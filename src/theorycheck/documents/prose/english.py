@@ -109,7 +109,8 @@ PINS = words(
     r"""cent(?:e?red)|standardized|normalized|whitened|scaled|subtracted|orthogonal|orthonormal
     |unitary|isotropic|stochastic|triangular|diagonal|symmetric|(?:semi)?definite|singular(?! val)
     |idempotent|projection|projector
-    |unit(?= (?:norm|len|var|vec|sph|ball|int|circ|diag|mean|sum|trace|scale|mass|vol|~)| *;|$)
+    |unit(?= (?:norm|len|var|vec|sph|ball|int|circ|diag|mean|sum|trace|scale|mass|vol|~)| *;)
+    |(?<! a )(?<!each )(?<!hidden )unit$
     |(?<!all )zero|vanish\w+|sums? to|adds? up|simplex
     |(?:un)?correlated|jointly|gaussian|normal(?:ly)?(?! equa)|uniform(?:ly)?
     |⟦l\d+⟧|distributed|drawn|sampled|equal
