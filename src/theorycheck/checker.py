@@ -1,4 +1,4 @@
-"""The only place that picks a verdict.
+"""The only place that proves or refutes a claim.
 
 A glance at a few small instances comes first, since it settles most false steps and shows that the
 hypotheses can be met. Then comes the prover, and last the full search. A false claim can keep the
