@@ -91,6 +91,7 @@ def test_a_true_claim_is_proved_and_its_twin_is_refuted(directives, left, true, 
         (VECTORS, r"\nabla_m \|\xi_1 - m\|^2 = 2 (m - \xi_1)", "cannot vary"),
         ((*VECTORS, r"let L(m) := \|\xi_1 - m\|^2"), "L(u) > 0", "cannot vary"),
         (LOSS, r"\frac{d}{dc} \log(X / c) = -1 / c", "cannot vary"),
+        (LOSS, r"\lim_{c \to 0} (X - c) = X", "cannot vary"),
         (LOSS, r"2 X \sim \mathrm{Pareto}(2 c, a)", "not claimed"),
         (own(r"\mathrm{Gamma}(p_i, 1)"), "I_1 > 0", "from member to member"),
         (SCORES, "g_2(x) = 0", "only at the indices 0, 1"),
@@ -137,8 +138,9 @@ def test_spellings(display, expected):
     ],
 )
 def test_a_jacobian_is_read_only_beside_a_symmetric_matrix(jacobian, expected):
+    prose = r"Let $u \in \Re^2$ and $A \in \Re^{2 \times 2}$. Then"
     display = rf"y := \|u\|^2 u $$ So $$\frac{{\partial y}}{{\partial u}} = {jacobian}"
-    assert verdicts(display)[-1] in expected
+    assert verdicts(display, prose)[-1] in expected
 
 
 @pytest.mark.parametrize(

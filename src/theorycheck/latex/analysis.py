@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
-from theorycheck.latex import binders, products
+from theorycheck.latex import binders, draws, products
 from theorycheck.latex.groups import cut, group, has, levels, mentions, pieces, split, texts
 from theorycheck.latex.names import Cursor, Scripts, whole_name
 from theorycheck.latex.ranges import is_subscript
@@ -131,4 +131,5 @@ def limit(reader: Reader, found: Scripts, cursor: Cursor) -> T.Term:
                 and variable in reader.expression(term).free
             ):
                 raise ReadError("it is not clear how far the limit reaches: add brackets", term[0])
+    draws.hold_fixed(body, variable)
     return T.LIMIT(variable, target, body, data=side)
