@@ -39,6 +39,47 @@ def outcome(prose, display, after=""):
         ),
         ("Code the label $y$ as $\\pm 1$. Then", "(1 + y)^2 = 2 + 2y", "(1 + y)^2 = 2 - 2y"),
         (
+            r"Let $T$ be geometric on $\{1, 2, \dots\}$ with success probability $q \in (0, 1)$.",
+            r"E[T] = \frac{1}{q}",
+            r"E[T] = \frac{2}{q}",
+        ),
+        (
+            r"Let $T \sim \mathrm{Geom}(q)$ count the failures before a success, with $0 < q < 1$.",
+            r"E[T] = \frac{1 - q}{q}",
+            r"E[T] = \frac{1 + q}{q}",
+        ),
+        (
+            r"Let $X$ have a Pareto distribution with scale $c > 0$ and tail index $a > 1$.",
+            r"E[X] = \frac{a c}{a - 1}",
+            r"E[X] = \frac{a c}{a + 1}",
+        ),
+        (
+            r"Let $X \sim \mathrm{LogNormal}(m, s^2)$, where $m \in \mathbb{R}$ and $s > 0$.",
+            r"E[X] = e^{m + s^2/2}",
+            r"E[X] = e^{m + s^2}",
+        ),
+        (
+            r"Let $v_1, \dots, v_n > 0$, and let $Y_i \sim N(0, v_i)$ be independent.",
+            r"\mathrm{Var}(\sum_{i=1}^n Y_i) = \sum_{i=1}^n v_i",
+            r"\mathrm{Var}(\sum_{i=1}^n Y_i) = \sum_{i=1}^n v_i^2",
+        ),
+        (
+            "Let $x > 0$ and let $a$ and $b$ be real numbers. Then",
+            "x^{(a - b)/2} e^{(a + b)x} = e^{ax + bx} x^{a/2} / x^{b/2}",
+            "x^{(a - b)/2} e^{(a + b)x} = e^{ax - bx} x^{a/2} / x^{b/2}",
+        ),
+        (
+            "Let $0 < p < 1$ and let $y$ be a real number. Then",
+            "p^{(1 - y)} p^y = p",
+            "p^{(1 - y)} p^y = p^2",
+        ),
+        (
+            "Let $a$ and $s$ be real numbers, and define $G(s) = (2s - a)^2$. "
+            r"Writing $\hat s$ for its minimiser, we get",
+            r"\hat s = a/2",
+            r"\hat s = a/4",
+        ),
+        (
             r"$Y$ is exponential with mean $\theta > 0$.",
             r"E[Y^2] = 2\theta^2",
             r"E[Y^2] = \theta^2",
@@ -184,3 +225,9 @@ def test_every_convention_of_a_document_is_heeded():
     prose = "Angles are in degrees. Our trace is divided by the size. " + SQUARE + "."
     assert outcome(prose, r"\mathrm{tr}(2 I_n) = 2") == "undecided"
     assert outcome(SQUARE + ".", r"\mathrm{tr}(2 I_n) = 2") == "refuted"
+
+
+@pytest.mark.parametrize("mean", [r"\frac{1}{q}", r"\frac{1 - q}{q}"])
+def test_a_geometric_law_is_not_given_a_start_that_the_text_does_not_name(mean):
+    prose = r"Let $T \sim \mathrm{Geom}(q)$, with $0 < q < 1$."
+    assert outcome(prose, f"E[T] = {mean}") in ("undecided", "unread")

@@ -21,6 +21,13 @@ CONTEXT = r"""
     [
         ("(a + b)^2 = a^2 - 2 a b + b^2", True, True),
         (r"\mathbb{E}[(Z - a)^4] = b^4", True, True),
+        (r"\frac{1 - p}{1 - p^2} = \frac{1}{1 - p}", True, True),
+        (
+            r"\begin{pmatrix} 1 & p \\ p & 1 \end{pmatrix}^{-1}"
+            r" = \frac{1}{1 - p^2} \begin{pmatrix} 1 & p \\ p & 1 \end{pmatrix}",
+            True,
+            True,
+        ),
         (r"\operatorname{Var}(Z) = b", True, False),
         (r"\Pr(Y = 0) = p^n", True, False),
         (r"\|x\|_2^2 = (\sum_{i=1}^n x_i)^2", True, False),

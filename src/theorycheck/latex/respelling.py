@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
@@ -134,7 +135,7 @@ def with_subscripts(level: list[Token]) -> list[Token]:
         both = set(marks) == {"^", "_"} and len(scripts) == 4
         upper = found.get("^") if both or marks[:1] == ["^"] else None
         is_order = upper is not None and not both and _is_order(upper, level[k + 3 : k + 4])
-        if upper is None or texts(upper.inside[:1]) != ["("] or name.word or is_order:
+        if upper is None or name.word or is_order or not _is_a_label(name, upper.inside):
             out.append(name)
             k += 1
             continue
@@ -145,6 +146,17 @@ def with_subscripts(level: list[Token]) -> list[Token]:
         out += member + ([sign(upper, "^"), group(upper, "{", rest)] if rest else [])
         k += 5 if both else 3
     return out
+
+
+def _is_a_label(name: Token, upper: Tokens) -> bool:
+    r"""As in `x^{(i)\top}` and `w^{(t+1)}`, but not in `x^{(n-1)/2}`, `p^{(1-y)}` or `e^{(x)}`."""
+    if texts(upper[:1]) != ["("]:
+        return False
+    label, rest = written(upper[0].inside), written(upper[1:]).replace(" ", "")
+    if name.text == "e":
+        return bool(re.fullmatch(r"[ijklt](?: [+-] 1)?|\d", label)) and rest in ("", *V.TRANSPOSES)
+    is_arithmetic = re.search(r"[+-] ?[^\d\s]|/|\\frac|^\d+ ?[A-Za-z\\]", label)
+    return not is_arithmetic and rest in ("", "2", "-1", "*", "'", r"\prime", *V.TRANSPOSES)
 
 
 def _is_order(upper: Token, after: Tokens) -> bool:

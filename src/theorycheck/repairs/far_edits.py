@@ -7,7 +7,7 @@ from itertools import combinations
 
 from theorycheck import terms as T
 from theorycheck.repairs.edits import Edit
-from theorycheck.repairs.sites import Site, factors, is_name, is_number, product
+from theorycheck.repairs.sites import Site, factors, is_name, is_number, product, tidied
 from theorycheck.terms import Term
 
 COST = 2.4
@@ -24,6 +24,7 @@ def far_edits(places: Sequence[Site], known: Sequence[Term]) -> Iterator[Edit]:
         for cost, new in _changes(site, parts[:MAX_PARTS]):
             yield Edit(cost + site.surcharge, ((site, new),))
     yield from _exchanged_families(values)
+    yield from _mirrored_signs(values)
     # A factor that is written somewhere, and was lost or doubled in one summand.
     inner = (s.term for s in values if s.within in (T.MUL, T.DIV) and s.term.op in (T.ADD, T.SUB))
     exponents = (T.EXP(part) for part in parts if part.is_scalar and any(map(_is_exp, values)))
@@ -52,6 +53,14 @@ def _changes(site: Site, parts: Sequence[Term]) -> Iterator[tuple[float, Term]]:
             yield 0.1, part
             yield 0.2, term + part
             yield 0.3, term - part
+
+
+def _mirrored_signs(places: Sequence[Site]) -> Iterator[Edit]:
+    """The same sign in each copy of an entry, as on both sides of a symmetric matrix."""
+    entries = [site for site in places if site.within is T.BLOCKS]
+    for a, b in combinations(entries, 2):
+        if a.parent is b.parent and a.term is b.term:
+            yield Edit(a.surcharge, tuple((site, tidied(-site.term)) for site in (a, b)))
 
 
 def _exchanged_families(places: Sequence[Site]) -> Iterator[Edit]:

@@ -35,13 +35,14 @@ def _is_slip(candidate: Candidate) -> bool:
     """A weaker relation, a term more or a symbol less may be a special case that we missed."""
     old, new = candidate.written, candidate.statement
     same_kind = (relation_of(old).op is T.EQ) == (relation_of(new).op is T.EQ)
-    gains_a_term = _summands(new) > _summands(old) and not _is_shifted(old, new)
+    gains_a_term = _has_more_sums(new, old) and not _is_shifted(old, new)
     return same_kind and not (candidate.assume or gains_a_term or loses_a_name(new, old))
 
 
-def _summands(statement: T.Term) -> int:
-    """A sum that is written twice counts once."""
-    return len({site.term for site in sites(statement) if site.term.op in (T.ADD, T.SUB)})
+def _has_more_sums(new: T.Term, old: T.Term) -> bool:
+    """Neither a further copy of a sum counts, nor a change to one of two copies."""
+    now, before = ([s.term for s in sites(t) if s.term.op in (T.ADD, T.SUB)] for t in (new, old))
+    return len(now) > len(before) and len(set(now)) > len(set(before))
 
 
 def _is_shifted(old: T.Term, new: T.Term) -> bool:

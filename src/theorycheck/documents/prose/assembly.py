@@ -233,7 +233,8 @@ class Assembly:
 
     def _doubts_about(self, entry: Entry, others: list[Entry]) -> Iterator[Misgiving]:
         name, is_typed = entry.name, entry.space or entry.law or entry.random or entry.kind
-        vague = entry.kind in ("vector", "matrix") and not (entry.space or entry.unconstrained)
+        shaped = entry.space or entry.unconstrained or (entry.law and "I" in entry.law.text)
+        vague = entry.kind in ("vector", "matrix") and not shaped
         if entry.described is not None:
             yield Misgiving(
                 f"{name.text} is defined only in words, at {entry.described}", Weight.SOFT

@@ -22,7 +22,7 @@ from theorycheck.latex.groups import split
 from theorycheck.latex.respelling import written
 
 _NOUNS: list[tuple[Kind, re.Pattern[str]]] = [
-    ("function", E.words("functions?")),
+    ("function", E.words("(?<!value )functions?")),
     ("matrix", E.words("matrix|matrices")),
     ("vector", E.words("vectors?")),
     (
@@ -55,7 +55,8 @@ class Description(Phrase):
         known = self.knowledge.find(name)
         if name.text == "i" and self.words.count(";") == 1:
             self._of_each()
-        if name.text in ("i", "j", "I") or name.letter == "I" or (known and known.directives):
+        is_identity = name.letter == "I" and not re.search("indicator|bernoulli", self.words)
+        if name.text in ("i", "j", "I") or is_identity or (known and known.directives):
             return
         if name.text == "k" and re.fullmatch(r"(?:each |every |any )?(?:class|set) ", self.words):
             return

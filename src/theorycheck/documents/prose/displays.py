@@ -11,6 +11,7 @@ from dataclasses import replace
 from theorycheck.claims import Step, Unreadable
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.asides import without_asides
+from theorycheck.documents.prose.conditions import is_zero
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.equations import OPTIMA, about_a_name, is_marked, pose
 from theorycheck.documents.prose.formulas import (
@@ -59,7 +60,7 @@ def _chain(here: Occasion, chain: list[Relation]) -> Results:
         return
     elif first.sign.text in (r"\sim", r"\in") and _is_model(here, mention):
         take_in(mention, here.telling(first.sign))
-    elif conditions.is_stationary(chain, names_a_symbol=_defined_by(here, first) is not None):
+    elif _is_to_be_solved(here, chain):
         yield from here.claims(chain[:-1])
         pose(here, last)
     elif (found := _defined_by(here, first)) is not None:
@@ -74,6 +75,14 @@ def _chain(here: Occasion, chain: list[Relation]) -> Results:
         here.telling(last.sign).define(found, last.left, last.sign.place)
     else:
         yield from here.claims(chain[is_marked(first) :])
+
+
+def _is_to_be_solved(here: Occasion, chain: list[Relation]) -> bool:
+    """A first-order condition; but "this law is stationary" may lead to a plain fact."""
+    names_a_symbol = _defined_by(here, chain[0]) is not None
+    if not here.conditions.is_stationary(chain, names_a_symbol):
+        return False
+    return is_zero(chain[-1].right) or not here.seems_true(chain[-1])
 
 
 def _with_usual_index(here: Occasion, relation: Relation) -> Relation:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.formulas import INDICES, Name, Target, names_in, plain_name
 from theorycheck.documents.prose.knowledge import Entry, Said
+from theorycheck.documents.prose.sentences import Sentence
 from theorycheck.documents.prose.telling import Telling
 from theorycheck.latex.groups import split
 from theorycheck.latex.respelling import tokens_of, written
-
-_STANDARD = r"\mathcal{N}(0, 1)"
+from theorycheck.latex.source import Tokens
 
 
 class Gaussian(NamedTuple):
@@ -35,6 +35,9 @@ def give_law(telling: Telling, name: Name, law: str, settled: bool = False) -> N
     old = knowledge.entries.get(name.stem if name.is_matrix_entry else name.key)
     if (old and old.directives) or telling.negated or name in parameters or _keeps(old, telling):
         return
+    if name.is_matrix_entry and old is None:
+        name = Name(name.stem)
+        knowledge.entry(name, place).kind = "matrix"
     whole = knowledge.entries.get(name.stem) if name.is_member and old is None else None
     vector = whole is not None and whole.kind == "vector" and whole.is_free and not whole.law
     entry = old or (whole if whole and vector else knowledge.entry(name, place))
@@ -49,8 +52,6 @@ def give_law(telling: Telling, name: Name, law: str, settled: bool = False) -> N
             knowledge.entry(parameter, place).introduced = True
     if counted := re.match(r"\\mathrm\{Bin\w*\}\(([^,]+),|\\chi\S*_(\S+)", law):
         telling.sizes(counted[1] or counted[2])
-    if name.lower and any(parameter.is_member for parameter in parameters):
-        _standardise(telling, entry, name, law)
     if re.search(r"\b(?:truncated|censored|folded|complex)\b", telling.sentence.words):
         entry.opaque = place
     elif doubtful and re.search("Exp|Gamma", law):
@@ -65,28 +66,6 @@ def _keeps(old: Entry | None, telling: Telling) -> bool:
         return False
     supposed = telling.mood in (Mood.LET, Mood.ASSUME, Mood.IF)
     return not supposed and (old.section == telling.knowledge.section or telling.mood is Mood.SO)
-
-
-def _standardise(telling: Telling, entry: Entry, name: Name, law: str) -> None:
-    """Gaussians that each have their own mean or variance are shifted and scaled standard ones."""
-    tokens, knowledge = tokens_of(law), telling.knowledge
-    parts = [written(part) for part in split(tokens[-1].inside, ",")]
-    if tokens[0].text not in (r"\mathcal{N}", "N") or len(parts) != 2:
-        return
-    stem, size = rf"\breve{{{name.letter}}}", entry.size
-    if name.is_matrix_entry:
-        size = size or [knowledge.counts.get(index, "") for index in "ij"]
-    if (name.is_member and entry.name.is_member and size) or not all(size):
-        return
-    noise = knowledge.entry(Name(stem) if size else Name.member(stem), telling.place)
-    noise.law, noise.count = Said.of(_STANDARD, telling.place), entry.count
-    ranges = ", ".join(rf"{index} \le {end}" for index, end in zip("ij", size, strict=False))
-    value = rf"{parts[0]} + {root(parts[1])} \cdot {stem}_{{{'ij'[: len(size) or 1]}}}"
-    if size:
-        telling.shape(noise.name, size, telling.place)
-    whole = entry.name if size else Name.member(name.stem)
-    body = f"[{value}]_{{{ranges}}}" if size else value
-    telling.define(Target(whole), tokens_of(body), telling.place)
 
 
 def give_joint_law(telling: Telling, first: Gaussian, second: Gaussian, covariance: str) -> None:
@@ -128,3 +107,31 @@ def _in_our_convention(law: str, words: str) -> tuple[str, bool]:
         )
         return law, bool(other) and found[2] != "1"
     return law, False
+
+
+def geometric(sentence: Sentence) -> str | None:
+    """The name of the law, if the sentence says where it starts."""
+    said = " ".join([sentence.words, *(mention.text for mention in sentence.mentions)])
+    from_zero = re.search(r"\bfailures before|\b0, 1, (?:2|\\dots)", said)
+    from_one = re.search(
+        r"up to and including|(?<!0, )\b1, 2, (?:3|\\dots)"
+        r"|number of (?:trials|tosses|flips|attempts|draws) (?:until|needed)",
+        said,
+    )
+    if bool(from_zero) == bool(from_one):
+        return None
+    return r"\mathrm{Geometric}" + "_0" * bool(from_zero)
+
+
+def settled_image(law: Tokens, sentence: Sentence) -> str | None:
+    """A law whose parameters books write in several ways, if it is plain which way is meant."""
+    parameters = [written(part) for part in split(law[-1].inside, ",")]
+    name = law[0].word
+    if name.startswith("Geo") and len(law) == 2:
+        start = geometric(sentence)
+        return start and f"{start}({', '.join(parameters)})"
+    if name == "Pareto" and parameters.count(r"\alpha") == 1 and "lomax" not in sentence.words:
+        parameters.remove(r"\alpha")
+        is_least = re.fullmatch(r"x_(?:m|0|\{.*min.*)", parameters[0]) if parameters else None
+        return rf"\mathrm{{Pareto}}({parameters[0]}, \alpha)" if is_least else None
+    return written(law) if name.startswith("Log") and parameters[-1].endswith("^2") else None

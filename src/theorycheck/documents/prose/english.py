@@ -99,10 +99,11 @@ RELEASES = words(
 )
 DISOWNS = words(
     r"""(?:we|but) (?:we )?(?:do not|don't|cannot|can't)(?=[ .]*$)|would be (?:\w+ )?to assume
-    |wrongly|(?:previous|prior|earlier) work|^with probability(?! one,| 1)
-    |with probability ⟦\w+⟧,? and an?"""
+    |wrongly|(?:previous|prior|earlier) work"""
 )
 """A sentence in which the author reports a hypothesis, and does not make it."""
+BY_CHANCE = words(r"^with probability(?! one,| 1)|with probability ⟦\w+⟧,? and an?")
+"""One that tells what happens in some cases only."""
 NEGATION = words(r"not|never|cannot|no longer|neither|nor|without|fails?|\w+n't|either|or|than")
 
 PINS = words(

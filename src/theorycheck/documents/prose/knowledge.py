@@ -187,6 +187,8 @@ class Knowledge:
             family = self.entries.get(family_key(name.stem))
             outside = name.lower[0] in "(-*" or (name.lower == "0" and family and family.count)
             keys += [family_key(name.stem)] * (not outside)
+        if re.fullmatch(r"[ijkl\d],?[ijkl\d]", name.lower):
+            keys.insert(1, name.stem + "_{ij}")
         if name.lower[:2] in ("n+", "n-"):
             keys.append(f"{name.stem}_n")
         return next((self.entries[key] for key in keys if key in self.entries), None)

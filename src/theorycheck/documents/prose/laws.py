@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from theorycheck.documents.prose import moments
-from theorycheck.documents.prose.distributions import Gaussian, give_joint_law, give_law
+from theorycheck.documents.prose.distributions import Gaussian, geometric, give_joint_law, give_law
 from theorycheck.documents.prose.english import QUANTITY, VALUE
 from theorycheck.documents.prose.formulas import Name, Target
 from theorycheck.documents.prose.phrases import Phrase
@@ -95,6 +95,13 @@ def _take_law(phrase: Phrase) -> str | None:
         takes_signs(phrase)
         phrase.take(fair)
         return r"\mathrm{Rademacher}"
+    if re.search(r"\bgeometric(?:ally)?\b(?! mean| series)", phrase.words):
+        return _geometric(phrase)
+    if found := phrase.take(
+        rf"pareto(?: distribution| distributed| law)? with (?:scale|minimum)(?: \w+)? ({QUANTITY}) "
+        rf"and (?:tail index|index|shape)(?: parameter)? ({QUANTITY})"
+    ):
+        return rf"\mathrm{{Pareto}}({', '.join(map(phrase.parameter, found.groups()))})"
     named = (
         rf"({LAW})(?:ly)?(?: distributed| distribution| law)?(?: on| over| in)?(?: the interval)? ?"
     )
@@ -109,6 +116,15 @@ def _take_law(phrase: Phrase) -> str | None:
         return rf"\chi^2_{{{phrase.value(found[1])}}}"
     found = re.search(rf"\b({LAW})", phrase.words)
     return found and _by_parameters(phrase, found[1])
+
+
+def _geometric(phrase: Phrase) -> str | None:
+    law = geometric(phrase.telling.sentence)
+    found = law and phrase.take(rf"(?:success probability|parameter) ({QUANTITY})")
+    if not found:
+        return None
+    phrase.take(r"geometric(?:ally)?(?: distribution| distributed| law)?(?: on ⟦\w+⟧)?")
+    return f"{law}({phrase.parameter(found[1])})"
 
 
 def _has_fair_signs(phrase: Phrase, fair: str) -> bool:
@@ -137,7 +153,8 @@ def _by_parameters(phrase: Phrase, which: str) -> str | None:
         values = [*shape, rf"\frac{{1}}{{{scale}}}" if scale else take("rate")]
         if None not in values:
             return f"{law}({', '.join(map(str, values))})"
-    kinds = "parameters?|probability|rates?" + "|means?" * (which in ("bernoulli", "poisson"))
+    kinds = "parameters?|probabilit(?:y|ies)|rates?"
+    kinds += "|means?" * (which in ("bernoulli", "poisson"))
     phrase.take(r"(?:equals?|is|equal to) (?:1|one)(?= with [a-z ]*probability)")
     if found := phrase.take(rf"(?:success )?(?:{kinds}) ({VALUE})(?: and ({VALUE}))?"):
         return f"{law}({', '.join(phrase.value(mark) for mark in found.groups() if mark)})"

@@ -5,7 +5,12 @@ from __future__ import annotations
 import re
 from itertools import chain
 
-from theorycheck.documents.prose.distributions import Gaussian, give_joint_law, give_law
+from theorycheck.documents.prose.distributions import (
+    Gaussian,
+    give_joint_law,
+    give_law,
+    settled_image,
+)
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.formulas import (
     INDICES,
@@ -22,7 +27,7 @@ from theorycheck.documents.prose.knowledge import Entry, Said, Scope
 from theorycheck.documents.prose.telling import Telling
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import cut, split, texts
-from theorycheck.latex.laws import is_law
+from theorycheck.latex.laws import is_image, is_law
 from theorycheck.latex.names import Cursor, Scripts, spelling
 from theorycheck.latex.respelling import tokens_of, written
 from theorycheck.latex.source import ReadError, Token, Tokens
@@ -162,11 +167,12 @@ def _joint_distribution(names: list[Name], law: Tokens, telling: Telling) -> Non
 def _distribution(mention: Mention, telling: Telling) -> None:
     subject, given, _ = cut(mention.sides[0], (r"\mid",))
     names = [found.name for found in listed(subject) if found.form == "#"]
-    law = [token for token in mention.sides[1] if token.kind != "text" or is_law([token], 0)]
+    law = [t for t in mention.sides[1] if t.kind != "text" or is_law([t], 0) or is_image([t])]
+    image = settled_image(law, telling.sentence) if is_image(law) else None
     telling.sizes(*(name.count for name in names))
     for name in names:
-        if is_law(law, 0):
-            give_law(telling, name, written(law))
+        if is_law(law, 0) or image:
+            give_law(telling, name, image or written(law), settled=bool(image))
         elif (entry := telling.knowledge.entry(name, mention.place)).is_free:
             entry.random = "random, i.i.d." if name.is_member else "random"
             telling.doubt([name])

@@ -268,15 +268,26 @@ class Premises:
 
     def _with_law(self, entry: Entry, law: Said) -> Iterator[Premise]:
         name, text = entry.name, law.text
-        size = entry.space.text.partition("^")[2] if entry.space and not name.is_member else ""
-        if entry.space and size:
-            yield Premise(rf"let {name.text} \in {entry.space.text}", entry.space.place)
+        own = [n.lower for n in law.names if n.lower in INDICES]
+        if len(set(own)) == 1 and entry.kind != "matrix":
+            text = written(renamed(tokens_of(text), {own[0]: "i"}))
+        if own and name.is_member and not _BARE_IDENTITY.search(text):
+            # Each member has parameters of its own.
+            space, place = self.space(entry)
+            yield from (Premise(rf"let {head} \in {space}", place) for head in self._heads(entry))
+            yield Premise(rf"let {name.stem}_i \sim {text}", law.place)
+            return
+        of_entries = bool(own) or not any(map(self._is_array, law.names))
+        shaped = entry.space or (entry.kind == "matrix" and of_entries)
+        space, place = self.space(entry) if shaped and not name.is_member else ("", None)
+        if size := space.partition("^")[2]:
+            yield Premise(rf"let {name.text} \in {space}", place)
         if _BARE_IDENTITY.search(text):
             size = size or f"{{{self._open_sizes(name.key, 1)[0]}}}"
             text = _BARE_IDENTITY.sub(lambda match: f"{match[1]}_{size}", text)
         elif size and name.lower and text == r"\mathcal{N}(0, 1)" and r"\times" not in size:
             text = rf"\mathcal{{N}}(0, I_{size})"
-        elif size and not any(map(self._is_array, law.names)):
+        elif size and of_entries:
             lower = "_{ij}" if r"\times" in size else "_i"
             yield Premise(rf"let {name.text}{lower} \sim {text}", law.place)
             return

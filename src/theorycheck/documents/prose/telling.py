@@ -34,7 +34,9 @@ class Telling:
         self.before = text[:position]
         clause = re.split(r"[,;:]|\b(?:and|let|where|with)\b", self.before)[-1]
         alternative = re.match(r"⟦\w+⟧,? or\b", text[position:])
-        self.negated = bool(E.NEGATION.search(clause) or alternative or E.DISOWNS.search(text))
+        by_chance = E.BY_CHANCE.search(text) and " where " not in self.before
+        withheld = alternative or by_chance or E.DISOWNS.search(text)
+        self.negated = bool(E.NEGATION.search(clause) or withheld)
 
     @classmethod
     def after(cls, lead: Sentence, knowledge: Knowledge, mood: Mood, place: Place) -> Telling:
