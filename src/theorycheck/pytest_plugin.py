@@ -79,12 +79,19 @@ def pytest_pycollect_makeitem(collector: Any, name: str, obj: object) -> list[St
     # If the API was never imported, this is no derivation.
     if "theorycheck.api" not in sys.modules or not isinstance(collector, pytest.Module):
         return None
+    from theorycheck.api.derivation import MADE, Derivation
     from theorycheck.api.loading import defined_in
 
-    if not (own := defined_in({name: obj}, collector.path)):
+    if name != MADE and not isinstance(obj, Derivation):
         return None
-    alone = len(defined_in(vars(collector.obj), collector.path)) == 1
-    return list(_items(collector, own[name].lines, "" if alone else f"{name}-"))
+    namespace = vars(collector.obj)
+    own = defined_in(namespace, collector.path)
+    return [
+        item
+        for label, derivation in own.items()
+        if label == name or (name == MADE and label not in namespace)
+        for item in _items(collector, derivation.lines, f"{label}-" * (len(own) > 1))
+    ]
 
 
 class Document(pytest.File):

@@ -15,13 +15,23 @@ from theorycheck import repairs, runner
 from theorycheck import terms as T
 from theorycheck.api.chains import Chain
 from theorycheck.api.conversion import Value, read
-from theorycheck.api.derivation import Derivation, caller
+from theorycheck.api.derivation import Derivation, caller, declared_positive
 from theorycheck.api.leaning import Known, check_leaning
 from theorycheck.api.parts import Fact, Line
 from theorycheck.api.reports import Report, complaint, passes
 from theorycheck.api.simulation import Simulation
 from theorycheck.caution import softened
-from theorycheck.claims import Claim, Proof, Result, Settings, Step, Unreadable, Verdict
+from theorycheck.claims import (
+    Claim,
+    Inferred,
+    Proof,
+    Proviso,
+    Result,
+    Settings,
+    Step,
+    Unreadable,
+    Verdict,
+)
 from theorycheck.workers import Jobs
 
 
@@ -138,6 +148,7 @@ def _lines(claim: Value, assume: Iterable[Value]) -> Sequence[Line]:
         return claim.lines
     if isinstance(claim, Simulation):
         return [Line(Step(Claim(claim.statement), caller()), empirical=True, simulation=claim)]
+    is_ours = isinstance(claim, T.Term)
     if not isinstance(claim, Claim):
         try:
             statement, implied = read(claim)
@@ -149,7 +160,10 @@ def _lines(claim: Value, assume: Iterable[Value]) -> Sequence[Line]:
     for term in (claim.statement, *claim.hypotheses):
         if term.kind is not T.Kind.STATEMENT:
             raise TypeError(f"{term} is {term.kind.value}, where a statement is needed")
-    return [Line(Step(claim, caller()))]
+    signs = tuple(s > 0 for s in claim.symbols() if is_ours and s in declared_positive)
+    words = " and ".join(map(str, signs)) + ", as declared: use the derivation's `show`"
+    inferred = Inferred(provisos=(Proviso(words, signs),)) if signs else None
+    return [Line(Step(claim, caller(), inferred=inferred))]
 
 
 def check(

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Literal, TypeAlias
+from weakref import WeakSet
 
 from theorycheck import terms as T
 from theorycheck.api import display, reuse
@@ -29,12 +30,22 @@ from theorycheck.api.simulation import Simulation
 from theorycheck.claims import Claim, Place, Step, Unreadable
 from theorycheck.terms import Term
 
+MADE = "__derivations__"
+"""A module's list of those that it made, so that none is lost with its variable."""
+declared_positive: WeakSet[Term] = WeakSet()
+"""By their latest declaration. A term does not carry that, and may be checked on its own."""
 
-def caller() -> Place:
-    """The nearest line on the stack that is not in this package."""
+
+def _callers_frame() -> Any:
     frame: Any = inspect.currentframe()
     while frame.f_back and frame.f_globals.get("__name__", "").startswith(__package__):
         frame = frame.f_back
+    return frame
+
+
+def caller() -> Place:
+    """The nearest line on the stack that is not in this package."""
+    frame = _callers_frame()
     file, line = frame.f_code.co_filename, frame.f_lineno
     source = linecache.getline(file, line).rstrip()
     indent = len(source) - len(source.lstrip())
@@ -42,6 +53,8 @@ def caller() -> Place:
 
 
 def _prose(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"words are needed here, not a {type(text).__name__}: facts go in `using=`")
     paragraphs = inspect.cleandoc(text).split("\n\n")
     return "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
 
@@ -67,6 +80,8 @@ class Derivation:
         self.formulas: dict[str, Any] = {}
         """Closed forms, as SymPy expressions."""
         self._existence: list[Fact] = []
+        if (frame := _callers_frame()).f_code.co_name == "<module>":
+            frame.f_globals.setdefault(MADE, []).append(self)
 
     @property
     def lines(self) -> list[Line]:
@@ -163,6 +178,8 @@ class Derivation:
     ) -> Any:
         symbols = tuple(make(self._unused(name)) for name in names.split())
         self._introduce(symbols, tuple(h for symbol in symbols for h in restrict(symbol)))
+        for symbol in symbols:
+            (declared_positive.add if restrict(symbol) else declared_positive.discard)(symbol)
         return symbols[0] if len(symbols) == 1 else symbols
 
     def _unused(self, name: str) -> str:
@@ -182,6 +199,8 @@ class Derivation:
         free = (s for s in T.free_symbols(term) if s.op is not T.ANY_LAW)
         new = tuple(s for s in free if self.symbols.get(T.name_of(s)) is not s)
         conditions = tuple(h for h in assumed if h not in self.hypotheses)
+        if foreign := [h for h in conditions if h.free.isdisjoint(new)]:
+            raise ValueError(f"a SymPy symbol assumes {foreign[0]}, unlike its namesake here")
         if new or conditions:
             self._introduce(new, conditions)
         return term
@@ -238,7 +257,9 @@ class Derivation:
 
     def chain(self, start: Value) -> Chain:
         """Begin a chain: `d.chain(a).eq(b, "why").le(c, "why")`."""
-        self.body.append(chain := Chain(self, self._read(start)))
+        if (term := self._read(start)).kind is T.Kind.STATEMENT:
+            raise TypeError(f"a chain starts from a value: to check {term}, pass it to `show`")
+        self.body.append(chain := Chain(self, term))
         return chain
 
     def show(self, statement: Value, why: str = "", using: Using = ()) -> Chain:
@@ -284,7 +305,11 @@ class Derivation:
         if name in self.results:
             raise ValueError(f"{self.title!r} already has a result called {name!r}")
         self.results[name] = fact = replace(reuse.trimmed(fact_of(shown)), name=name, source=self)
-        self.body.append(Theorem(fact))
+        lines: tuple[Line, ...] = ()
+        if reuse.narrowing(fact) or not set(fact.lines) <= set(self.lines):
+            why = f"the result as a whole: {name}"
+            lines = (Line(Step(Claim(fact.statement, fact.hypotheses), caller(), why), (fact,)),)
+        self.body.append(Theorem(fact, lines))
         return fact
 
     def use(
@@ -318,9 +343,11 @@ class Derivation:
     def in_the_limit(self, shown: Known, size: Term) -> Fact:
         """A step that holds for every large `size`, as the same relation between the limits."""
         original = fact_of(shown)
-        (fact,) = self._facts(reuse.in_the_limit(original, size))
-        self.body.append(Use(original, {size: T.INFINITY}, fact.statement, ()))
-        return fact
+        limits, needs = reuse.in_the_limit(original, size)
+        (fact,) = self._facts(limits)
+        lines = tuple(Line(Step(need, caller(), "it is defined at large sizes")) for need in needs)
+        self.body.append(Use(original, {size: T.INFINITY}, fact.statement, lines))
+        return replace(fact, lines=fact.lines + lines)
 
     def either(self, *cases: Known) -> Fact:
         """One statement, shown in several `assuming` blocks. That they cover all is a step."""

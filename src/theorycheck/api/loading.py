@@ -11,16 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from theorycheck import documents
-from theorycheck.api.derivation import Derivation
+from theorycheck.api.derivation import MADE, Derivation
 from theorycheck.api.lemmas import lines_of
 from theorycheck.api.parts import Line
 
 
 def defined_in(namespace: Mapping[str, Any], path: Path) -> dict[str, Derivation]:
-    """By the names of their variables. Those imported from other files are left out."""
+    """By the names of their variables, or else by number. Those of other files are left out."""
+    numbered = [(f"number{k}", value) for k, value in enumerate(namespace.get(MADE, ()), 1)]
     found = {
         value: name
-        for name, value in namespace.items()
+        for name, value in [*numbered, *namespace.items()]
         if isinstance(value, Derivation) and Path(value.file).resolve() == path.resolve()
     }
     return {name: derivation for derivation, name in found.items()}

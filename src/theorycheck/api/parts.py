@@ -96,6 +96,8 @@ class Theorem:
     """A named result, which stands after its proof."""
 
     fact: Fact
+    lines: tuple[Line, ...] = ()
+    """The result itself as a step, where the derivation's own steps do not show all of it."""
 
 
 @dataclass(frozen=True)

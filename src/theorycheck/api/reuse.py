@@ -14,6 +14,7 @@ from typing import Literal, get_args
 from theorycheck import terms as T
 from theorycheck.api.parts import Fact, Line
 from theorycheck.claims import Claim
+from theorycheck.prove import worth_stating
 from theorycheck.terms import Term
 from theorycheck.terms.domains import conditions
 
@@ -123,8 +124,19 @@ def _almost_surely(statement: Term) -> Term:
     return T.EQ(T.PROBABILITY(statement), 1) if is_strict else statement
 
 
-def in_the_limit(fact: Fact, size: Term) -> Fact:
-    """A weak relation that holds at every large size holds between the limits of its sides."""
+def narrowing(fact: Fact) -> tuple[Term, ...]:
+    """What the way to a fact needs to be defined, and its statement does not plainly need."""
+    own = Claim(fact.statement, fact.hypotheses).unfolded()
+    known = (*own.hypotheses, *conditions(own.statement))
+    passed = (c for term in fact.through for c in conditions(T.unfold(term)))
+    return worth_stating([c for c in passed if c not in known], known)
+
+
+def in_the_limit(fact: Fact, size: Term) -> tuple[Fact, list[Claim]]:
+    """A weak relation that holds at every large size holds between the limits of its sides.
+
+    It holds only where it is defined, so that remains to be shown for those sizes.
+    """
     fact = trimmed(fact)
     relation = fact.statement
     if size.op is not T.SYMBOL or size.data.sort != "natural":
@@ -141,7 +153,13 @@ def in_the_limit(fact: Fact, size: Term) -> Fact:
         raise ValueError(f"show {relation} in a single step before taking its limit")
     limits = relation.with_args(T.LIMIT(size, T.INFINITY, side, data="") for side in relation.args)
     kept = tuple(h for h in fact.hypotheses if size not in h.free)
-    return replace(fact, statement=limits, hypotheses=kept, through=(), name="", source=None)
+    domain = conditions(T.unfold(relation))
+    known = (*fact.hypotheses, *(c for c in domain if size not in c.free))
+    needs = worth_stating([c for c in domain if size in c.free], tuple(map(T.unfold, known)))
+    return (
+        replace(fact, statement=limits, hypotheses=kept, through=(), name="", source=None),
+        [Claim(need, known) for need in needs],
+    )
 
 
 def _constants(fact: Fact) -> Iterator[Term]:

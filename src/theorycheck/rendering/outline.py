@@ -161,7 +161,7 @@ class Outliner:
                 if isinstance(last, parts.Citation) and last.statement is part.fact.statement:
                     self._stated[_key(part.fact)] = self._stated[last.statement, last.name]
                 else:
-                    blocks += self._theorem(part.fact, last if own else None)
+                    blocks += self._theorem(part, last if own else None)
             elif isinstance(part, parts.Assumption) and part.scope == "opens":
                 blocks += self._run(waiting)
                 blocks += self._scope(part.statements, self._blocks(body))
@@ -228,8 +228,9 @@ class Outliner:
     def _statement(self, kind: Any, name: Prose, label: str) -> Statement:
         return Statement(kind, name, self.anchor(f"{self._prefix}:{slug(label)}"))
 
-    def _theorem(self, fact: Fact, proof: Part | None) -> Iterator[Block]:
-        sound = all(self.results[x].verdict.holds for x in fact.lines if x in self.results)
+    def _theorem(self, theorem: parts.Theorem, proof: Part | None) -> Iterator[Block]:
+        fact, behind = theorem.fact, (*theorem.fact.lines, *theorem.lines)
+        sound = all(self.results[x].verdict.holds for x in behind if x in self.results)
         stated = self._statement("proposition" if sound else "claim", prose(fact.name), fact.name)
         if fact.hypotheses:
             supposed = sentence(["Suppose that "], [*map(written, fact.hypotheses)])
@@ -240,6 +241,7 @@ class Outliner:
         else:
             stated.blocks.append(Formula(written(fact.statement) + "."))
             yield from [Group("proof", list(self._part(proof)))] if proof is not None else []
+        yield from (Steps([line], [()]) for line in theorem.lines if not sound)
         self._stated[_key(fact)] = stated
 
     def _citation(self, part: parts.Citation) -> Statement:

@@ -1,0 +1,77 @@
+"""What a derivation names, and what it is given, must not say more than its steps show."""
+
+import pytest
+import sympy as sp
+
+from theorycheck import Derivation, check, render
+from theorycheck.api.loading import lines_in
+from theorycheck.notation import Eq, limit, oo, sqrt
+
+
+def verdicts(claim):
+    return [str(result.verdict) for result in check(claim, repairs=False)]
+
+
+@pytest.mark.parametrize(("declare", "last"), [("reals", ["refuted"]), ("positive", [])])
+def test_a_result_is_a_step_if_its_chain_narrows_the_domain(declare, last, tmp_path):
+    d = Derivation("signs")
+    x = getattr(d, declare)("x")
+    d.result("no negatives", d.chain(x).eq(sqrt(x) ** 2).ge(0))
+    assert verdicts(d) == ["proved", "proved", *last]
+    render(d, tmp_path / "page.tex")
+    assert (r"\begin{proposition}" in (tmp_path / "page.tex").read_text()) == (not last)
+
+
+@pytest.mark.parametrize(("bound", "expected"), [(0, "proved"), (1, "refuted")])
+def test_a_result_from_another_derivation_is_only_as_good_as_its_steps(bound, expected):
+    other = Derivation("other")
+    x = other.positive("x")
+    taken = other.result("a bound", other.show(x >= bound))
+    d = Derivation("mine")
+    y = d.reals("y")
+    d.result("mine", d.use(taken, {"x": y * y + 0.5}))
+    assert check(d, repairs=False).verdict == expected
+
+
+@pytest.mark.parametrize(("sign", "expected"), [(1, "proved"), (-1, "refuted")])
+def test_a_limit_needs_its_step_to_be_defined_at_large_sizes(sign, expected):
+    d = Derivation("limit")
+    n = d.sizes("n")
+    step = d.show(Eq(sqrt(5 + sign * n) ** 2 / n, (5 + sign * n) / n))
+    last = d.show(limit((5 + sign * n) / n, n, oo) >= 0, using=d.in_the_limit(step, n))
+    assert verdicts(last) == [expected]
+
+
+def test_a_sympy_symbol_cannot_narrow_one_that_is_declared():
+    d = Derivation("names")
+    d.reals("x")
+    with pytest.raises(ValueError, match="assumes x > 0"):
+        d.formula("f", sp.Symbol("x", positive=True) + 1)
+
+
+def test_a_positive_symbol_is_not_refuted_at_a_negative_value():
+    t = Derivation("one").positive("t")
+    assert check(t + 1 / t >= 2).reason.startswith("holds if t > 0")
+    assert verdicts(t + 1 / t >= 3) == ["refuted"]
+    t = Derivation("another").reals("t")
+    assert verdicts(t + 1 / t >= 2) == ["refuted"]
+
+
+def test_slips_of_the_hand_are_errors():
+    d = Derivation("slips")
+    x = d.reals("x")
+    with pytest.raises(TypeError, match="pass it to `show`"):
+        d.chain(x >= 1)
+    with pytest.raises(TypeError, match="using="):
+        d.show(x * x >= -1, d.show(x * x >= 0))
+
+
+def test_a_derivation_is_not_lost_with_its_variable(tmp_path):
+    one = "d = Derivation('one'); d.show(d.reals('x') >= {})\n"
+    (file := tmp_path / "two.py").write_text(
+        "from theorycheck import Derivation\n" + one.format(1) + one.format(2)
+    )
+    assert [str(line.step.claim.statement) for line in lines_in(str(file))] == [
+        r"x \ge 1",
+        r"x \ge 2",
+    ]
