@@ -80,6 +80,17 @@ def outcome(prose, display, after=""):
             r"\hat s = a/4",
         ),
         (
+            r"Put $Y = \beta_1 + \epsilon$, where $\epsilon \sim N(0, 1)$. By linearity,",
+            r"E(Y) = \beta_1",
+            r"E(2Y) = \beta_1",
+        ),
+        (
+            r"Fix $r > 0$. The total is random. It has a gamma distribution with shape $3$ and "
+            r"rate $r$, and we call it $S$. So",
+            "E[S] = 3/r",
+            "E[S] = 2/r",
+        ),
+        (
             r"$Y$ is exponential with mean $\theta > 0$.",
             r"E[Y^2] = 2\theta^2",
             r"E[Y^2] = \theta^2",
@@ -231,3 +242,8 @@ def test_every_convention_of_a_document_is_heeded():
 def test_a_geometric_law_is_not_given_a_start_that_the_text_does_not_name(mean):
     prose = r"Let $T \sim \mathrm{Geom}(q)$, with $0 < q < 1$."
     assert outcome(prose, f"E[T] = {mean}") in ("undecided", "unread")
+
+
+def test_normal_equations_that_hold_are_a_claim_and_no_condition():
+    prose = r"Let $x_1, \dots, x_n$ be real, and $e_i = x_i - \bar x$. The normal equations give"
+    assert outcome(prose, r"\sum_{i=1}^n e_i = 0") == "holds"

@@ -47,6 +47,8 @@ def _changes(site: Site, parts: Sequence[Term]) -> Iterator[tuple[float, Term]]:
         yield 0, T.SUM(*term.args[:-1], body.args[0]) ** body.args[1]
     if is_name(term) and term.is_scalar and site.within is T.POW and site.path[-1] == 0:
         yield 0, 1 - term
+    if is_name(term) and term.is_scalar and site.within is T.MUL and not T.is_whole(term):
+        yield 0, term * (1 - term)
     is_base = site.within is T.POW and site.path[-1] == 0
     if site.within in _TAKES_A_TERM and not is_base:
         for part in (part for part in parts if part.shape == term.shape and part is not term):

@@ -11,7 +11,6 @@ from dataclasses import replace
 from theorycheck.claims import Step, Unreadable
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.asides import without_asides
-from theorycheck.documents.prose.conditions import is_zero
 from theorycheck.documents.prose.english import Mood
 from theorycheck.documents.prose.equations import OPTIMA, about_a_name, is_marked, pose
 from theorycheck.documents.prose.formulas import (
@@ -80,9 +79,7 @@ def _chain(here: Occasion, chain: list[Relation]) -> Results:
 def _is_to_be_solved(here: Occasion, chain: list[Relation]) -> bool:
     """A first-order condition; but "this law is stationary" may lead to a plain fact."""
     names_a_symbol = _defined_by(here, chain[0]) is not None
-    if not here.conditions.is_stationary(chain, names_a_symbol):
-        return False
-    return is_zero(chain[-1].right) or not here.seems_true(chain[-1])
+    return here.conditions.is_stationary(chain, names_a_symbol) and not here.seems_true(chain[-1])
 
 
 def _with_usual_index(here: Occasion, relation: Relation) -> Relation:
@@ -146,7 +143,9 @@ def _named_at_the_end(here: Occasion, chain: list[Relation]) -> Target | None:
     found = target(last.right) if last.sign.text in ("=", "=:", *DEFINING) else None
     if found is None or last.sign.text == "=:":
         return found
+    said = (said for entry in here.knowledge.entries.values() for said in entry.said())
     new = here.knowledge.find(found.name) is None and not found.name.may_be_built_in
+    new &= not any(found.name in part.names for part in said)
     return found if new and (len(chain) == 1 or is_marked(last)) else None
 
 

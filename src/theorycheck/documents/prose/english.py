@@ -114,7 +114,7 @@ PINS = words(
     |(?<! a )(?<!each )(?<!hidden )unit$
     |(?<!all )zero|vanish\w+|sums? to|adds? up|simplex
     |(?:un)?correlated|jointly|gaussian|normal(?:ly)?(?! equa)|uniform(?:ly)?
-    |⟦l\d+⟧|distributed|drawn|sampled|equal
+    |⟦l\d+⟧|distributed|drawn|sampled|(?<!not all )equal
     |same size|binary|one hot|commut\w+|satisf\w+|solves?|chosen|unbiased|homoscedastic|ones|span\w*
     |null|perpendicular|parallel|proportional|permutation|rotation|balanced|exchangeable|copy
     |copies|conjugate|basis(?! func)|constraints?|eigenve\w+|eigenbasis
@@ -131,7 +131,8 @@ RANGES = words(
 """Words that may only confine it to a region."""
 RESTRICTS = re.compile(f"(?:{PINS.pattern}|{RANGES.pattern})")
 ABOUT_THE_DATA = words(
-    r"cent(?:e?red)|standardiz\w+|normalized?|whiten\w*|orthonormal|intercept(?! ⟦| +and)|sorted"
+    r"cent(?:e?red)|standardiz\w+|normalized?|whiten\w*|orthonormal|sorted"
+    r"|(?<!slope and )intercept(?! ⟦| +and)"
     r"|zero mean|mean zero|unit (?:norm|length|variance)|without loss of generality|wlog|one[- ]hot"
 )
 IN_PASSING = words(

@@ -40,6 +40,7 @@ _REWORDINGS = [
         (rf"\bwrit(?:e|ing) ({NAME}) for (?=its |their )", r"let \1 be "),
         (r"(?<=scale|shape|index) \([a-z ]{1,20}\)(?= ⟦)", ""),
         (r"(?<=independent), and we (?:take|assume) them to be", " and"),
+        (rf"^it (has|is) (.*),? and we (?:call|denote) it (?:by )?({NAME})$", r"\3 \1 \2"),
         (rf"\blet be ({NAME})", r"let \1 be"),
         (rf"\bthe ({_MOMENT}) of ({NAME}) (?:is|be|equals)(?= {_ITEM})", r"\2 has \1"),
         (rf"\b(whose {_MOMENT})(?: we(?: [a-z]+){{1,3}})? (?:is|equals)(?= {_ITEM})", r"\1"),
