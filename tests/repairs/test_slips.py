@@ -28,6 +28,7 @@ CONTEXT = r"""
             True,
             True,
         ),
+        (r"\operatorname{Var}(Y) = n p", True, False),
         (r"\operatorname{Var}(Z) = b", True, False),
         (r"\Pr(Y = 0) = p^n", True, False),
         (r"\|x\|_2^2 = (\sum_{i=1}^n x_i)^2", True, False),

@@ -36,7 +36,11 @@ def _is_slip(candidate: Candidate) -> bool:
     old, new = candidate.written, candidate.statement
     same_kind = (relation_of(old).op is T.EQ) == (relation_of(new).op is T.EQ)
     gains_a_term = _has_more_sums(new, old) and not _is_shifted(old, new)
-    return same_kind and not (candidate.assume or gains_a_term or loses_a_name(new, old))
+    # A mean on the left is what is being worked out, and each edit of it is dear to screen.
+    subject = relation_of(old).args[0]
+    changes_the_subject = subject.op in T.AVERAGES and subject not in relation_of(new).args
+    doubtful = candidate.assume or gains_a_term or changes_the_subject
+    return same_kind and not (doubtful or loses_a_name(new, old))
 
 
 def _has_more_sums(new: T.Term, old: T.Term) -> bool:

@@ -114,8 +114,9 @@ class Narration:
 
         at = self._at
         before = run(self._events[max(0, at - NEARBY) : at][::-1])
-        after = run(following := self._events[at + 1 : at + 1 + NEARBY])
-        leads_on = any(isinstance(event, Span) for _, event in following[len(after) :][:1])
+        after = run(self._events[at + 1 : at + 1 + NEARBY])
+        following = self._events[at + 1 + len(after) : at + 2 + len(after)]
+        leads_on = any(isinstance(event, Span) for _, event in following)
         return before, after[: len(after) - leads_on]
 
     def _take_trailing_words(self) -> None:
