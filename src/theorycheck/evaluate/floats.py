@@ -56,7 +56,7 @@ class Floats(Scope):
         """A scope in which `index` runs along a new first axis, and its values there."""
         start = np.nanmin(first, initial=np.inf)
         count = len(
-            self.counting(np.nanmax(last, initial=-np.inf) - start + 1 if start < np.inf else 0)
+            self.counting(np.nanmax(last, initial=start - 1) - start + 1 if start < np.inf else 0)
         )
         values = (start + np.arange(count)).reshape(count, *[1] * (len(self.batch) + 2))
         return self.given({index: values}), values

@@ -111,7 +111,17 @@ class Hunt:
             self._sweep(8 * (even[1:] or even or small), 120, probes=0)
         self._climb_best(small, runs=0 if equation else 6, units=400)
         self._climb_best(large, runs=1 if equation else 3, units=150)
+        self._visit_lowest()
         self._visit_seams(small[:2])
+
+    def _visit_lowest(self) -> None:
+        """An empty range lends no support to a claim, so only a counterexample counts."""
+        tally, self.tally = self.tally, Tally()
+        try:
+            with suppress(NoValue):
+                self._sweep(self.samplers[0].schedule.lowest(), 60, probes=1)
+        finally:
+            self.tally = tally
 
     def _visit_seams(self, schedule: Sequence[Sizes]) -> None:
         """Floats are at their worst there, so only a counterexample counts."""
@@ -152,9 +162,7 @@ class Hunt:
 
     def _load(self, sizes: Sizes) -> int:
         """About how many numbers one instance involves."""
-        return self.samplers[0].entries(sizes) + int(
-            max(sizes.values(), default=1) ** self._nesting
-        )
+        return self.samplers[0].entries(sizes) + int(max([1, *sizes.values()]) ** self._nesting)
 
     def _width(self, sizes: Sizes) -> int:
         """How many instances to compute at once."""
@@ -366,7 +374,7 @@ def _promise(scores: Scores, run: int) -> float:
     sizes = list(scores.batch.sizes.values())
     closest = scores.fitness()[~scores.ties].max(initial=-1)
     if run % 3 == 2 or min(sizes, default=9) > 4 or max(sizes) > 5:
-        return float(closest) - 0.02 * sizes.count(1) + 1e-3 * np.log1p(sum(sizes))
+        return float(closest) - 0.02 * sizes.count(1) + 1e-3 * np.log1p(sum(map(abs, sizes)))
     return 0.1 * float(closest) - sum(abs(size - 2 - run % 3) for size in sizes)
 
 

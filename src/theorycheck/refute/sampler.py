@@ -29,7 +29,7 @@ from theorycheck.refute.draws import (
 )
 from theorycheck.refute.margins import shortfall
 from theorycheck.refute.patterns import Fresh
-from theorycheck.refute.sizes import Schedule, sizing_symbols
+from theorycheck.refute.sizes import Schedule, below_one, sizing_symbols
 from theorycheck.refute.truth import truth
 from theorycheck.rigorous import matrices, numbers
 from theorycheck.rigorous.numbers import Undefined, Unknown
@@ -157,7 +157,7 @@ class Sampler:
         hints = [hint for _, maker in self.plugged for hint in maker.hints]
         hints += [hint for term in terms for hint in conditions(term)]
         self.plan = plans.plan(self._ordinary, self.sizing, self.hypotheses, hints, variant)
-        self.schedule = Schedule(self.sizing, self.plan.on_sizes)
+        self.schedule = Schedule(self.sizing, self.plan.on_sizes, below_one(terms))
 
     def literal(self) -> Sampler:
         """A sampler that constructs nothing: its parameters are the values themselves."""
@@ -174,7 +174,7 @@ class Sampler:
         return Point(point.sizes, values | parameters)
 
     def sizes(self, largest: int = 50) -> list[Sizes]:
-        return list(self.schedule.up_to(largest))
+        return list(self.schedule.up_to(largest)) or self.schedule.lowest()
 
     def entries(self, sizes: Sizes) -> int:
         """How many numbers one instance holds."""
@@ -187,7 +187,7 @@ class Sampler:
     def draw(self, sizes: Sizes, count: int, budget: Budget, tame: bool = False) -> Batch:
         if self.entries(sizes) > MAX_ENTRIES:
             raise TooLarge("the hypotheses need arrays that are too large to compute with")
-        fresh = Fresh(self.rng, count, max(sizes.values(), default=3), tame)
+        fresh = Fresh(self.rng, count, max(max(sizes.values(), default=3), 1), tame)
         budget.spend(0.1 * len(self.symbols))
         return self._built(sizes, count, fresh, budget)
 

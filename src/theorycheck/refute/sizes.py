@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 
 import numpy as np
@@ -33,6 +33,17 @@ def sizing_symbols(terms: Sequence[T.Term], hypotheses: Sequence[T.Term]) -> lis
     orders = [h.args for h in map(T.oriented, hypotheses) if h.op in (T.LE, T.LT)]
     capped = {low for low, high in orders if high.free and high.free <= shaping}
     return [s for s in integers if s in shaping or (s in counting and s not in capped)]
+
+
+def below_one(terms: Sequence[T.Term]) -> dict[T.Term, tuple[int, ...]]:
+    """More values for the integers that end a range: 0, and less if a range starts from there."""
+    ranges = [part for part in T.subterms(*terms) if part.op in _RANGED]
+    starts, ends = ({s for part in ranges for s in part.args[k].free} for k in (1, 2))
+    return {
+        s: (0, -1, -2, -8) if s in starts else (0,)
+        for s in T.free_symbols(*terms)
+        if (s in starts or s in ends) and not forms.is_natural(s)
+    }
 
 
 def nesting(term: T.Term) -> int:
@@ -70,8 +81,21 @@ def _at_the_ends(condition: T.Term) -> T.Term:
 class Schedule:
     """Values for the sizing symbols that meet the conditions on them."""
 
-    def __init__(self, symbols: Sequence[T.Term], conditions: Sequence[T.Term]) -> None:
+    def __init__(
+        self,
+        symbols: Sequence[T.Term],
+        conditions: Sequence[T.Term],
+        low_values: Mapping[T.Term, Sequence[int]],
+    ) -> None:
         self._symbols = symbols
+        self._low_targets = [
+            tuple(value if other is symbol else rest for other in symbols)
+            for symbol in symbols
+            for value in low_values.get(symbol, ())
+            for rest in (1, 2)
+        ]
+        if sum(symbol in low_values for symbol in symbols) > 1:
+            self._low_targets.append(tuple(int(symbol not in low_values) for symbol in symbols))
         self._conditions = [
             c for c in map(_at_the_ends, conditions) if not forms.has_any(c, set(_LENGTHS))
         ]
@@ -85,6 +109,12 @@ class Schedule:
             if sizes is not None and tuple(sizes.values()) not in seen:
                 seen.add(tuple(sizes.values()))
                 yield sizes
+
+    def lowest(self) -> list[Sizes]:
+        """Those in which the end of some range is below 1."""
+        wanted = (dict(zip(self._symbols, target, strict=True)) for target in self._low_targets)
+        found = {tuple(sizes.values()): sizes for sizes in map(self._repaired, wanted) if sizes}
+        return [sizes for values, sizes in found.items() if min(values) < 1]
 
     def allows(self, sizes: Sizes) -> bool:
         return bool(self._met(sizes).all())
@@ -114,7 +144,7 @@ class Schedule:
             for k, symbol in enumerate(self._symbols):
                 if symbol in self._conditions[broken].free:
                     outcomes = self._met({**sizes, symbol: _CANDIDATES[:, None, None]})
-                    change = np.log(_CANDIDATES / sizes[symbol])
+                    change = np.log(_CANDIDATES / max(sizes[symbol], 1))
                     # Growing is preferred: shrinking would repeat a case that was tried.
                     cost = 100 * (~outcomes).sum(axis=0) + np.where(change < 0, 9 - change, change)
                     cost = np.where(outcomes[broken], cost + 150 * moved.count(symbol), np.inf)

@@ -93,7 +93,10 @@ def _try_variant(sampler: Sampler, budget: Budget) -> None:
         return -batch.shortfall - undefined
 
     batches: list[tuple[Batch, np.ndarray]] = []
-    for sizes in chain(sampler.schedule.up_to(8), 2 * list(islice(sampler.schedule.up_to(1), 1))):
+    schedule = sampler.schedule
+    for sizes in chain(
+        schedule.up_to(8), 2 * list(islice(schedule.up_to(1), 1)), schedule.lowest()
+    ):
         with suppress(TooLarge):
             batch = sampler.draw(
                 sizes, 24 if len(batches) < 2 else 96, budget, tame=len(batches) % 2 == 0
