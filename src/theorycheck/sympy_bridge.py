@@ -6,6 +6,7 @@ but may have lost its domain and its order.
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
@@ -233,9 +234,35 @@ def balanced_sum(parts: list[Term]) -> Term:
     return reduce(lambda a, b: a - b.args[0] if b.op is T.NEG else a + b, parts)
 
 
+NOISE_ULPS = 4
+
+
+def meant_by(number: float) -> Fraction:
+    """The decimal that was typed, or the short decimal or fraction that arithmetic just missed."""
+    if float(f"{number:.14g}") != number:
+        for simple in (Fraction(f"{number:.10g}"), Fraction(number).limit_denominator(10_000)):
+            noise = abs(simple - Fraction(number))
+            if noise <= NOISE_ULPS * math.ulp(number) and noise * 10**14 < abs(simple):
+                if abs(simple) == 1:  # 1 + eps is often meant
+                    raise Untranslatable(
+                        f"{number!r} may be {simple} with a rounding error: "
+                        "write the number that you mean as a Fraction or a Rational"
+                    )
+                return simple
+    return Fraction(repr(number))
+
+
+def _decimal(e: sp.Float) -> Fraction:
+    if not math.isfinite(number := float(e)) or (number == 0 and not e.is_zero):
+        raise Untranslatable(f"{e} is beyond the range of floats: write it as a power")
+    return meant_by(number) if e._prec == 53 else Fraction(str(e))
+
+
 class _Reader:
-    def __init__(self, leaf: Callable[[Any], Term]) -> None:
+    def __init__(self, leaf: Callable[[Any], Term], around: tuple[Any, ...] = ()) -> None:
         self.leaf = leaf
+        self.around = around
+        """Each bound variable in scope, with values that enclose it. The innermost is first."""
 
     def __call__(self, e: Any) -> Term:
         kind = type(e)
@@ -245,12 +272,17 @@ class _Reader:
             return T.blocks([[self(entry) for entry in row] for row in e.tolist()])
         if e in _CONSTANTS:
             return _CONSTANTS[e]
+        if kind in (sp.Eq, sp.Ne) and sp.S.Zero in e.args:
+            left, right = map(self, e.args)
+            if not (left.is_scalar and right.is_scalar):
+                matrix = right if left.is_scalar else left
+                return _OPERATOR_OF[kind](matrix, T.zeros(matrix.shape))
         if kind in _OPERATOR_OF:
             return _OPERATOR_OF[kind](*map(self, e.args))
         if kind in _FOLDED:
             return reduce(_FOLDED[kind], map(self, e.args))
         if e.is_Float:
-            return T.as_term(Fraction(repr(float(e))))
+            return T.as_term(_decimal(e))
         if e.is_Integer:
             return T.as_term(int(e)) if e >= 0 else -T.as_term(int(-e))
         if isinstance(e, sp.MatPow):
@@ -278,6 +310,38 @@ class _Reader:
         top = reduce(operator.mul, above) if above else T.as_term(1)
         return top / reduce(operator.mul, below) if below else top
 
+    def _is_nonnegative(self, e: sp.Expr) -> bool:
+        """By the assumptions of its symbols, and for every value of the variables around it."""
+        for k, (variable, ends) in enumerate(self.around):
+            if e.has(variable):
+                outer = _Reader(self.leaf, self.around[k + 1 :])
+                linear = e.is_polynomial(variable) and sp.degree(e, variable) <= 1
+                at_ends = (e.xreplace({variable: end}) for end in ends)
+                return bool(linear) and all(map(outer._is_nonnegative, at_ends))
+        sizes = (s for s in e.atoms(sp.Symbol) if self(s).data.sort == "natural")
+        # From 0 up, since SymPy cannot see that 2 n + m - 3 is nonnegative.
+        shifted = {size: 1 + sp.Dummy(integer=True, nonnegative=True) for size in sizes}
+        return bool(e.xreplace(shifted).is_extended_nonnegative)
+
+    def _bound(self, op: T.Operator, function: Any, limits: tuple[Any, ...]) -> Term:
+        """A sum, product or integral. The last of the limits is the outermost."""
+        if not limits:
+            return self(function)
+        variable, low, high = limits[-1]
+        plain = op is T.INTEGRAL or self._is_nonnegative(high - low + 1)
+        ends = (low, high) if plain else (low, high, low - 1, high + 1)
+        inner = _Reader(self.leaf, ((variable, ends), *self.around))
+        bound = self(variable)
+        index = bound if op is T.INTEGRAL else T.integer(T.name_of(bound))
+        body = T.substitute(inner._bound(op, function, limits[:-1]), {bound: index})
+        forward = op(index, self(low), self(high), body)
+        if plain:
+            return forward
+        # Our reversed range is empty. SymPy's, after Karr, takes away the terms between its ends.
+        between = op(index, self(high + 1), self(low - 1), body)
+        backward = -between if op is T.SUM else 1 / between
+        return T.CASES(self(high) >= self(low - 1), forward, backward)
+
     def _special(self, e: Any) -> Term:
         if isinstance(e, sp.erf | sp.erfc):
             scaled = e.args[0] * sp.sqrt(2)
@@ -290,7 +354,10 @@ class _Reader:
         if isinstance(e, sp.harmonic) and e.args[0].is_integer:
             count, power = map(self, (*e.args, sp.S.One)[:2])
             k = T.fresh_index(count, power)
-            return T.SUM(k, 1, count, 1 / k**power)
+            total = T.SUM(k, 1, count, 1 / k**power)
+            if self._is_nonnegative(e.args[0]):
+                return total
+            return T.CASES(count >= 0, total, -T.SUM(k, count + 1, 0, 1 / k**power))
         if isinstance(e, sp.cot | sp.sec | sp.csc):
             return self(e.rewrite("sincos"))
         if isinstance(e, sp.Piecewise) and e.args[-1].cond == sp.true:
@@ -309,12 +376,7 @@ class _Reader:
             return T.entry_of(self(e.parent), self(e.i + 1), self(e.j + 1))
         if isinstance(e, sp.Sum | sp.Product | sp.Integral) and all(len(b) == 3 for b in e.limits):
             op = next(op for op, kind in _BINDERS.items() if isinstance(e, kind))
-            result = self(e.function)
-            for variable, low, high in e.limits:
-                bound = self(variable)
-                index = bound if op is T.INTEGRAL else T.integer(T.name_of(bound))
-                result = op(index, self(low), self(high), T.substitute(result, {bound: index}))
-            return result
+            return self._bound(op, e.function, e.limits)
         if isinstance(e, sp.Derivative):
             return reduce(T.derivative, map(self, e.variables), self(e.expr))
         if isinstance(e, sp.Limit):

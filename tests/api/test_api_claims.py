@@ -73,11 +73,6 @@ def test_sympy_matrices_at_symbolic_sizes():
     assert found["A"] * found["B"] != found["B"] * found["A"]
 
 
-def test_a_relation_that_sympy_has_already_decided():
-    assert check(sp.Eq(x + x, 2 * x)).verdict == "proved"
-    assert check(sp.Eq(x + 1, x)).verdict == "refuted"
-
-
 def test_other_types_go_on_either_side_of_an_operator():
     d = Derivation("")
     v, t = d.reals("v", 2), d.reals("t")

@@ -1,5 +1,6 @@
 """A formula against a user's own draws."""
 
+import numpy as np
 import pytest
 import sympy as sp
 
@@ -54,3 +55,31 @@ def test_what_cannot_be_judged_says_why(claim, reason):
 def test_a_missing_parameter_is_named():
     with pytest.raises(TypeError, match="needs a value for a"):
         Simulation(square, a, {"b": [1]})
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+@pytest.mark.parametrize("known", [{"variance": 0}, {"bounds": (0, 0.1)}])
+def test_the_rounding_of_the_draws_is_allowed_for(dtype, known):
+    def constant(rng, count):
+        return np.full(count, 0.1, dtype=dtype)
+
+    assert check(Simulation(constant, 0.1, **known), tolerance=0.05).verdict == "supported"
+    assert check(Simulation(constant, 0.09, **known)).verdict == "refuted"
+
+
+def test_a_formula_may_be_one_but_for_rounding():
+    assert check(Simulation(lambda rng, count: np.ones(count), 49 * (1 / 49), variance=0))
+
+
+def test_complex_draws_are_not_judged():
+    report = check(Simulation(lambda rng, count: rng.random(count) + 1j, 0.5))
+    assert report.verdict == "undecided" and "complex" in report.reason
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_draws_that_share_something_do_not_refute_their_true_mean(seed):
+    def shared(rng, count):
+        return (rng.random() + rng.random(count)) / 2
+
+    assert check(Simulation(shared, 0.5, bounds=(0, 1)), seed=seed).verdict != "refuted"
+    assert check(Simulation(shared, 0.9, bounds=(0, 1)), seed=seed).verdict == "refuted"

@@ -56,9 +56,23 @@ def _carrying(term: Term, hypotheses: list[Term]) -> Term:
     return T.named(_CARRIER, term, *map(T.INDICATOR, hypotheses))
 
 
+def _require_undecided(e: Any) -> None:
+    """SymPy's own verdict may be wrong: to it, no 1×1 matrix equals a scalar."""
+    for part in (e, *(e.args if isinstance(e, sp.logic.boolalg.BooleanFunction) else ())):
+        if part is sp.true or part is sp.false:
+            raise T.TermError(
+                f"SymPy made this relation {part} before we saw it, and it may be wrong: build it "
+                "with evaluate=False, as in sympy.Eq(a, b, evaluate=False) or "
+                "sympy.Gt(a, b, evaluate=False), or use theorycheck.notation.Eq or Ne"
+            )
+        if part is not e:
+            _require_undecided(part)
+
+
 @converted.register(sp.Basic)
 @converted.register(sp.MatrixBase)
 def _from_sympy(e: Any) -> Term:
+    _require_undecided(e)
     shapes = (d for matrix in e.atoms(sp.MatrixExpr) for d in matrix.shape)
     sizes = {symbol for size in shapes for symbol in sp.S(size).free_symbols}
     leaves: dict[Any, Term] = {}
@@ -67,6 +81,9 @@ def _from_sympy(e: Any) -> Term:
         name = sp.latex(sp.Symbol(symbol.name)) if symbol.name.isalpha() else symbol.name
         if isinstance(symbol, sp.MatrixSymbol):
             term = T.real(name, *(sympy_bridge.from_sympy(size, leaf) for size in symbol.shape))
+        elif symbol.is_complex and not symbol.is_real:
+            kind = "imaginary" if symbol.is_imaginary else "complex"
+            raise T.TermError(f"the SymPy symbol {symbol} is {kind}, and only reals are handled")
         elif symbol in sizes or (symbol.is_integer and symbol.is_positive):
             term = T.natural(name)
         else:
@@ -88,7 +105,8 @@ def _from_float(number: float) -> Term:
         return T.INFINITY if number > 0 else -T.INFINITY
     if math.isnan(number):
         raise T.TermError("NaN is not a number")
-    return T.as_term(Fraction(str(number)))
+    is_double = isinstance(number, float)
+    return T.as_term(sympy_bridge.meant_by(float(number)) if is_double else Fraction(str(number)))
 
 
 @converted.register(np.integer)
@@ -100,9 +118,10 @@ def _from_integer(number: int) -> Term:
 def _from_array(array: np.ndarray) -> Term:
     if array.ndim > 2 or not array.size:
         raise T.TermError(f"an array of shape {array.shape} is neither a vector nor a matrix")
-    return (
-        T.blocks(array.reshape(len(array), -1).tolist()) if array.ndim else T.as_term(array.item())
-    )
+    rows = np.asarray(array).reshape(len(array) if array.ndim else 1, -1)
+    # `tolist` would turn the 0.1 of a float32 into 0.10000000149011612.
+    entries = [list(row) for row in rows] if array.dtype.kind == "f" else rows.tolist()
+    return T.blocks(entries) if array.ndim else T.as_term(entries[0][0])
 
 
 def read(value: Value) -> tuple[Term, tuple[Term, ...]]:

@@ -2,7 +2,8 @@
 
 The intervals are those of `refute.simulation`. Only a stated range or variance makes one valid at a
 finite sample size, and so only those can refute. They are taken on trust, unless the draws
-contradict them.
+contradict them. So is the independence of the draws, but a refutation must also show in the means
+of separate calls, which are independent even if the draws of one call share something.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from itertools import product
 from typing import Any, Literal
 
 import numpy as np
+import sympy as sp
 
 from theorycheck import terms as T
 from theorycheck.api.conversion import Value, evaluated, read, to_sympy
@@ -22,6 +24,7 @@ from theorycheck.claims import Counterexample, Result, Settings, Test, Verdict
 
 FIRST_DRAWS = 2000
 GROWTH = 4
+SEPARATE_CALLS = 400
 
 Point = Mapping[str, Any]
 _RELATIONS = {"=": T.EQ, "<=": T.LE, ">=": T.GE}
@@ -68,7 +71,7 @@ class Simulation:
     def statement(self) -> T.Term:
         words = re.findall(r"[^\W_]+", getattr(self.draw, "__name__", "").removeprefix("<lambda>"))
         mean = T.MEAN(T.any_random(self.name or rf"\text{{{' '.join(words) or 'draw'}}}"))
-        return _RELATIONS[self.relation](mean, read(self.formula)[0])
+        return _RELATIONS[self.relation](mean, read(_rounded(self.formula))[0])
 
     def run(self, settings: Settings) -> Result:
         risk = settings.error_rate / len(self.points)
@@ -87,8 +90,28 @@ class Simulation:
         return Result(Verdict.SUPPORTED, f"{reason}, to within {settings.tolerance:.0%}", test)
 
 
+def _rounded(formula: Value) -> Value:
+    """No test can see the last digit of a float, so none need be refused as ambiguous."""
+    if isinstance(formula, sp.Basic):
+        near_one = (x for x in formula.atoms(sp.Float) if math.isclose(abs(x), 1, rel_tol=1e-14))
+        return formula.xreplace({x: sp.sign(x) for x in near_one})
+    if isinstance(formula, float) and math.isclose(abs(formula), 1, rel_tol=1e-14):
+        return round(formula)
+    return formula
+
+
 def _at(formula: Value, point: Point) -> float:
-    return float(evaluated(to_sympy(formula), point))
+    return float(evaluated(to_sympy(_rounded(formula)), point))
+
+
+def _precision(draws: np.ndarray) -> float:
+    """The relative error that rounding may have left in a draw."""
+    if draws.dtype.kind != "f":
+        return 0.0
+    with np.errstate(over="ignore"):
+        # Single precision may have been widened on the way here.
+        single = draws.itemsize > 4 and (draws.astype(np.float32) == draws).all()
+    return 4 * float(max(np.finfo(np.float32 if single else draws.dtype).eps, np.finfo(float).eps))
 
 
 class _Trial:
@@ -112,17 +135,42 @@ class _Trial:
         gap = mean - self.value
         return {"=": abs(gap), "<=": gap, ">=": -gap}[self.claim.relation]
 
-    def _fault(self, draws: np.ndarray, count: int) -> str:
-        if draws.shape != (count,):
-            return f"asked for {count} numbers, the function gave an array of shape {draws.shape}"
-        if not np.isfinite(draws).all() or not math.isfinite(self.value):
+    def _draw(self, count: int) -> np.ndarray:
+        return np.asarray(self.claim.draw(self.rng, count, **self.point))
+
+    def _malformed(self, raw: np.ndarray, count: int) -> str:
+        if raw.shape != (count,):
+            return f"asked for {count} numbers, the function gave an array of shape {raw.shape}"
+        if np.iscomplexobj(raw):
+            return "the draws are complex: simulate their real and imaginary parts separately"
+        if not np.isfinite(raw.astype(float)).all() or not math.isfinite(self.value):
             return "the formula or a draw is not finite"
-        if draws.min() < self.low or draws.max() > self.high:
+        return ""
+
+    def _contradiction(self, draws: np.ndarray, precision: float) -> str:
+        noise = precision * abs(draws)
+        if (draws + noise).min() < self.low or (draws - noise).max() > self.high:
             return f"a draw is outside the stated bounds, {self.low:g} to {self.high:g}"
         squares = (draws - draws.mean()) ** 2
-        if squares.mean() - 5 * squares.std() / math.sqrt(count) > self.deviation**2:
+        least = squares.mean() - 5 * squares.std() / math.sqrt(len(draws))
+        if least > (self.deviation + noise.max()) ** 2:
             return f"the draws have variance {squares.mean():.3g}, above the stated bound"
         return ""
+
+    def _unconfirmed(self, count: int, mean: float, needed: float) -> str:
+        """Why separate calls do not show the same gap, by `needed` standard errors of their own."""
+        size, means = max(count // 100, 2), np.empty(SEPARATE_CALLS)
+        for k in range(SEPARATE_CALLS):
+            if fault := self._malformed(raw := self._draw(size), size):
+                return fault
+            means[k] = raw.astype(float).mean()
+        gap = (means.mean() - self.value) * np.sign(mean - self.value)
+        if gap > needed * means.std(ddof=1) / math.sqrt(SEPARATE_CALLS):
+            return ""
+        return (
+            f"the draws of one call do not seem independent: their mean is {mean:.6g}, that of "
+            f"{SEPARATE_CALLS} calls is {means.mean():.6g} and the formula is {self.value:.6g}"
+        )
 
     def run(self, risk: float) -> Result:
         from theorycheck.refute.simulation import intervals, looks
@@ -130,15 +178,18 @@ class _Trial:
         known = intervals.Known(self.low, self.high, self.deviation)
         errors, count = intervals.ErrorBudget(risk), min(FIRST_DRAWS, self.claim.most_draws)
         while True:
-            draws = np.asarray(self.claim.draw(self.rng, count, **self.point), dtype=float)
-            if fault := self._fault(draws, count):
+            if fault := self._malformed(raw := self._draw(count), count):
                 return self._undecided(fault)
+            draws, precision = raw.astype(float), _precision(raw)
+            if fault := self._contradiction(draws, precision):
+                return self._undecided(fault)
+            rounding = precision * abs(draws).mean()
             mean, error, heavy = (x.item() for x in intervals.approximate(draws))
             if math.isfinite(span := self.high - self.low):
                 # Bounded draws have no tail, but a value that was never seen may still occur.
                 error, heavy = max(error, span / count), False
             scale = max(abs(self.value), abs(mean)) if self.value else draws.std() or 1.0
-            error = max(error, looks.ROUNDING * scale)
+            error = max(error, looks.ROUNDING * scale, rounding)
             score, resolution = self._excess(mean) / error, looks.NOTICED * error / scale
             gap = (
                 f"the mean of {count:,} draws is {mean:.6g} and the formula is {self.value:.6g}, "
@@ -148,7 +199,10 @@ class _Trial:
             test = Test("your simulation", 1, count, resolution, rate, gap)
             kept = count - intervals.pilot_size(count)
             low, high, _ = intervals.from_draws(draws, kept, known, errors.share())
+            low, high = low - rounding, high + rounding
             if self._excess(min(max(self.value, low), high)) > 0:
+                if doubt := self._unconfirmed(count, mean, looks.CLEAR):
+                    return self._undecided(doubt)
                 return self._refuted(mean, gap, test)
             slack = self.claim.relation != "=" and score < -looks.SUSPICIOUS
             fine = resolution <= self.settings.tolerance or slack
@@ -171,7 +225,7 @@ class _Trial:
             f"≈{mean:.6g}",
             f"≈{self.value:.6g}",
             "a finite-sample test",
-            notes=("the stated range and variance are taken on trust",),
+            notes=("the stated range and variance, and independence, are taken on trust",),
             test=test,
         )
         return Result(Verdict.REFUTED, gap, found)
