@@ -11,6 +11,8 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from math import inf
 
+import numpy as np
+
 from theorycheck import prove, refute
 from theorycheck import terms as T
 from theorycheck.algebra.closed_forms import Closed, closed_forms, tied_to_a_limit
@@ -31,6 +33,7 @@ _COMPUTING = "exact and ball arithmetic"
 
 
 @collecting_rarely()
+@np.errstate(all="ignore")
 def check_claim(
     claim: Claim,
     settings: Settings,

@@ -30,6 +30,8 @@ def checked(statement, *directives):
         (r"(10^9)! > 2^{10^{11}}", "refuted"),
         (r"(1 + 10^{-9})^{10^9} \le e", "proved"),
         (r"(1 + 10^{-9})^{10^9} \ge e", "refuted"),
+        (r"\Gamma(-1 + 10^{-30}) < 0", "proved"),
+        (r"\Gamma(-1 + 10^{-30}) > 0", "refuted"),
         (r"x \cdot 10^{10^{10}} = x", "refuted"),
         (r"(2 x)^{10^{10}} \ge 0", "supported"),
         (r"(2 x)^{10^{10}} \ge x", "refuted"),
@@ -37,6 +39,11 @@ def checked(statement, *directives):
 )
 def test_ball_arithmetic_settles_what_it_can(statement, verdict):
     assert checked(statement, REALS).verdict == verdict
+
+
+def test_an_enormous_count_is_not_written_out():
+    result = checked(r"\Pr(N = 10^{30}) \le 10^{-10}", r"let N \sim \mathrm{Poisson}(10^{30})")
+    assert "too large to compute" in result.reason
 
 
 def test_balls_that_overlap_prove_nothing():

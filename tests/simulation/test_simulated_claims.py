@@ -98,6 +98,11 @@ def test_what_cannot_be_known_is_undecided_and_says_why(statement, directives, w
     [
         (r"\Pr(0.1 Y + 0.2 - 0.3 - 0.1 Z + 0.1 \le 0) \ge 1/2", POISSONS),
         (r"\Pr(z_1 + 10^{-12} > z_1) = 1", Z),
+        (r"\mathbb{E}[\tanh(z - w)^2] \ge 1/10", (r"let z, w \sim \mathcal{N}(10^{17}, 1)",)),
+        (
+            r"\mathbb{E}[\tanh(e^{t^2/2} (z - w))^2] \ge 1/2",
+            ("let t > 0", r"let z, w \sim \mathcal{N}(1, e^{-t^2})"),
+        ),
         (r"\Pr(\min_j x_j > 0) = 1", entries(r"\mathrm{Gamma}(0.001, 1)")),
         (
             r"\Pr(X^\top (y - X (X^\top X)^{-1} X^\top y) = 0) = 1",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import sympy as sp
@@ -33,9 +34,10 @@ def relation(algebra: Algebra, statement: Term, evaluate: bool = True) -> Any:
         return CONNECTIVES[op](*(relation(algebra, part) for part in args))
     if op in T.RELATIONS and args[0].is_scalar:
         left, right = map(algebra.scalar, args)
-        return RELATIONS[LOEWNER.get(op, op)](
-            left, right, evaluate=evaluate and (left - right).is_number
-        )
+        related = RELATIONS[LOEWNER.get(op, op)]
+        with suppress(ValueError):  # SymPy's first, rough look at a number can land on a pole
+            return related(left, right, evaluate=evaluate and (left - right).is_number)
+        return related(left, right, evaluate=False)
     if op in (T.EQ, T.NE):
         return RELATIONS[op](algebra.scalar(T.FROBENIUS(args[0] - args[1]) ** 2), 0)
     if op is T.IS_INTEGER and algebra.scalar(args[0]).is_integer:

@@ -13,6 +13,8 @@ from theorycheck.evaluate.exact import Exact
 from theorycheck.rigorous.numbers import Undefined, Unknown
 
 LARGEST_BITS, LARGEST_COUNT = 4096, 10_000
+LARGEST_DRAW = 10**6
+_COUNTING = {T.POISSON, T.FAILURES, T.BINOMIAL_LAW}
 _GROWING = {T.POW, T.EXP, T.SINH, T.COSH, T.GAMMA, T.FACTORIAL, T.BINOMIAL}
 
 
@@ -53,4 +55,9 @@ def enormous(*terms: T.Term) -> T.Term | None:
         ends = part.args[1:3] if part.op in (T.SUM, T.PRODUCT) else ()
         if any(_is_long(end) for end in ends if T.literal(end) not in sizes):
             return part
+        inside = T.subterms(part) if part.op is T.PROBABILITY else ()
+        if any(t.op in _COUNTING for t in inside):  # its count becomes a power or a factorial
+            numbers = (t for t in inside if t.op in (T.NUMBER, T.POW) and not t.free)
+            if any(_exceeds(number, LARGEST_DRAW) for number in numbers):
+                return part
     return None

@@ -44,6 +44,7 @@ MAX_ENTRIES = 64
 MOST_FIXED = 4
 AUDITED_DRAWS = 3
 LARGEST_AUDITED = 150
+NUDGE = 1e-14
 
 # A comparison this close, relative to the numbers that went into it, is beyond floats.
 TIE = 1e-9
@@ -159,6 +160,7 @@ def floats_suffice(scope: Exact, floats: Floats, body: T.Term, seed: Sequence[in
         if np.sum(variances > 1e-8 * variances[0]) != matrices.rank(scope.value(law.args[1])):
             return False
     inner = Source(seed).draw(floats, symbols, AUDITED_DRAWS)
+    rng = np.random.default_rng(seed)
     event = body.args[0] if body.op is T.INDICATOR else body
     sides = event.args if event.op in T.RELATIONS else [body]
     for k in range(AUDITED_DRAWS):
@@ -167,8 +169,18 @@ def floats_suffice(scope: Exact, floats: Floats, body: T.Term, seed: Sequence[in
             return False
         rigorous = scope.given({x: matrices.from_numbers(value) for x, value in drawn.items()})
         large = sum(value.size for value in drawn.values()) > LARGEST_AUDITED
+        # A draw has been rounded too, which can erase a spread that is tiny beside the mean.
+        rounded = {x: value for x, value in drawn.items() if not is_discrete(x)}
+        if not all(value.any() for value in rounded.values()):
+            return False
+        nearby = {x: v * (1 + rng.uniform(-NUDGE, NUDGE, v.shape)) for x, v in rounded.items()}
         for side in sides:
             got = floats.given(drawn).value(side)
+            if (
+                not abs(floats.given(drawn | nearby).value(side) - got).max()
+                <= 1e-6 * abs(got).max()
+            ):
+                return False
             try:
                 if large and T.is_random(side):
                     raise TooLarge("rigorous spectra of large matrices cost more than the test")
