@@ -241,7 +241,8 @@ class Outliner:
         else:
             stated.blocks.append(Formula(written(fact.statement) + "."))
             yield from [Group("proof", list(self._part(proof)))] if proof is not None else []
-        yield from (Steps([line], [()]) for line in theorem.lines if not sound)
+        for line in theorem.lines:
+            yield from (Paragraph(["Checked as a whole:"]), Steps([line], [()]))
         self._stated[_key(fact)] = stated
 
     def _citation(self, part: parts.Citation) -> Statement:
