@@ -91,6 +91,48 @@ def outcome(prose, display, after=""):
             "E[S] = 2/r",
         ),
         (
+            r"Let $s_1, \dots, s_n$ be independent, each equal to $+1$ or $-1$ with probability "
+            "one half.",
+            r"E[(\sum_{i=1}^n s_i)^2] = n",
+            r"E[(\sum_{i=1}^n s_i)^2] = 2n",
+        ),
+        (
+            r"The times $T_1, \dots, T_n$ ($n \ge 3$) are iid exponentials with rate $r>0$.",
+            r"E[\sum_{i=1}^n T_i] = n / r",
+            r"E[\sum_{i=1}^n T_i] = 2n / r",
+        ),
+        (
+            r"Let $x_1, \dots, x_n$ and $y_1, \dots, y_n$ be real, and $S = \sum_{i=1}^n x_i y_i$. "
+            "From now on assume\n$$y_i = x_i + e_i,$$\nwith independent $N(0, 1)$ errors $e_i$. "
+            "This has a cost. We find",
+            r"\mathrm{Var}(S) = \sum_{i=1}^n x_i^2",
+            r"\mathrm{Var}(S) = 2 \sum_{i=1}^n x_i^2",
+        ),
+        (r"Let $J$ be the $m \times m$ matrix of ones. Then", "J^2 = m J", "J^2 = 2 m J"),
+        (
+            r"Let $X$ be $n \times p$, and the $p \times n$ matrix $L$ be a left inverse of $X$.",
+            "X L X = X",
+            "X L X = 2X",
+        ),
+        (
+            "Let $G$ be a random variable. Suppose that $G$ is centred. Then",
+            r"\mathrm{Var}(G) = E[G^2]",
+            r"\mathrm{Var}(G) = 2 E[G^2]",
+        ),
+        ("Let $U$ be uniform on the unit interval.", "E[U^2] = 1/3", "E[U^2] = 1/4"),
+        (
+            r"Treat the rate $q$ of a page as a draw from a Beta distribution with parameters "
+            "$a > 0$ and $b > 0$. Then",
+            r"E[q] = \frac{a}{a + b}",
+            r"E[q] = \frac{2a}{a + b}",
+        ),
+        (
+            r"Let $X_1, \dots, X_n$ be i.i.d. Poisson with mean $r > 0$. "
+            "Write $X$ for a typical one.",
+            "E[X^2] = r^2 + r",
+            "E[X^2] = r^2 - r",
+        ),
+        (
             r"$Y$ is exponential with mean $\theta > 0$.",
             r"E[Y^2] = 2\theta^2",
             r"E[Y^2] = \theta^2",

@@ -143,7 +143,8 @@ def _named_at_the_end(here: Occasion, chain: list[Relation]) -> Target | None:
     found = target(last.right) if last.sign.text in ("=", "=:", *DEFINING) else None
     if found is None or last.sign.text == "=:":
         return found
-    said = (said for entry in here.knowledge.entries.values() for said in entry.said())
+    said = [said for entry in here.knowledge.entries.values() for said in entry.said()]
+    said += [fact.value for fact in here.knowledge.facts if fact.value and fact.sure]
     new = here.knowledge.find(found.name) is None and not found.name.may_be_built_in
     new &= not any(found.name in part.names for part in said)
     return found if new and (len(chain) == 1 or is_marked(last)) else None

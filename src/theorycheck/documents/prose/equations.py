@@ -72,7 +72,8 @@ def _definition(here: Occasion, found: Target, chain: list[Relation], announced:
         reason = f"nothing defines {found.name.text} before this, so this is its definition"
         yield first.unread(ReadError(reason, first.sign))
     if entry and entry.is_free and entry.used and not found.parameters and not announced:
-        here.telling(first.sign, Mood.IF).substitute(found, first.right, sure=True)
+        mood = Mood.ASSUME if here.conditions.assumes else Mood.IF
+        here.telling(first.sign, mood).substitute(found, first.right, sure=True)
     else:
         here.telling(first.sign).define(found, first.right, first.sign.place)
         here.knowledge.just_defined = found.name, here.conditions.assumes

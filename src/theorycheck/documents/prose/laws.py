@@ -88,6 +88,11 @@ def _take_law(phrase: Phrase) -> str | None:
         if model and model.law:
             return model.law.text
         phrase.not_understood()
+    family = phrase.knowledge.entries.get(Name.member(phrase.name.text).key)
+    if family and family.law and phrase.take(r"(?:typical|generic) (?:one|copy|draw|observation)"):
+        return family.law.text
+    if phrase.take(r"uniform(?:ly)?(?: distributed| distribution)? (?:on|in) the unit interval"):
+        return r"\mathrm{Uniform}(0, 1)"
     if phrase.take(r"standard (?:normal|gaussian)s?"):
         return r"\mathcal{N}(0, 1)"
     fair = r"(?:with )?(?:equal probability|probability (?:one half|1/2|(⟦e\d+⟧)))|uniform(?:ly)?"

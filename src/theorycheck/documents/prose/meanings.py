@@ -12,6 +12,7 @@ from theorycheck.latex.respelling import renamed, tokens_of, written
 
 _ITH = r"(?:the |its )?(?:⟦\w+⟧ ?-?(?:th)? |[ijk] ?th )?"
 
+_ONES = r"(?<=matrix )(?:of|with) (?:all )?ones(?! [a-z])|all ones(?= +(?:~ +)?matrix)"
 _DIAGONAL = (
     r"(?<!zero )(?<!vanishing )(?<!unit )(?<!the )(?<!its )(?<!block )(?<!off )(?<!positive )"
     r"diagonal(?! entr| elem| of)|(?<=the )diagonal(?= matri)|(?<=positive )diagonal(?= matri)"
@@ -118,6 +119,11 @@ def meaning(phrase: Phrase) -> None:
         r"(min|max)imiz(?:er of|es|ing) (⟦e\d+⟧)(?! ?(?:over|subject|among|on)\b)"
     ):
         _optimum_of(phrase, found[1], phrase.telling.sentence.mentioned(found[2])[0])
+    elif len(size := phrase.entry.size) == 2 and phrase.take(_ONES):
+        _define(phrase, name, rf"\mathbf{{1}}_{{{size[0]}}} \mathbf{{1}}_{{{size[1]}}}^\top")
+    elif found := phrase.take(r"(left|right) inverse of (⟦n\d+⟧)"):
+        factors = ["#", phrase.value(found[2])]
+        phrase.state(" ".join(factors if found[1] == "left" else factors[::-1]) + " = I")
     elif found := phrase.take(r"its (?:unique |global )?(min|max)imizer"):
         _optimum(phrase, found[1], phrase.knowledge.latest_function())
 

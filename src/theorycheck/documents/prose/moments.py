@@ -66,12 +66,13 @@ def take_covariance(phrase: Phrase) -> str | None:
 def moments(phrase: Phrase) -> None:
     entry, words = phrase.entry, phrase.words
     said = re.search(r"\b(?:iid|random|independent(?! of)(?<!linearly independent))\b", words)
-    measured = re.search(
+    measured: object = re.search(
         r"\b(?:with|has|have|having|whose) .*\b(?:mean|expect\w+|variance|covariance"
         rf"|deviation|correlation)s?(?: [a-z]+){{0,2}} {QUANTITY}"
         r"|zero mean|mean zero|unit variance",
         words,
     )
+    measured = measured or (entry.random and re.search(r"\b(?:is|be) cent(?:e?red)\b", words))
     if entry.law is not None:
         phrase.take(r"independent of .*|independent|iid|random")
     of_columns = re.search(r"\bcolumns\b", words)

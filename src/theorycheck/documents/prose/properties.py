@@ -218,7 +218,11 @@ def takes_signs(phrase: Phrase) -> bool:
         text = re.sub(r"[ +]", "", phrase.telling.sentence.mentioned(mark)[0].text)
         if text in (r"\pm1", r"\{\pm1\}", r"\{-1,1\}", r"\{1,-1\}"):
             return bool(phrase.take(f"(?:equal to )?{mark}"))
-    return False
+    pair = re.search(
+        r"(?:equal to |takes? the values? )?(⟦e\d+⟧) (?:or|and) (⟦e\d+⟧)", phrase.words
+    )
+    values = pair and {re.sub(r"[ +]", "", phrase.value(mark)) for mark in pair.groups()}
+    return bool(pair and values == {"1", "-1"} and phrase.take(pair[0]))
 
 
 def _function(phrase: Phrase) -> None:

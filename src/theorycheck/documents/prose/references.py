@@ -41,6 +41,12 @@ _REWORDINGS = [
         (r"(?<=scale|shape|index) \([a-z ]{1,20}\)(?= ⟦)", ""),
         (r"(?<=independent), and we (?:take|assume) them to be", " and"),
         (rf"^it (has|is) (.*),? and we (?:call|denote) it (?:by )?({NAME})$", r"\3 \1 \2"),
+        (
+            rf"\b(?:treat|regard|model) ((?:[a-z]+ ){{0,3}}{NAME})(?: of(?: [a-z]+){{1,3}})? as "
+            r"(?:a draw|drawn|sampled) from an?",
+            r"let \1 be",
+        ),
+        (rf"\bwrite ({NAME}) for (?=a (?:typical|generic) )", r"let \1 be "),
         (rf"\blet be ({NAME})", r"let \1 be"),
         (rf"\bthe ({_MOMENT}) of ({NAME}) (?:is|be|equals)(?= {_ITEM})", r"\2 has \1"),
         (rf"\b(whose {_MOMENT})(?: we(?: [a-z]+){{1,3}})? (?:is|equals)(?= {_ITEM})", r"\1"),
@@ -89,7 +95,7 @@ Marks = Callable[[Sequence[Name]], str]
 def _range_last(match: re.Match[str], sentence: Sentence) -> str:
     """In "the x_i, i = 1, ..., n, are", the range stands between the subject and its verb."""
     (mention,) = sentence.mentioned(match[1])
-    is_range = mention.names[0].text in INDICES
+    is_range = mention.names[0].text in INDICES or match[1].startswith(" (")
     return f"{match[2]}; {match[1].strip(', ()')}" if is_range else match[0]
 
 

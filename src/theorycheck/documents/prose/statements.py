@@ -207,7 +207,7 @@ class _Reading:
         if found := _COLLECTION.search(self.text, 0, position):
             return found.start()
         for word in reversed(self.text[:position].split(" ")[-8:-1]):
-            measure = re.fullmatch(r"⟦s\d+⟧|⟦\w+⟧-[a-z]+|⟦\w+⟧-by-⟦\w+⟧|0/1", word)
+            measure = re.fullmatch(r"⟦[sl]\d+⟧|⟦\w+⟧-[a-z]+|⟦\w+⟧-by-⟦\w+⟧|0/1", word)
             if not (word.isalpha() or measure) or _STOPS.fullmatch(word):
                 break
             start -= len(word) + 1
