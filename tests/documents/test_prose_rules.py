@@ -133,6 +133,27 @@ def outcome(prose, display, after=""):
             "E[X^2] = r^2 - r",
         ),
         (
+            r"The adversary reveals losses $l_1, \dots, l_K$, each between zero and one. Then",
+            r"\sum_{i=1}^K l_i^2 \le \sum_{i=1}^K l_i",
+            r"2 \sum_{i=1}^K l_i^2 \le \sum_{i=1}^K l_i",
+        ),
+        (
+            r"Let $x_1, \dots, x_m \in \mathbb{R}^d$ be points, each of norm at most $R$. Then",
+            r"\sum_{i=1}^m \|x_i\|^2 \le m R^2",
+            r"2 \sum_{i=1}^m \|x_i\|^2 \le m R^2",
+        ),
+        (
+            SQUARE + r" that is symmetric. We write $m$ and $L$ for the smallest and largest "
+            "eigenvalues of $A$. Then",
+            r"n m \le \mathrm{tr} A",
+            r"2 n m \le \mathrm{tr} A",
+        ),
+        (
+            r"Let $X$ be an $n \times k$ matrix with rows $x_i^T$. Then",
+            r"X^T X = \sum_{i=1}^n x_i x_i^T",
+            r"X^T X = 2 \sum_{i=1}^n x_i x_i^T",
+        ),
+        (
             r"$Y$ is exponential with mean $\theta > 0$.",
             r"E[Y^2] = 2\theta^2",
             r"E[Y^2] = \theta^2",
@@ -289,3 +310,21 @@ def test_a_geometric_law_is_not_given_a_start_that_the_text_does_not_name(mean):
 def test_normal_equations_that_hold_are_a_claim_and_no_condition():
     prose = r"Let $x_1, \dots, x_n$ be real, and $e_i = x_i - \bar x$. The normal equations give"
     assert outcome(prose, r"\sum_{i=1}^n e_i = 0") == "holds"
+
+
+def test_a_remark_after_a_first_mention_may_restrict_the_symbol():
+    prose = r"The adversary reveals a loss $l$, {}. Then"
+    assert outcome(prose.format("kept small and nonnegative by design"), r"l^2 \le l") != "refuted"
+    assert outcome(prose.format("never negative in this game"), r"l^3 \ge -l^2") != "refuted"
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "All the points lie within a distance $R$ of the origin.",
+        "Take $R > 0$. Each point lies close.",
+    ],
+)
+def test_a_plain_remark_on_all_the_data_may_bound_them(remark):
+    prose = rf"We have points $x_1, \dots, x_N \in \mathbb{{R}}^d$. {remark} Then"
+    assert outcome(prose, r"\|x_1 + x_N\|^2 \le 2 \|x_1\|^2 + 2 R^2") == "undecided"

@@ -170,7 +170,8 @@ HARMLESS = words(
     |random|treated|regarded|taken|assumed|held"""
 )
 HEDGES = words(
-    r"""with (?:high )?probability (?:at least|⟦|one|1)|high probability|approximat\w+|roughly
+    r"""with (?:high )?probability (?:at least|⟦|one(?! half)|1)
+    |high probability|approximat\w+|roughly
     |asymptotic\w*|in the limit|(?:large|small) enough|sufficiently|for (?:large|small)
     |up to(?= (?:an?|some|the|constants?|terms?|log\w*|lower|higher|scal\w+|sign|⟦e))
     |to (?:first|second) order|(?:ignor|neglect|omitt)ing(?! rounding| integ)

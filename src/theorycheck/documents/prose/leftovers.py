@@ -17,6 +17,8 @@ from theorycheck.documents.prose.sentences import PLACEHOLDER, Sentence
 from theorycheck.documents.prose.telling import Telling
 
 _DEPENDENCE = E.words(r"jointly|correlat\w+|dependent")
+_CLAUSES = re.compile(r"\b(?:so|then|hence|thus|therefore|because|since|let|define)\b|⟦[nr]")
+_OF_ALL = re.compile(r"(?:all|each|every|no|none) ")
 _WORD = re.compile(r"(?<!⟦)\b[a-z]+\b")
 
 
@@ -36,6 +38,8 @@ def weigh_sentence(sentence: Sentence, knowledge: Knowledge, rest: str, describe
     released = E.RELEASES.search(rest) or re.search(r"\bno assumptions?\b", rest)
     found = [w for w in _WORD.finditer(rest) if not released and _may_restrict(w, rest, sentence)]
     if not found:
+        if not released:
+            _doubt_newcomers(sentence, knowledge, rest)
         return
     telling = Telling(knowledge, sentence, found[0].start())
     names = [name for mention in sentence.mentions for name in names_in(mention.tokens)]
@@ -55,6 +59,20 @@ def weigh_sentence(sentence: Sentence, knowledge: Knowledge, rest: str, describe
     knowledge.doubt(names, sentence.place, scope, soft=not firm)
 
 
+def _doubt_newcomers(sentence: Sentence, knowledge: Knowledge, rest: str) -> None:
+    """Beside a symbol's first mention, even a plain remark may restrict it."""
+    for mark in PLACEHOLDER.finditer(sentence.words):
+        mention = sentence.mentions[int(mark[1])]
+        before, after = (
+            _CLAUSES.split(part) for part in (rest[: mark.start()], rest[mark.end() :])
+        )
+        entries = (knowledge.find(name) for name in mention.names)
+        new = [e for e in entries if e and e.place is mention.place and e.is_free and not e.law]
+        names = [entry.name for entry in new if entry.kind != "natural"]
+        if names and E.RESTRICTS.search(f"{before[-1]} {after[0]}"):
+            knowledge.doubt(names, sentence.place, Scope.DOCUMENT, soft=True)
+
+
 def _doubt_independence(sentence: Sentence, knowledge: Knowledge) -> None:
     """Symbols with named laws are taken to be independent, and these may not be."""
     names = (name for mention in sentence.mentions for name in mention.names)
@@ -71,4 +89,6 @@ def _may_restrict(word: re.Match[str], rest: str, sentence: Sentence) -> bool:
     if mood is Mood.ASSUME and not sentence.mentions:
         return not E.HARMLESS.fullmatch(word[0]) and not re.match("assum|suppos", word[0])
     supposed = mood is Mood.ASSUME or (mood in (Mood.IF, Mood.ANY) and not E.ZEROES.search(rest))
+    if mood is Mood.PLAIN and _OF_ALL.match(rest):
+        return bool(E.RANGES.match(rest, word.start()))
     return supposed and bool(restricts)

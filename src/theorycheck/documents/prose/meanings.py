@@ -48,7 +48,8 @@ def parts(phrase: Phrase) -> None:
         member = Name.member(first.stem.rstrip("'"))
         if found[1].startswith(("entr", "elem")):  # "positive" may still need its noun
             phrase.words = found.string.replace(found[2], "~")
-        if not mention.names:
+        is_a_row = found[1] == "row" and re.fullmatch(r"\S+_i\^\{?(?:T|\\top)\}?", mention.text)
+        if not (mention.names or is_a_row):
             _by_its_entries(phrase, mention)
         elif first.is_matrix_entry:
             telling.name_entries(first, name)

@@ -65,6 +65,11 @@ _PROPERTIES: list[tuple[str, Kind, list[str]]] = [
     ),
     (r"nonzero(?: column)?(?= vector)", "vector", [r"\lVert # \rVert_2 > 0"]),
 ]
+_SHORT = (
+    rf"(?:(?<=with )|(?<=of )|(?<=has )|(?<=have ))(?:euclidean )?(?:norm|length)s? "
+    rf"(?:at most|bounded by) ({QUANTITY})"
+    rf"|in the (?:euclidean )?ball of radius ({QUANTITY}) (?:around|about) the origin"
+)
 _SIGNS = {
     "positive": "> 0",
     "nonnegative": r"\ge 0",
@@ -127,6 +132,8 @@ def _structure(phrase: Phrase) -> None:
             square = entry.kind == "square" or (found[0] == "orthogonal" and not entry.space)
             entry.kind = "square" if square else kind
     _total(phrase)
+    if entry.kind == "vector" and (found := phrase.take(_SHORT)):
+        phrase.state(rf"\lVert # \rVert_2 \le {phrase.parameter(found[1] or found[2])}")
     if capital and entry.is_free and re.search(r"\b(?:covariance|gram) matri", phrase.words):
         phrase.state(r"# \succeq 0")
 

@@ -33,7 +33,7 @@ _LINK = re.compile(
     r"|,? (?=(?:for|as|from) (?:an?|the) |as (?:random|fixed|⟦e)|(?:summing|adding up) to "
     rf"|as (?:{LAW})|that of |with [a-z⟦]|of |whose "
     rf"|(?:in|from) ⟦[vl]|iid |independent\b|(?:each |all )?⟦l"
-    rf"|(?:{LAW}|standard)\b)| ?: "
+    rf"|(?:{LAW}|standard)\b)| ?: (?!there )"
     r"|(?P<gapped> (?=(?:an?|another|the|its|their) ))"
     r"|(?P<apposed>, (?=(?:an?|the) (?:(?:[a-z]+ |⟦s\d+⟧ ){0,8}[a-z]+(?:,|$| with)"
     r"|(?:[a-z]+ ){0,3}⟦s)))|,? (?=(?:stacked|arranged|collected|stored) as )"
@@ -59,7 +59,8 @@ _PLURAL = re.compile(
 _END = re.compile(
     r";|\b(?:where|then|so|hence|thus|therefore|since|because|but|while|whereas|if|when|such that"
     r"|satisfying|for (?:all|any|some)|let|define|denote|write|put|consider|(?<!we )assume|suppose"
-    r"|we(?! assume to)|show|prove|call|take|fix|introduce|gives|yields|ie|that is|recall|note"
+    r"|we(?! assume to)|show|prove|call|take|fix|introduce|gives|yields|ie|recall|note"
+    r"|(?<!matrix )(?<!vector )(?<!number )(?<!variable )(?<!function )that is|set(?= ⟦r)"
     r"|which (?!is|are|has|sum|add))\b"
     rf"|(?:,| and) (?:{E.DETERMINER} (?:[a-z]+ |⟦s\d+⟧ ){{0,5}})?{E.NAME}(?! ?-)"
     rf"|(?:,| and) (?:the|its|their|our) (?:[a-z]+ |{E.NAME} ){{1,5}}"
@@ -72,7 +73,7 @@ _ANOTHER_MOMENT = re.compile(r" and an? (?:[a-z]+ )*(?:co)?variance(?: matrix)? 
 _COLLECTION = re.compile(
     rf"\b{E.DETERMINER} (?:[a-z]+ |⟦s\d+⟧ ){{0,3}}(?:matrix|vector) of (?:[a-z]+ )?[a-z]+s $"
 )
-_BOTH = re.compile(rf" and the (?:[a-z]+ ){{1,3}}{E.NAME} (?=are )")
+_BOTH = re.compile(rf" and the (?:[a-z]+ ){{1,3}}{E.NAME} (?:of the(?: [a-z]+){{1,2}} )?(?=are )")
 _SHARED_LATER = re.compile(rf" and {E.NAME} (?:is |an? )[^,]*,? (?=both )(?P<words>[^,;]*)")
 _STEADY_GRADIENT = re.compile(
     rf"(⟦e\d+⟧) (?:is|be) (?:({E.VALUE})[- ]lipschitz"

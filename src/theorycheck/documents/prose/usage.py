@@ -42,7 +42,9 @@ class Usage:
             if self._knowledge.primes_transpose and use.scripts.primes:
                 name = name.unprimed
             seen = self._seen[name.key]
-            power = upper == "T" and name.letter in _DISCOUNTS
+            alone = texts(use.before) == ["1", "-"] and not any(t.is_name for t in use.after[:1])
+            alone &= not any(t.kind == "group" for t in use.after[:1])
+            power = upper == "T" and (name.letter in _DISCOUNTS or alone)
             if (upper in V.TRANSPOSES and not power) or name is not use.name:
                 seen.add("array")
             if name.is_capital and (
