@@ -328,3 +328,9 @@ def test_a_remark_after_a_first_mention_may_restrict_the_symbol():
 def test_a_plain_remark_on_all_the_data_may_bound_them(remark):
     prose = rf"We have points $x_1, \dots, x_N \in \mathbb{{R}}^d$. {remark} Then"
     assert outcome(prose, r"\|x_1 + x_N\|^2 \le 2 \|x_1\|^2 + 2 R^2") == "undecided"
+
+
+def test_numbers_without_a_stated_range_may_be_fractions():
+    prose = r"Let $l_1, \dots, l_K$ be numbers. Then"
+    assert outcome(prose, r"\sum_{i=1}^K l_i^2 \le \sum_{i=1}^K l_i") == "undecided"
+    assert outcome(prose, r"2 \sum_{i=1}^K l_i^2 \le \sum_{i=1}^K l_i^2") == "refuted"

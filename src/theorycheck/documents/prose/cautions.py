@@ -149,6 +149,10 @@ def usual(claim: Claim, unconstrained: set[str], coded: set[str]) -> Iterator[Pr
         ("at least 2", sizes, [s >= 2 for s in sizes]),
         ("independent", random, [T.INDEPENDENT(*pair) for pair in unrelated]),
     ]
+    lists = [s for s in vectors if "_{1:" in T.name_of(s) and claim.statement.op is not T.EQ]
+    ranges = {"nonnegative": lambda x: [x >= 0], "in [0, 1]": lambda x: [x >= 0, x <= 1]}
+    for words, test in ranges.items():
+        options.append((words, lists, [h for s in lists for h in T.for_every_entry(s, test)]))
     labels = [s for s in symbols if T.name_of(s).split("_")[0] in coded and s not in bound]
     for low in (0, -1):
         two_valued = [h for y in labels for h in T.for_every_entry(y, partial(_is_either, low))]
