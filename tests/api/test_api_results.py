@@ -4,8 +4,9 @@ import pytest
 import sympy as sp
 
 from theorycheck import Derivation, check, render
+from theorycheck import terms as T
 from theorycheck.api.loading import lines_in
-from theorycheck.notation import Eq, limit, oo, sqrt
+from theorycheck.notation import E, Eq, Normal, limit, oo, sqrt
 
 
 def verdicts(claim):
@@ -75,3 +76,21 @@ def test_a_derivation_is_not_lost_with_its_variable(tmp_path):
         r"x \ge 1",
         r"x \ge 2",
     ]
+
+
+@pytest.mark.parametrize(("least", "last"), [(0, "refuted"), (1, "proved")])
+def test_a_result_is_a_step_if_its_chain_passes_through_a_mean(least, last):
+    d = Derivation("a mean that may not exist")
+    nu = d.reals(r"\nu")
+    d.assume(nu > least)
+    x = d.random("x", T.STUDENT(nu))
+    d.result("no bars", d.chain(abs(nu - 1)).eq(nu - 1 + E(x)).eq(nu - 1))
+    assert verdicts(d) == ["proved", "proved", last]
+
+
+def test_calling_a_function_leaves_the_law_of_its_data_alone():
+    d = Derivation("a loss")
+    m, u = d.reals("m u")
+    loss = d.define("L", (d.random("X", Normal(m, 1)) - m) ** 2, m)
+    assert verdicts(d.show(Eq(E(loss(u)), 1 + (m - u) ** 2))) == ["proved"]
+    assert verdicts(d.show(Eq(E(loss(u)), 1))) == ["refuted"]

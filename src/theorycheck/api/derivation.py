@@ -28,6 +28,7 @@ from theorycheck.api.parts import (
 )
 from theorycheck.api.simulation import Simulation
 from theorycheck.claims import Claim, Place, Step, Unreadable
+from theorycheck.latex import draws
 from theorycheck.terms import Term
 
 MADE = "__derivations__"
@@ -164,8 +165,8 @@ class Derivation:
             if term.op is T.FUNCTION:
                 return T.APPLY(term, *terms, data=0)
             body, *arguments = term.args
-            changed = {x: v for x, v in zip(arguments, terms, strict=True) if x is not v}
-            return T.named(term.data, T.substitute(body, changed), *terms)
+            value = draws.evaluated(body, dict(zip(arguments, terms, strict=True)))
+            return T.named(term.data, value, *terms)
 
         call.symbol = term  # type: ignore[attr-defined]
         return call
@@ -306,7 +307,7 @@ class Derivation:
             raise ValueError(f"{self.title!r} already has a result called {name!r}")
         self.results[name] = fact = replace(reuse.trimmed(fact_of(shown)), name=name, source=self)
         lines: tuple[Line, ...] = ()
-        if reuse.narrowing(fact) or not set(fact.lines) <= set(self.lines):
+        if reuse.is_narrowed(fact) or not set(fact.lines) <= set(self.lines):
             why = f"the result as a whole: {name}"
             lines = (Line(Step(Claim(fact.statement, fact.hypotheses), caller(), why), (fact,)),)
         self.body.append(Theorem(fact, lines))

@@ -10,6 +10,7 @@ prove anything. So such a fact is admitted only where it is the step itself.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -37,11 +38,22 @@ class Known(NamedTuple):
     """Whether it rests on a theorem that was taken on trust."""
 
 
+def further_conditions(terms: Iterable[Term], known: tuple[Term, ...]) -> tuple[Term, ...]:
+    """What these need to be defined, and is not plainly known."""
+    wanted = (c for term in terms for c in conditions(T.unfold(term)))
+    return prove.worth_stating([c for c in wanted if c not in known], known)
+
+
+def taken_to_exist(terms: Iterable[Term], claim: Claim) -> list[Term]:
+    """The means, limits and minimisers in these that an unfolded claim does not mention."""
+    own = set(T.subterms(claim.statement, *claim.hypotheses))
+    return [t for t in T.subterms(*map(T.unfold, terms)) if t.op in _MAY_NOT_EXIST and t not in own]
+
+
 def _unmet(fact: Known, claim: Claim, lemmas: list[Term], settings: Settings) -> Term | None:
     """A condition of the fact's domain that could not be proved."""
     known = (*claim.hypotheses, *conditions(claim.statement), *lemmas)
-    wanted = [c for t in (*fact.through, fact.statement) for c in conditions(T.unfold(t))]
-    for condition in prove.worth_stating([c for c in wanted if c not in known], known):
+    for condition in further_conditions((*fact.through, fact.statement), known):
         if not prove.prove(Claim(condition, known), Budget(DOMAIN_SHARE * settings.budget)):
             return condition
         known += (condition,)
@@ -93,9 +105,8 @@ def _credited(result: Result, claim: Claim, admitted: dict[Term, Known]) -> Resu
         f"the hypothesis {s}": f.name or f"the earlier step {f.statement}"
         for s, f in admitted.items()
     }
-    own = set(T.subterms(claim.statement, *claim.hypotheses))
-    passed = (T.unfold(t) for fact in admitted.values() for t in (fact.statement, *fact.through))
-    taken = [t for t in T.subterms(*passed) if t.op in _MAY_NOT_EXIST and t not in own]
+    passed = (t for fact in admitted.values() for t in (fact.statement, *fact.through))
+    taken = taken_to_exist(passed, claim)
     account = (
         *(names.get(name, name) for name in proof.account),
         *(f"the existence of {t}" for t in taken),

@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Literal, get_args
 
 from theorycheck import terms as T
+from theorycheck.api.leaning import further_conditions, taken_to_exist
 from theorycheck.api.parts import Fact, Line
 from theorycheck.claims import Claim
 from theorycheck.prove import worth_stating
@@ -124,12 +125,11 @@ def _almost_surely(statement: Term) -> Term:
     return T.EQ(T.PROBABILITY(statement), 1) if is_strict else statement
 
 
-def narrowing(fact: Fact) -> tuple[Term, ...]:
-    """What the way to a fact needs to be defined, and its statement does not plainly need."""
+def is_narrowed(fact: Fact) -> bool:
+    """Whether the way to a fact may be undefined where its statement is not."""
     own = Claim(fact.statement, fact.hypotheses).unfolded()
     known = (*own.hypotheses, *conditions(own.statement))
-    passed = (c for term in fact.through for c in conditions(T.unfold(term)))
-    return worth_stating([c for c in passed if c not in known], known)
+    return bool(taken_to_exist(fact.through, own) or further_conditions(fact.through, known))
 
 
 def in_the_limit(fact: Fact, size: Term) -> tuple[Fact, list[Claim]]:
