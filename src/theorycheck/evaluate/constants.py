@@ -43,7 +43,7 @@ def _is_long(count: T.Term) -> bool:
 
 def enormous(*terms: T.Term) -> T.Term | None:
     """A number, a power, or a long sum or product, that SymPy would try to write out in full."""
-    parts = list(T.subterms(*terms))
+    parts = T.subterms(*terms)
     sizes = {size for part in parts for size in part.shape}
     for part in parts:
         if part.op in (T.POW, T.MATRIX_POWER) and _is_long(part.args[1]):

@@ -184,7 +184,7 @@ def _size(function: Function, start: Number, stop: Number) -> Number:
 
 
 def _enclosed(scope: Exact, x: Term, body: Term, start: Number, stop: Number) -> Number:
-    function, cost = holomorphic(scope, body, x), len(list(T.subterms(body))) / 400
+    function, cost = holomorphic(scope, body, x), len(T.subterms(body)) / 400
     raised: list[BaseException] = []
 
     def guarded(z: Any, analytic: bool) -> Any:

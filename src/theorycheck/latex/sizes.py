@@ -156,7 +156,7 @@ def _worst_constraints(hypothesis: T.Term) -> Iterator[_Constraint]:
         except (T.TermError, ReadError):
             pass
     shape = hypothesis.args[0].shape if hypothesis.op in T.RELATIONS else T.SCALAR
-    parts = list(T.subterms(hypothesis))
+    parts = T.subterms(hypothesis)
     if shape.rows == shape.cols != 1:
         # A k×k relation, such as V'V = I, can force k to be no more than another size.
         sides = {side for part in parts for side in part.shape if side != 1}

@@ -42,7 +42,7 @@ def handed_over(claim: Claim, settings: Settings, budget: Budget) -> Result | No
 
 def _may_jump(claim: Claim) -> T.Term | None:
     """A function on its way to a finite point, which nothing in the claim makes continuous."""
-    parts = list(T.subterms(claim.statement, *claim.hypotheses))
+    parts = T.subterms(claim.statement, *claim.hypotheses)
     continuous = {
         part.args[0]
         for part in parts

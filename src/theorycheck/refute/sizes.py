@@ -23,7 +23,7 @@ _LENGTHS |= {T.ITERATE: (4,), T.MATRIX_POWER: (1,), T.BINOMIAL_LAW: (0,)}
 
 def sizing_symbols(terms: Sequence[T.Term], hypotheses: Sequence[T.Term]) -> list[T.Term]:
     """The integers that size an array, or that set a number of steps and have no other limit."""
-    parts = list(T.subterms(*terms))
+    parts = T.subterms(*terms)
     names = {
         str(d) for shape in {part.shape for part in parts} for s in shape for d in s.free_symbols
     }

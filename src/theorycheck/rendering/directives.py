@@ -176,7 +176,7 @@ class Director:
                 yield "given", fact
 
     def _stated(self, terms: Sequence[Term], hypotheses: Sequence[Term]) -> list[str]:
-        among = list(T.subterms(*terms))
+        among = T.subterms(*terms)
         functions = [t for t in self.declared if declarations.is_call(t)]
         entities = declarations.needed(terms, functions)
         order = {term: k for k, term in enumerate(self.declared)}

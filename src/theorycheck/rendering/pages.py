@@ -58,7 +58,7 @@ def where(place: Place | None) -> str:
 
 def of_paper(name: str, lines: Sequence[Line], results: Results) -> Page:
     claims = [line.step.claim for line in lines if isinstance(line.step, Step)]
-    among = list(T.subterms(*(t for c in claims for t in (*c.hypotheses, c.statement))))
+    among = T.subterms(*(t for c in claims for t in (*c.hypotheses, c.statement)))
     functions = [t for t in among if declarations.is_call(t) and declarations.is_general(t)]
     blocks = [*_troubles(lines, results), *_steps(lines, functions, among)]
     body = Section([f"The steps of {name}"], "top", blocks, declared=functions)

@@ -38,7 +38,7 @@ def _introductions(
     # Symbols in the author's order, and then names, each after those that it needs.
     order = {symbol: k for k, symbol in enumerate(d.symbols.values())}
     new.sort(key=lambda entity: order.get(entity, len(order)))
-    said = declarations.introduced(new, hypotheses, list(T.subterms(*terms)))
+    said = declarations.introduced(new, hypotheses, T.subterms(*terms))
     return new, [f"let {text}" for text in said]
 
 

@@ -138,7 +138,7 @@ class Labels(NamedTuple):
 
 def find(setting: Setting, term: Term) -> Labels | None:
     """The labels in the body of an average, if it has one set of them and binds nothing."""
-    parts = list(T.subterms(term))
+    parts = T.subterms(term)
     signs = [t.args[0] for t in parts if t.op is T.SIGN and t.is_vector and not t.is_scalar]
     if len(signs) != 1 or signs[0].op is not T.MUL:
         return None

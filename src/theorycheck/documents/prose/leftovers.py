@@ -35,11 +35,11 @@ def weigh_sentence(sentence: Sentence, knowledge: Knowledge, rest: str, describe
         knowledge.doubt(free, sentence.place, Scope.DOCUMENT)
     if _DEPENDENCE.search(f"{rest} {described}"):
         _doubt_independence(sentence, knowledge)
-    released = E.RELEASES.search(rest) or re.search(r"\bno assumptions?\b", rest)
-    found = [w for w in _WORD.finditer(rest) if not released and _may_restrict(w, rest, sentence)]
+    if E.RELEASES.search(rest) or re.search(r"\bno assumptions?\b", rest):
+        return
+    found = [word for word in _WORD.finditer(rest) if _may_restrict(word, rest, sentence)]
     if not found:
-        if not released:
-            _doubt_newcomers(sentence, knowledge, rest)
+        _doubt_newcomers(sentence, knowledge, rest)
         return
     telling = Telling(knowledge, sentence, found[0].start())
     names = [name for mention in sentence.mentions for name in names_in(mention.tokens)]

@@ -224,7 +224,7 @@ def _search(
 
 
 def _without_a_constant(claim: Claim, budget: Budget) -> str | None:
-    m, terms = T.natural("m"), list(T.subterms(claim.statement, *claim.hypotheses))
+    m, terms = T.natural("m"), T.subterms(claim.statement, *claim.hypotheses)
     if any(t.op is T.SYMBOL and t.data.name == "m" for t in terms):
         m = T.fresh_like(m, *terms)
     check = partial(_unbounded, claim, m=m, budget=budget)

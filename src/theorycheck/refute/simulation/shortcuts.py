@@ -35,7 +35,7 @@ def for_sampling(body: T.Term) -> T.Term:
 
 def seen_by_extremes(scope: Floats, body: T.Term) -> list[T.Term]:
     """The centred Gaussian matrices of which `body` uses only the extreme singular values."""
-    parts = list(T.subterms(body))
+    parts = T.subterms(body)
     if _DIRECT.get() or any(part.op is T.CONDITIONAL_MEAN for part in parts):
         return []
     return [
