@@ -1,8 +1,6 @@
 """`python -m theorycheck` is the command `theorycheck`."""
 
-import sys
-
-from theorycheck.cli import main
+from theorycheck.cli import command
 
 if __name__ == "__main__":
-    sys.exit(main())
+    command()

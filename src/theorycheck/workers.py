@@ -18,7 +18,7 @@ import time
 import traceback
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -39,6 +39,9 @@ MEMORY = 4 * 2**30
 
 # A blocked call uses no processor time, so the clock stops it, after this many times its limit.
 PATIENCE = 20
+
+# With this many inputs left for each worker, it is sent the next before it has finished the last.
+PLENTY = 16
 
 CONNECT_SECONDS = 10
 
@@ -95,10 +98,10 @@ def use_one_thread() -> None:
 
 
 @contextmanager
-def collecting_rarely() -> Iterator[None]:
+def collecting_rarely(objects: int = 30_000) -> Iterator[None]:
     """Imports and proofs make many lasting objects, which Python by default looks over often."""
     usual = gc.get_threshold()
-    gc.set_threshold(30_000, *usual[1:])
+    gc.set_threshold(objects, *usual[1:])
     try:
         yield
     finally:
@@ -122,40 +125,56 @@ def uninterrupted() -> Iterator[None]:
 
 
 def run(
-    function: Callable[[In], Out], inputs: Sequence[In], *, jobs: Jobs, seconds: float
+    function: Callable[[In], Out],
+    inputs: Sequence[In],
+    *,
+    jobs: Jobs,
+    seconds: float,
+    in_stretches: bool = False,
 ) -> Generator[Out | Failure, None, None]:
     """`function` of each input, in order, with `seconds` of processor time for each call.
 
     `jobs=None` uses every available core. Closing the generator stops the workers at once.
     Outputs must pickle, and so must the function and its inputs where workers are spawned.
+    `in_stretches` keeps neighbouring inputs on one core, whose caches then serve them all. Most
+    outputs then come at the end.
     """
     if isinstance(jobs, Cluster):
         return _on_cluster(function, inputs, jobs.address, seconds)
-    return _on_cores(function, inputs, jobs or available_cores(), seconds)
+    total = len(inputs)
+    count = min(jobs or available_cores(), total)
+    if in_stretches:
+        lanes = [deque(range(k * total // count, (k + 1) * total // count)) for k in range(count)]
+    else:
+        lanes = [deque(range(total))] * count
+    return _on_cores(partial(_apply_at, function, inputs), total, lanes, seconds)
 
 
 def _on_cores(
-    function: Callable[[In], Out], inputs: Sequence[In], jobs: int, seconds: float
+    function: Callable[[int], Out], total: int, lanes: list[deque[int]], seconds: float
 ) -> Generator[Out | Failure, None, None]:
-    workers: list[_Worker] = []
+    """Each worker takes positions from its lane, and then from the far end of the longest."""
+    workers: dict[int, _Worker] = {}
     finished: dict[int, Any] = {}
-    by_position, started = partial(_apply_at, function, inputs), 0
     try:
-        for wanted in range(len(inputs)):
+        for wanted in range(total):
             while wanted not in finished:
-                idle = [worker for worker in workers if worker.task is None]
-                while started < len(inputs) and (idle or len(workers) < jobs):
-                    if not idle:
+                for k, lane in enumerate(lanes):
+                    if k not in workers and any(lanes):
                         with uninterrupted():  # or a worker could start, and never be stopped
-                            workers.append(_Worker(by_position, seconds, START_METHOD))
-                    (idle.pop() if idle else workers[-1]).begin(started)
-                    started += 1
-                finished.update(_collect(workers))
+                            workers[k] = _Worker(function, seconds, START_METHOD)
+                    if any(lanes) and not workers[k].tasks:
+                        workers[k].give(lane.popleft() if lane else max(lanes, key=len).pop())
+                    if len(lane) > PLENTY * len(lanes) and len(workers[k].tasks) == 1:
+                        workers[k].give(lane.popleft())
+                finished.update(_collect(workers.values()))
+                for k in [k for k, worker in workers.items() if worker.is_stopped]:
+                    lanes[k].extendleft(workers.pop(k).tasks)
             yield finished.pop(wanted)
     finally:
-        for worker in workers:
+        for worker in workers.values():
             worker.process.kill()
-        for worker in workers:
+        for worker in workers.values():
             worker.stop()
 
 
@@ -163,23 +182,25 @@ def _apply_at(function: Callable[[In], Out], inputs: Sequence[In], position: int
     return function(inputs[position])
 
 
-def _collect(workers: list[_Worker]) -> dict[Any, Any]:
-    """Wait a moment for outputs, and drop the workers that failed."""
-    busy = {worker.task: worker for worker in workers if worker.task is not None}
+def _collect(workers: Iterable[_Worker]) -> dict[Any, Any]:
+    """Wait a moment for outputs, and stop the workers that failed."""
+    busy = [worker for worker in workers if worker.tasks]
     before = time.monotonic()
-    ready = wait([worker.pipe for worker in busy.values()], timeout=1)
+    ready = wait([worker.pipe for worker in busy], timeout=1)
     # Capped, so that time spent suspended is not held against a call.
     waited = min(time.monotonic() - before, 1)
     outputs = {}
-    for task, worker in busy.items():
-        worker.patience -= waited
+    for worker in busy:
+        worker.waited += waited
         if worker.pipe in ready:
-            outputs[task] = worker.output()
-        elif worker.patience < 0:
-            outputs[task] = Failure("stopped, as it had ceased to respond")
-        if isinstance(outputs.get(task), Failure):
+            output = worker.output()
+        elif worker.waited > PATIENCE * worker.seconds:
+            output = Failure("stopped, as it had ceased to respond")
+        else:
+            continue
+        outputs[worker.tasks.popleft()], worker.waited = output, 0
+        if isinstance(output, Failure):
             worker.stop()
-            workers.remove(worker)
     return outputs
 
 
@@ -195,17 +216,21 @@ class _Worker:
         self.process.start()
         far_end.close()
         self.seconds = seconds
-        self.task: Any = None
-        self.patience = 0.0
+        self.tasks: deque[Any] = deque()
+        """The one that it is working on, and any that waits its turn."""
+        self.waited = 0.0
 
-    def begin(self, task: Any) -> None:
-        self.task, self.patience = task, PATIENCE * self.seconds
+    @property
+    def is_stopped(self) -> bool:
+        return bool(self.pipe.closed)
+
+    def give(self, task: Any) -> None:
+        self.tasks.append(task)
         # If the process has died meanwhile, `output` reports it.
         with suppress(ConnectionError):
             self.pipe.send(task)
 
     def output(self) -> Any:
-        self.task = None
         try:
             return self.pipe.recv()
         except (EOFError, ConnectionError):
@@ -312,14 +337,14 @@ def _in_cluster_thread(function: bytes, argument: bytes, seconds: float, version
     if version != __version__:
         raise ClusterError(f"a worker has theorycheck {__version__}, and this is {version}")
     own: list[_Worker] = _THREAD.__dict__.setdefault("workers", [])
-    if own and own[0].seconds != seconds:
+    if own and (own[0].is_stopped or own[0].seconds != seconds):
         own.pop().stop()
     if not own:
         # Dask's workers are daemons, which may have no children lest they be orphaned. Ours ends
         # when its parent does.
         multiprocessing.current_process().daemon = False
         own.append(_Worker(_apply_pickled, seconds, "spawn"))
-    own[0].begin((function, argument))
+    own[0].give((function, argument))
     while not (outputs := _collect(own)):
         pass
     (output,) = outputs.values()

@@ -85,6 +85,21 @@ def test_outputs_keep_their_order_when_a_later_one_finishes_first():
     assert found == [True, "early", None]
 
 
+@pytest.mark.parametrize("in_stretches", [False, True])
+def test_an_input_that_waited_behind_a_fault_is_not_lost(in_stretches):
+    actions = [(lambda: os._exit(7)) if k % 40 == 3 else (lambda k=k: k) for k in range(120)]
+    found = workers.run(call, actions, jobs=2, seconds=30, in_stretches=in_stretches)
+    lost = Failure("its process exited with status 7")
+    assert list(found) == [lost if k % 40 == 3 else k for k in range(120)]
+
+
+def test_a_worker_that_has_done_its_stretch_helps_with_another():
+    done = multiprocessing.Event()
+    actions = [lambda: done.wait(60) and os.getpid(), done.set, *[os.getpid] * 4]
+    found = list(workers.run(call, actions, jobs=2, seconds=30, in_stretches=True))
+    assert set(found[2:]) == {found[2]} != {found[0]}
+
+
 def test_closing_stops_the_workers():
     running = workers.run(time.sleep, [0, 1000, 1000], jobs=2, seconds=30)
     next(running)

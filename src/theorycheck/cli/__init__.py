@@ -7,17 +7,20 @@ from __future__ import annotations
 
 import argparse
 import atexit
-import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
 
 from theorycheck import __version__
 from theorycheck.cli import catalogue, check, exercise, experiment, render
 from theorycheck.cli.status import Status
 
 SUBCOMMANDS = [check, catalogue, experiment, render, exercise]
+_OBJECTS_AT_START = 400_000
+"""More than the imports make, none of which is worth collecting."""
 
 
 def parser() -> argparse.ArgumentParser:
@@ -38,10 +41,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     from theorycheck.workers import ClusterError, collecting_rarely, use_one_thread  # not for -h
 
-    atexit.register(gc.freeze)  # or Python takes SymPy apart, object by object, as it exits
     try:
         use_one_thread()
-        with collecting_rarely():
+        with collecting_rarely(_OBJECTS_AT_START):
             status = options.run(options)
         sys.stdout.flush()
     except ClusterError as error:
@@ -55,3 +57,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Status.BROKEN_PIPE
     return int(status)
+
+
+def command() -> NoReturn:
+    """`main` as a whole process, which ends without taking SymPy apart object by object."""
+    status: int | None = None
+
+    @atexit.register  # first, so that it runs after what any library registers
+    def leave() -> None:
+        if status is not None:
+            with suppress(OSError):
+                sys.stderr.flush()
+                sys.stdout.flush()
+            os._exit(status)
+
+    sys.exit(status := main())

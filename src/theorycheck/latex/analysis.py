@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
@@ -55,7 +54,7 @@ def _after_differential(reader: Reader, cursor: Cursor) -> tuple[Tokens, str] | 
     cursor.at += len(term)
     if not in_fraction:
         return others, head[1].text
-    top = term[1].inside[:-2] or [replace(head[0], kind="digit", text="1")]
+    top = term[1].inside[:-2] or [head[0].but(kind="digit", text="1")]
     return [term[0], group(term[1], "{", top), *term[2:]], head[1].text
 
 

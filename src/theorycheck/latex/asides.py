@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import cut, has, pieces, split, texts
@@ -36,8 +35,7 @@ _RANGE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Aside:
+class Aside(NamedTuple):
     """A `limit` is the `n \\to \\infty` of a rate. A `doubt` may restrict the claim."""
 
     kind: Literal["condition", "limit", "remark", "doubt"]

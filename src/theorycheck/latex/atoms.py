@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -107,7 +106,7 @@ def _number(cursor: Cursor) -> T.Term:
         tight = [t for k, t in enumerate(after) if t.start == cursor.peek().end + k]
         if any(t.kind == "digit" for t in tight) and tight[0].text not in ("^", "/"):
             raise ReadError(r"e may mark an exponent here: write \cdot 10^{k}", cursor.peek())
-    return T.as_term(Fraction(text))
+    return T.as_term(Fraction(text) if "." in text else int(text))
 
 
 def _indicator(reader: Reader, one: T.Term, cursor: Cursor) -> T.Term:
@@ -122,7 +121,7 @@ def _indicator(reader: Reader, one: T.Term, cursor: Cursor) -> T.Term:
 
 def declared(reader: Reader, base: Token, found: Scripts) -> tuple[Meaning, Scripts] | None:
     """The longest declared name that starts here, and the scripts that are not part of it."""
-    if texts(found.upper) == ["("] and not reader.knows(full_name(base, replace(found, lower=()))):
+    if texts(found.upper) == ["("] and not reader.knows(full_name(base, found._replace(lower=()))):
         family = reader.find(family_key(base.text))
         if isinstance(family, Family) and not found.primes:
             return family.at(scripts.index(reader, found.upper[0].inside)), Scripts(found.lower)
@@ -130,7 +129,7 @@ def declared(reader: Reader, base: Token, found: Scripts) -> tuple[Meaning, Scri
         if found.lower:
             member = _member(reader, stem, found.lower)
             if member is not None:
-                return member, replace(rest, lower=())
+                return member, rest._replace(lower=())
         meaning = reader.find(stem)
         if meaning is not None:
             return meaning, rest
@@ -222,9 +221,7 @@ def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
         )
     found = cursor.scripts()
     if token.text in _LOOKALIKES and has(found.lower, ("=",)) and found.upper:
-        return binders.over_indices(
-            reader, replace(token, text=_LOOKALIKES[token.text]), found, cursor
-        )
+        return binders.over_indices(reader, token.but(text=_LOOKALIKES[token.text]), found, cursor)
     if functions.is_spectrum(reader, token, found, cursor):
         return functions.spectrum(reader, token, found, cursor)
     known = declared(reader, token, found)
@@ -251,11 +248,11 @@ def _named(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
             raise ReadError(f"the prime on {token.text} may be a derivative or a transpose")
         order = rest.primes
         if texts(rest.upper) == ["("] and not order:
-            order, rest = derivatives.order_of(rest.upper[0].inside), replace(rest, upper=())
+            order, rest = derivatives.order_of(rest.upper[0].inside), rest._replace(upper=())
         value = derivatives.call(reader, meaning, order, cursor)
         if rest.upper and not all(t.kind == "digit" for t in rest.upper):
             raise ReadError("this superscript on a function is not understood")
-        return scripts.apply(reader, value, replace(rest, primes=0))
+        return scripts.apply(reader, value, rest._replace(primes=0))
     assert isinstance(meaning, T.Term)
     return scripts.apply(reader, meaning, rest)
 
@@ -267,7 +264,7 @@ def _primes_transpose(reader: Reader) -> bool:
 def _undeclared(reader: Reader, token: Token, found: Scripts) -> ReadError:
     upper = found.upper if is_label(found.upper) else ()
     primes = 0 if _primes_transpose(reader) else found.primes
-    name = full_name(token, replace(found, upper=upper, primes=primes))
+    name = full_name(token, found._replace(upper=upper, primes=primes))
     remedy = _as_an_array(token.text, found.lower) if has(found.lower, tuple("ijk")) else ""
     return ReadError(f"{name} has no declaration", token, missing=name, remedy=remedy)
 
@@ -308,7 +305,7 @@ def _group(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
         case r"\|":
             found = cursor.scripts()
             value = norms.norm(reader, reader.expression(inside), found.lower)
-            return scripts.apply(reader, value, replace(found, lower=()))
+            return scripts.apply(reader, value, found._replace(lower=()))
         case r"\langle" if len(parts := split(inside, ",", r"\mid")) == 2:
             return norms.inner_product(reader, parts, cursor)
         case r"\lfloor":
@@ -331,7 +328,7 @@ def _tuple(reader: Reader, token: Token, cursor: Cursor) -> T.Term:
         raise _not_a_function(before[0])
     entries = arrays.column(reader, split(token.inside, ","))
     if found.upper and scripts.is_transpose(reader, entries, found.upper):
-        return scripts.apply(reader, entries, replace(found, upper=()))
+        return scripts.apply(reader, entries, found._replace(upper=()))
     if found:
         return scripts.apply(reader, entries.T, found)
     doubt = r"this list may be a row or a column: write (...)^\top, or use pmatrix"

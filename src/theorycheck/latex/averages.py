@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
@@ -47,7 +46,7 @@ def average(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.T
     if name and not bar:
         value = _over(listed, outer, value)
     reader.means.add(value)
-    return scripts.apply(reader, value, replace(found, lower=()))
+    return scripts.apply(reader, value, found._replace(lower=()))
 
 
 def _symbols(reader: Reader, tokens: Tokens) -> frozenset[T.Term]:

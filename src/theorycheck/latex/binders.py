@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
@@ -68,7 +67,7 @@ def table(reader: Reader, entry: Tokens, cursor: Cursor) -> T.Term:
     if len(indices) == 1:
         indices, size = [*indices, T.fresh_index(body, *indices)], [*size, T.as_term(1)]
     value = T.TABLE(*indices, *size, body)
-    return scripts.apply(reader, value, replace(found, lower=()))
+    return scripts.apply(reader, value, found._replace(lower=()))
 
 
 def tabulated(reader: Reader, name: str, tokens: Tokens, size: T.Term | None = None) -> T.Term:

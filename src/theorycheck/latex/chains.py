@@ -149,7 +149,7 @@ def flattened(tokens: Tokens) -> list[Token]:
     if first is None or not (reasoned or _is_therefore(first)):
         return row
     row.remove(first)
-    return [replace(t, words="because") if reasoned and _is_therefore(t) else t for t in row]
+    return [t.but(words="because") if reasoned and _is_therefore(t) else t for t in row]
 
 
 def _without_layout(tokens: Tokens) -> Iterator[Token]:

@@ -68,7 +68,7 @@ def clauses(tokens: Tokens) -> list[Clause]:
     tokens = statements.without_punctuation(tokens)
     chain = list(pieces(tokens, V.RELATIONS))
     if len(chain) == 3 and (sign := chain[0][1]) and sign.text in _REVERSED:
-        low, above = chain[0][0], replace(sign, text=_REVERSED[sign.text])
+        low, above = chain[0][0], sign.but(text=_REVERSED[sign.text])
         if not has(low, ","):
             return clauses([*chain[1][0], above, *low]) + clauses(tokens[len(low) + 1 :])
     head, sign, body = cut(tokens, _SLOTS)
@@ -91,7 +91,7 @@ def _clause(head: Tokens, sign: Token, body: Tokens) -> Clause:
             "a `let` declares names; state anything else with `assume`", spanning(head) or sign
         )
     found = Cursor(head, 1).scripts()
-    stem = full_name(head[0], replace(found, lower=()))
+    stem = full_name(head[0], found._replace(lower=()))
     if sign.text == "=" and name in possible_names(body):
         slot = "broken"
     clause = Clause(name, slot, head, sign, body, stem, found.lower, parameters=parameters)

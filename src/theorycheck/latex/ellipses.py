@@ -63,7 +63,7 @@ def run_in(items: Sequence[Tokens]) -> Run | None:
     name = next((x for x in _INDICES if not any(mentions(item, x) for item in items)), None)
     if name is None or any(length(item) > _MAX_TOKENS for item in items[dots - 1 : dots + 2]):
         return None
-    index = replace(items[dots][0], kind="name", text=name)
+    index = items[dots][0].but(kind="name", text=name)
     runs = []
     for end, template, steps_by_one in _templates(items[dots + 1]):
         for value in range(_MAX_SHOWN):
@@ -136,7 +136,7 @@ def _filling(item: Tokens, places: Sequence[Token]) -> Template:
             argument = before[-1:] in (["_"], ["^"]) or has(level[max(0, k - 2) : k], _COMMANDS)
             argument = argument or token.text == "{"
             if token not in places:
-                out.append(replace(token, inside=tuple(fill(token.inside, value))))
+                out.append(token.but(inside=tuple(fill(token.inside, value))))
             elif len(value) == 1 and (argument or value[0].is_name) and token.text != "{":
                 out.append(value[0])
             else:
@@ -183,9 +183,9 @@ def _plain(tokens: Tokens) -> list[Token]:
     for token in tokens:
         inside = _plain(token.inside)
         if texts(out[-1:]) == ["_"] and len(inside) > 1 and (value := _value(inside)) is not None:
-            inside = [replace(token, kind="name", text=str(value), inside=(), close="")]
+            inside = [token.but(kind="name", text=str(value), inside=(), close="")]
         lone = token.text == "{" and len(inside) == 1 and inside[0].kind != "group"
-        out.append(inside[0] if lone else replace(token, inside=tuple(inside)))
+        out.append(inside[0] if lone else token.but(inside=tuple(inside)))
     return out
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING
 
@@ -142,15 +141,15 @@ def built_in(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
         return value
     if text in _ONES | _IDENTITIES and (event := event_after(found, cursor)):
         value = T.INDICATOR(statements.statement(reader, event))
-        return scripts.apply(reader, value, replace(found, lower=()))
+        return scripts.apply(reader, value, found._replace(lower=()))
     if text in _ONES | _IDENTITIES | _ZEROS:
         value = _constant_array(reader, token, found.lower)
-        return scripts.apply(reader, value, replace(found, lower=()))
+        return scripts.apply(reader, value, found._replace(lower=()))
     if text == r"\delta" and reader.names.habits is not None and len(found.lower) == 2:
         return T.INDICATOR(T.EQ(*(scripts.index(reader, [token]) for token in found.lower)))
     if text in _BASES and reader.names.habits is not None and len(found.lower) == 1:
         value = T.BASIS(reader.unknowns.size(token), scripts.index(reader, found.lower))
-        return scripts.apply(reader, value, replace(found, lower=()))
+        return scripts.apply(reader, value, found._replace(lower=()))
     if text in _CONSTANTS and not found.lower:
         return scripts.apply(reader, _CONSTANTS[text], found)
     return None
@@ -232,7 +231,7 @@ def _function(reader: Reader, word: str, found: Scripts, cursor: Cursor) -> T.Te
     if word == "exp" and power and not (applied or found.lower or found.primes):
         return T.EXP(reader.expression(found.upper))
     if power == ["-", "1"] and "arc" + word in _FUNCTIONS:
-        rule, found = _FUNCTIONS["arc" + word], replace(found, upper=())
+        rule, found = _FUNCTIONS["arc" + word], found._replace(upper=())
     elif power[:1] == ["-"] or found.primes or (found.lower and word != "log"):
         raise ReadError(f"this script on {word} is not understood")
     if not applied or not atoms.is_bracket(cursor.peek()):
@@ -301,4 +300,4 @@ def spectrum(reader: Reader, token: Token, found: Scripts, cursor: Cursor) -> T.
         value = (largest if which == "max" else smallest)(matrix)
     else:
         value = at_index(matrix, scripts.index(reader, found.lower))
-    return scripts.apply(reader, value, replace(found, lower=()))
+    return scripts.apply(reader, value, found._replace(lower=()))

@@ -7,7 +7,6 @@ two bars, the flattest is taken, so `|a| b |c|` has three factors.
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from dataclasses import replace
 
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.source import Token, Tokens
@@ -62,12 +61,12 @@ def _close(token: Token, out: list[Token], opened: list[int]) -> None:
             _abandon(out, opened, level + 1)
             start = opened.pop()
             text = _BARS.get(opener.text, opener.text)
-            out[start:] = [_group(replace(opener, text=text), _with_bars(out[start + 1 :]), token)]
+            out[start:] = [_group(opener.but(text=text), _with_bars(out[start + 1 :]), token)]
             return
         if not hard and (opener.text == "{" or opener.text.startswith(r"\begin")):
             break
     if token.text == r"\rvert":
-        out.append(replace(token, text="|"))  # it may mean "evaluated at"
+        out.append(token.but(text="|"))  # it may mean "evaluated at"
     else:
         out.append(token.as_error(f"{token.typed} closes nothing"))
 
@@ -80,7 +79,7 @@ def _abandon(out: list[Token], opened: list[int], level: int) -> None:
         elif out[k].text == r"\{" and has(out[k + 1 : k + 2], _COLUMNS):
             rows = out[k + 1].inside[out[k + 1].text == r"\begin{array}" :]
             out[k : k + 2] = [
-                replace(out[k + 1], text=r"\begin{cases}", inside=rows, close=r"\end{cases}")
+                out[k + 1].but(text=r"\begin{cases}", inside=rows, close=r"\end{cases}")
             ]
         else:
             out[k] = out[k].as_error(f"{out[k].typed} is never closed")
@@ -90,10 +89,10 @@ def _group(opener: Token, inside: Tokens, closer: Token) -> Token:
     if opener.text != "{" and not opener.text.startswith(r"\begin"):
         inside = [token for token in inside if token.text not in ("&", r"\\", r"\quad")]
     if opener.text == "|" and texts(inside) == ["|"]:
-        opener, inside = replace(opener, text=r"\|"), inside[0].inside
+        opener, inside = opener.but(text=r"\|"), inside[0].inside
     if opener.text == "{" and len(inside) == 1 and (inside[0].is_name or inside[0].text == "{"):
-        return replace(inside[0], start=opener.start, end=closer.end)  # as macros leave them
-    return replace(opener.through(closer), kind="group", inside=tuple(inside), close=closer.text)
+        return inside[0].but(start=opener.start, end=closer.end)  # as macros leave them
+    return opener.through(closer).but(kind="group", inside=tuple(inside), close=closer.text)
 
 
 def _is_bar(token: Token) -> bool:
@@ -106,7 +105,7 @@ def _with_bars(tokens: list[Token]) -> list[Token]:
         for k, token in enumerate(tokens)
     ):
         # Nothing stands before it that could be conditioned, so the author means a plain bar.
-        tokens = [replace(t, text="|") if t.text == r"\mid" else t for t in tokens]
+        tokens = [t.but(text="|") if t.text == r"\mid" else t for t in tokens]
     if not any(map(_is_bar, tokens)):
         return tokens
     out: list[Token] = []
@@ -124,7 +123,7 @@ def _roles(tokens: Tokens) -> str | None:
     best: dict[tuple[tuple[str, ...], bool], tuple[int, str]] = {((), False): (0, "")}
     for k, token in enumerate(tokens):
         following = tokens[k + 1].text if k + 1 < len(tokens) else ","
-        starts = following == "-" or following not in _BETWEEN | {"!", "'"}
+        starts = following == "-" or not (following in _BETWEEN or following in ("!", "'"))
         operand = token.text not in _BETWEEN or (k > 0 and tokens[k - 1].text in ("^", "_"))
         moves = []
         for (stack, ended), (cost, roles) in best.items():
@@ -163,14 +162,14 @@ def _paired(tokens: Tokens) -> list[Token]:
         if role == "o":
             opened.append(len(out))
         elif role == "g":
-            token = replace(token, text=r"\mid" if token.text == "|" else r"\parallel")
+            token = token.but(text=r"\mid" if token.text == "|" else r"\parallel")
         elif role == "e":
             start = _start_of_term(out)
             if start is None:
                 token = token.as_error("it is not clear what this bar applies to: add brackets")
             else:
-                opener = replace(out[start], text=r"\left.")
-                out[start:] = [_group(opener, out[start:], replace(token, text=r"\rvert"))]
+                opener = out[start].but(text=r"\left.")
+                out[start:] = [_group(opener, out[start:], token.but(text=r"\rvert"))]
                 continue
         out.append(token)
     return out
@@ -185,7 +184,7 @@ def _start_of_term(tokens: Tokens) -> int | None:
 def group(like: Token, opener: str, inside: Tokens) -> Token:
     """A new group, which points at the same place as `like`."""
     close = "}" if opener == "{" else ")"
-    return replace(like, kind="group", text=opener, inside=tuple(inside), close=close, words="")
+    return like.but(kind="group", text=opener, inside=tuple(inside), close=close, words="")
 
 
 def sign(like: Token, text: str) -> Token:

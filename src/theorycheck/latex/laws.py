@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
@@ -66,7 +65,7 @@ def law_or_image(reader: Reader, tokens: Tokens) -> T.Term | draws.Image:
     operator: Callable[..., T.Term | draws.Image] | None
     operator, count = _IMAGES.get(token.word) or _LAWS.get(token.word or token.text) or (None, 0)
     if operator is draws.geometric and texts(found.lower) == ["0"]:
-        operator, found = T.FAILURES, replace(found, lower=())
+        operator, found = T.FAILURES, found._replace(lower=())
     if operator is None or found.primes or texts(found.upper) != ["2"] * (token.text == r"\chi"):
         raise ReadError("this is not a known distribution", spanning(tokens))
     parts: list[Tokens] = []

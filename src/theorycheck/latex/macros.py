@@ -22,6 +22,7 @@ MAX_GROWTH = 20_000_000
 UNKNOWN = r"\macroNotExpanded"
 
 _NAME = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+_ENDS_IN_A_COMMAND = re.compile(r"\\[A-Za-z]+\Z")
 _DEFINED_NAME = re.compile(r"\\(?:[A-Za-z@]+|.)")
 _BLANK = re.compile(r"(?:[ \t]|%[^\n]*\n|\n(?![ \t]*\n))+")
 _ONE = re.compile(r"\\[A-Za-z]+|\\.|[^}$]", re.DOTALL)
@@ -29,6 +30,7 @@ _IN_GROUP = re.compile(r"[^\\%{}\[\]()|]+|%[^\n]*|\\[A-Za-z]+|\\.|.", re.DOTALL)
 _PROGRAMMING = re.compile(r"\\(?:if(?!f\b)|csname|expandafter|futurelet|[a-z]*@|[egx]?def\b)")
 _STRUCTURE = re.compile(r"\\(?:begin|end|(?:sub)*section|chapter|paragraph|item|label|\W)$")
 _INCLUDES = {"input", "include", "subfile", "import", "subimport", "usepackage", "RequirePackage"}
+_ENVIRONMENT_DEFINERS = ("newenvironment", "renewenvironment")
 _CLOSERS = {"{": "}", "[": "]", "(": ")", "|": "|"}
 
 Argument = list[Piece]
@@ -77,6 +79,15 @@ class Input:
             return None
         self._at[-1] = match.end()
         self.last = self._stack[-1].part(*match.span())
+        return self.last
+
+    def plain(self, is_active: Callable[[str], bool]) -> Piece:
+        """The command that comes next if it is active, or else the text up to one that is."""
+        piece, start = self._stack[-1], self._at[-1]
+        commands = (m for m in _NAME.finditer(piece.text, start) if is_active(m[0][1:]))
+        first, last = found.span() if (found := next(commands, None)) else (len(piece.text),) * 2
+        self._at[-1] = last if first == start else first
+        self.last = piece.part(start, self._at[-1])
         return self.last
 
     def sign(self, pattern: re.Pattern[str] | str) -> str:
@@ -130,8 +141,7 @@ class Macros:
         text, out = Input(Piece(source.text[start:end], source, start)), list[Piece]()
         mark, reached, calls = 0, -1, list[str]()
         while not text.done:
-            call = text.take(r"[^\\]+|\\\Z") or text.take(_NAME)
-            assert call is not None
+            call = text.plain(self._is_active)
             if call.end is None and call.start > reached:
                 # The author's text has moved on, if only inside a long argument.
                 mark, reached, calls = len(out), call.start, []
@@ -149,6 +159,10 @@ class Macros:
             else:
                 text.push(produced)
         return out
+
+    def _is_active(self, name: str) -> bool:
+        known = name in self._table or name in _INCLUDES or name in _DEFINERS
+        return known or self._physics or name in ("begin", "end", *_ENVIRONMENT_DEFINERS)
 
     def _disarm(self, names: list[str]) -> None:
         """So that each later use of a macro that calls itself costs nothing."""
@@ -195,7 +209,7 @@ class Macros:
         return self._table.get(name + which.text)
 
     def _define(self, how: str, text: Input) -> bool:
-        if how in ("newenvironment", "renewenvironment"):
+        if how in _ENVIRONMENT_DEFINERS:
             name, count, default = text.words(), _count(text), text.words("[")
             opening, closing = text.words() or "", text.words() or ""
             if re.search(r"\\\[|\$\$|\\begin\{(?:equation|align|gather|eqnarray|.matrix)", opening):
@@ -295,6 +309,6 @@ def _filled(body: str, arguments: list[Argument], call: Piece, last: Piece) -> l
 
 def _append(out: list[Piece], piece: Piece) -> None:
     """A command's name must not run on into the letters of the next piece."""
-    if out and piece.text[:1].isalpha() and re.fullmatch(r"\\[A-Za-z]+", out[-1].text):
+    if out and piece.text[:1].isalpha() and _ENDS_IN_A_COMMAND.search(out[-1].text):
         out.append(Piece(" ", piece.source, piece.start, piece.start + 1))
     out.append(piece)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Protocol, TypeAlias
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, TypeAlias
 
 from theorycheck import terms as T
 from theorycheck.latex.draws import evaluated
@@ -25,7 +25,7 @@ class Cursor:
 
     @property
     def next(self) -> str:
-        return "" if self.done else self.tokens[self.at].text
+        return self.tokens[self.at].text if self.at < len(self.tokens) else ""
 
     @property
     def last(self) -> Token:
@@ -67,23 +67,22 @@ class Cursor:
         return [token]
 
     def scripts(self) -> Scripts:
-        found = Scripts()
+        found = _NO_SCRIPTS
         while self.next in ("_", "^", "'"):
             sign = self.take()
             value = () if sign.text == "'" else self.argument()
             if set(texts(value)) <= {r"\prime"} and sign.text != "_" and not found.upper:
-                found = replace(found, primes=found.primes + max(1, len(value)))
+                found = found._replace(primes=found.primes + max(1, len(value)))
             elif sign.text == "_" and not found.lower:
-                found = replace(found, lower=value, upper_first=bool(found.upper))
+                found = found._replace(lower=value, upper_first=bool(found.upper))
             elif sign.text == "^" and not found.upper:
-                found = replace(found, upper=value)
+                found = found._replace(upper=value)
             else:
                 raise ReadError("a second script needs brackets, to show what it applies to", sign)
         return found
 
 
-@dataclass(frozen=True)
-class Scripts:
+class Scripts(NamedTuple):
     lower: Tokens = ()
     upper: Tokens = ()
     primes: int = 0
@@ -91,6 +90,9 @@ class Scripts:
 
     def __bool__(self) -> bool:
         return bool(self.lower or self.upper or self.primes)
+
+
+_NO_SCRIPTS = Scripts()
 
 
 def spelling(tokens: Tokens) -> str:
@@ -104,6 +106,8 @@ def spelling(tokens: Tokens) -> str:
 
 
 def _script(sign: str, tokens: Tokens) -> str:
+    if not tokens:
+        return ""
     text = spelling(tokens)
     return text and (sign + text if re.fullmatch(r".|\\[A-Za-z]+", text) else f"{sign}{{{text}}}")
 
@@ -121,10 +125,10 @@ def is_label(upper: Tokens) -> bool:
 def stems(base: Token, scripts: Scripts) -> Iterator[tuple[str, Scripts]]:
     """The names without a subscript that this may start with, longest first, and what is left."""
     if is_label(scripts.upper):
-        yield full_name(base, replace(scripts, lower=())), Scripts(scripts.lower)
-    yield base.text + "'" * scripts.primes, replace(scripts, primes=0)
+        yield full_name(base, scripts._replace(lower=())), Scripts(scripts.lower)
     if scripts.primes:
-        yield base.text, scripts
+        yield base.text + "'" * scripts.primes, scripts._replace(primes=0)
+    yield base.text, scripts
 
 
 def with_subscript(stem: str, lower: Tokens) -> str:

@@ -2,8 +2,7 @@ r"""The range under `\sum`, `\prod`, `\max` or `\min`: its indices, their ends, 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from theorycheck import terms as T
 from theorycheck.latex import scripts, sets
@@ -18,8 +17,7 @@ if TYPE_CHECKING:
 _RISING = {"<", r"\le"}
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(NamedTuple):
     """An end that is None is left to the shapes."""
 
     names: list[str]
@@ -60,9 +58,9 @@ def index_range(reader: Reader, found: Scripts, body: Tokens) -> Range:
         letter = whole_name(name)
         new = equals and letter and letter not in result.names and not reader.knows(letter)
         if new and letter and reader.expression(start) is result.low:
-            result = replace(result, names=[*result.names, letter])
+            result = result._replace(names=[*result.names, letter])
         else:
-            result = replace(result, conditions=(*result.conditions, clause))
+            result = result._replace(conditions=(*result.conditions, clause))
     return result
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import pairwise
 
 from theorycheck.latex import vocabulary as V
@@ -54,16 +53,13 @@ def tokens_of(text: str) -> list[Token]:
 
 def at_every_level(tokens: Tokens, rule: Callable[[list[Token]], list[Token]]) -> list[Token]:
     return rule(
-        [
-            replace(t, inside=tuple(at_every_level(t.inside, rule))) if t.inside else t
-            for t in tokens
-        ]
+        [t.but(inside=tuple(at_every_level(t.inside, rule))) if t.inside else t for t in tokens]
     )
 
 
 def renamed(tokens: Tokens, names: dict[str, str]) -> list[Token]:
     def rule(level: list[Token]) -> list[Token]:
-        return [replace(t, text=names[t.text]) if t.text in names else t for t in level]
+        return [t.but(text=names[t.text]) if t.text in names else t for t in level]
 
     return at_every_level(tokens, rule)
 
@@ -81,7 +77,7 @@ def _marked(level: list[Token]) -> list[Token]:
         named = level[k - 2].is_name and level[k - 2].text != "e" and level[k - 1].text == "^"
         alone = "_" not in texts([*level[k - 3 : k - 2], *level[k + 1 : k + 2]])
         if named and alone and texts(token.inside or [token]) == ["0"]:
-            out[k - 1] = replace(level[k - 1], text="_")
+            out[k - 1] = level[k - 1].but(text="_")
     return out
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from theorycheck import terms as T
@@ -21,7 +20,7 @@ _WHOLE_AXIS = ([":"], [r"\cdot"], ["*"], [r"\bullet"])
 def apply(reader: Reader, value: T.Term, scripts: Scripts) -> T.Term:
     habits = reader.names.habits
     if scripts.primes == 1 and habits is not None and habits.primes_transpose:
-        return apply(reader, value, replace(scripts, primes=0)).T
+        return apply(reader, value, scripts._replace(primes=0)).T
     if scripts.primes:
         raise ReadError(rf"the prime on {value} is not understood: a transpose is ^\top")
     if scripts.lower:

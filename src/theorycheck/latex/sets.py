@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from theorycheck import terms as T
 from theorycheck.latex.groups import spanning, split, texts
@@ -24,8 +23,7 @@ _SIGNS: dict[str, _Test] = {
 }
 
 
-@dataclass(frozen=True)
-class Space:
+class Space(NamedTuple):
     """Arrays of one size, each of whose entries is of one sort and passes `test`."""
 
     sort: T.Sort

@@ -5,12 +5,10 @@ from __future__ import annotations
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from theorycheck import terms as T
 from theorycheck.claims import Place
@@ -71,19 +69,43 @@ class Stitched(Source):
         return first.source.place(first.start, stop)
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Token:
-    """A piece of a formula, in its one standard spelling. A group's text is its opening bracket."""
+TokenKind = Literal["name", "digit", "sign", "text", "group", "error"]
 
-    kind: Literal["name", "digit", "sign", "text", "group", "error"]
-    text: str
-    source: Source
-    start: int
-    end: int
-    words: str = ""
-    """What a text token says, or what is wrong with an error token."""
-    inside: tuple[Token, ...] = ()
-    close: str = ""
+
+class Token:
+    """A piece of a formula, in its one standard spelling. A group's text is its opening bracket.
+
+    It is never changed. A document has very many, so this is no dataclass: those copy slowly.
+    """
+
+    __slots__ = ("close", "end", "inside", "kind", "source", "start", "text", "words")
+
+    def __init__(
+        self,
+        kind: TokenKind,
+        text: str,
+        source: Source,
+        start: int,
+        end: int,
+        words: str = "",
+        inside: tuple[Token, ...] = (),
+        close: str = "",
+    ) -> None:
+        self.kind, self.text, self.inside, self.close = kind, text, inside, close
+        self.source, self.start, self.end = source, start, end
+        self.words = words
+        """What a text token says, or what is wrong with an error token."""
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.typed}>"
+
+    def but(self, **changes: Any) -> Token:
+        """A copy, with these fields changed."""
+        where = self.source, self.start, self.end
+        copy = Token(self.kind, self.text, *where, self.words, self.inside, self.close)
+        for name in changes:
+            setattr(copy, name, changes[name])
+        return copy
 
     @property
     def place(self) -> Place:
@@ -104,7 +126,7 @@ class Token:
 
     def through(self, last: Token) -> Token:
         """The same token, stretched over the source as far as `last`."""
-        return replace(self, end=max(self.end, last.end))
+        return self.but(end=max(self.end, last.end))
 
     def as_error(self, reason: str) -> Token:
         return Token("error", "", self.source, self.start, self.end, reason)
@@ -155,14 +177,20 @@ def unexpected(token: Token) -> ReadError:
     return ReadError(f"{token.typed[:60]} is not understood here", token)
 
 
-@contextmanager
-def blame(token: Token | None) -> Iterator[None]:
-    """Give this place to any fault inside that has no closer one."""
-    try:
-        yield
-    except T.TermError as error:
-        needs = error.needs if isinstance(error, T.ShapeError) else None
-        raise ReadError(str(error), token, needs) from None
-    except ReadError as error:
-        error.token = error.token or token
-        raise
+class blame:
+    """A context that gives this place to any fault inside that has no closer one."""
+
+    def __init__(self, token: Token | None) -> None:
+        self._token = token
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if error is None:
+            return
+        if isinstance(error, T.TermError):
+            needs = error.needs if isinstance(error, T.ShapeError) else None
+            raise ReadError(str(error), self._token, needs) from None
+        if isinstance(error, ReadError):
+            error.token = error.token or self._token

@@ -9,11 +9,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import lru_cache
 
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import MAX_NESTING, TOO_DEEP, grouped, has, texts
-from theorycheck.latex.source import Source, Token
+from theorycheck.latex.source import Source, Token, TokenKind
 
 MAX_CHARACTERS = 200_000
 TOO_LONG = f"a formula may have at most {MAX_CHARACTERS:,} characters"
@@ -21,7 +21,7 @@ _PIECE = re.compile(
     r"(?P<blank>[\s\u00ad\u200b-\u200f\u2060-\u2062\ufeff]+|%[^\n]*"
     r"|\\(?:[hm]skip|m?kern) ?-?[\d.]{1,9} ?[a-z]{2}|\\l?eqno ?\([\w.*]{0,20}\)"
     r"|\(\\#eq:[\w:/-]{1,99}\)|(?<=\n):(?:label|name|nowrap):[^\n]*)"
-    r"|\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}"
+    r"|\\(?:begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}"
     r"|(?P<row>\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?)"
     r"|(?P<bare>(?<![A-Za-z_^])"
     r"(?:(?:exp|log|ln|sin|cos|tan|tanh|max|min|det|tr|Tr|[Vv]ar|[Cc]ov|sqrt|diag|rank|trace|Pr"
@@ -55,42 +55,47 @@ def tokenize(
     return grouped(_Speller(pieces).between(0, len(pieces), 0))
 
 
-def _classified(text: str, source: Source, start: int, end: int) -> Token:
+def _classified(text: str) -> tuple[TokenKind, str]:
     text = V.STANDARD.get(text, text)
     if text in V.OPERATOR_NAMES:
-        return Token("name", rf"\mathrm{{{text[1:]}}}", source, start, end)
+        return "name", rf"\mathrm{{{text[1:]}}}"
     if text in V.GREEK or (text.isascii() and text.isalpha()) or re.match(r"\\math\w+\{", text):
-        return Token("name", text, source, start, end)
-    return Token("digit" if text in "0123456789" else "sign", text, source, start, end)
+        return "name", text
+    return "digit" if text in "0123456789" else "sign", text
+
+
+@lru_cache(maxsize=1024)
+def _standard(piece: str, group: str | None) -> list[tuple[TokenKind, str]]:
+    """The tokens for a piece that this group of `_PIECE` has matched."""
+    spelt = [piece]
+    if group == "environment":
+        spelt = [re.sub(r"[\s*]", "", piece)]
+    elif group == "row":
+        spelt = [r"\\"]
+    elif group == "raised":
+        spelt = ["^", "{", *(V.RAISED[c] for c in piece), "}"]
+    elif group == "lowered":
+        spelt = ["_", "{", *(V.LOWERED[c] for c in piece), "}"]
+    elif (apart := unicodedata.normalize("NFD", piece))[1:] in V.COMBINING:
+        spelt = [V.COMBINING[apart[1]], apart[0]]
+    elif piece == "½":
+        spelt = [r"\frac", "1", "2"]
+    return list(map(_classified, spelt))
 
 
 def _cut(source: Source, start: int, end: int, margin: int) -> Iterator[Token]:
     marks = 0
     for match in _PIECE.finditer(source.text, start, end):
-        spelt = [match[0]]
-        if match["blank"]:
-            marks = margin if "\n" in match[0] else marks
+        piece, group = match[0], match.lastgroup
+        if group == "blank":
+            marks = margin if "\n" in piece else marks
             continue
-        marks = marks - 1 if match[0] == ">" else -1
-        if marks >= 0:
-            continue
-        if match["bare"]:
-            yield Token("name", rf"\mathrm{{{match[0]}}}", source, *match.span(), V.BARE)
-            continue
-        if match["edge"]:
-            spelt = [rf"\{match['edge']}{{{match['environment']}}}"]
-        elif match["row"]:
-            spelt = [r"\\"]
-        elif match["raised"]:
-            spelt = ["^", "{", *(V.RAISED[c] for c in match[0]), "}"]
-        elif match["lowered"]:
-            spelt = ["_", "{", *(V.LOWERED[c] for c in match[0]), "}"]
-        elif (apart := unicodedata.normalize("NFD", match[0]))[1:] in V.COMBINING:
-            spelt = [V.COMBINING[apart[1]], apart[0]]
-        elif match[0] == "½":
-            spelt = [r"\frac", "1", "2"]
-        for text in spelt:
-            yield _classified(text, source, *match.span())
+        marks = marks - 1 if piece == ">" else -1
+        if group == "bare":
+            yield Token("name", rf"\mathrm{{{piece}}}", source, *match.span(), V.BARE)
+        elif marks < 0:
+            for kind, text in _standard(piece, group):
+                yield Token(kind, text, source, match.start(), match.end())
 
 
 class _Speller:
@@ -114,7 +119,8 @@ class _Speller:
             tokens, k = self._one(k, end, depth)
             for token in tokens:
                 out.append(token)
-                _join_last(out)
+                if token.text in _ENDS_OF_JOINED:
+                    _join_last(out)
         return out
 
     def _text(self, k: int, end: int) -> str:
@@ -125,7 +131,7 @@ class _Speller:
         if k in self.partner:
             return k + 1, self.partner[k], self.partner[k] + 1
         stop = k
-        while self._text(stop, end) in V.FONTS | V.ACCENTS | V.UPRIGHT:
+        while self._text(stop, end) in _MARKS:
             stop += 1
         stop = min(self.partner.get(stop, stop) + 1, end)
         return k, stop, stop
@@ -139,15 +145,15 @@ class _Speller:
             return self._delimiter(token, k, end)
         if text == "{" and k - 1 in self.partner and self._text(k, end) in V.FONT_SWITCHES:
             stop = self.partner[k - 1]
-            font = replace(token, text=V.FONT_SWITCHES[self._text(k, end)])
+            font = token.but(text=V.FONT_SWITCHES[self._text(k, end)])
             letters = self.between(k + 1, stop, depth + 1)
             return _marked(font.through(self.pieces[stop]), letters), stop + 1
         if text in V.FONT_SWITCHES and depth:  # it opens the argument of another command
-            font = replace(token.through(self.pieces[end - 1]), text=V.FONT_SWITCHES[text])
+            font = token.through(self.pieces[end - 1]).but(text=V.FONT_SWITCHES[text])
             return _marked(font, self.between(k, end, depth + 1)), end
         if text == r"\not" and self._text(k, end) in V.RELATIONS:
             negated = r"\ne" if self._text(k, end) == "=" else r"\notin"
-            return [replace(token.through(self.pieces[k]), text=negated)], k + 1
+            return [token.through(self.pieces[k]).but(text=negated)], k + 1
         if text not in _WITH_ARGUMENT:
             return [token], k
         if text in (r"\operatorname", r"\tag", r"\hspace") and self._text(k, end) == "*":
@@ -155,11 +161,11 @@ class _Speller:
         first, stop, k = self._extent(k, end)
         whole = token.through(self.pieces[k - 1])
         if text == r"\hspace" and _is_wide("".join(texts(self.pieces[first:stop]))):
-            return [replace(whole, text=r"\quad")], k
+            return [whole.but(text=r"\quad")], k
         if text in V.INVISIBLE_WITH_ARGUMENT:
             return [], k
         if text == r"\xlongequal":
-            return [replace(whole, text="=", words=_note(self.between(first, stop, depth + 1)))], k
+            return [whole.but(text="=", words=_note(self.between(first, stop, depth + 1)))], k
         if text in V.TEXT:
             return self._prose(whole, first, stop, depth), k
         if text in (r"\overset", r"\underset"):
@@ -183,7 +189,7 @@ class _Speller:
         text = _SIDED.get(side, {}).get(self._text(k, end), self._text(k, end))
         if text == ".":
             text = r"\left."
-        return ([replace(self.pieces[k], text=text, start=size.start)] if text else []), k + 1
+        return ([self.pieces[k].but(text=text, start=size.start)] if text else []), k + 1
 
     def _prose(self, whole: Token, first: int, stop: int, depth: int) -> list[Token]:
         """Words, with any `$...$` among them as mathematics."""
@@ -197,7 +203,7 @@ class _Speller:
                 words = re.sub(r"~|\\[ ,;]", " ", typed).strip()
                 words = re.sub(r"^arg (min|max)$", r"arg\1", words)
                 text = rf"\mathrm{{{words}}}" if words.isalpha() else r"\text"
-                out += [replace(whole, kind="text", text=text, words=words)] if words else []
+                out += [whole.but(kind="text", text=text, words=words)] if words else []
         return out
 
     def _stacked(
@@ -207,22 +213,21 @@ class _Speller:
         base = self.between(first, stop, depth + 1)
         whole = whole.through(self.pieces[k - 1])
         if len(base) == 1 and base[0].text in V.RELATIONS:
-            return [replace(whole, text=base[0].text, words=_note(note))], k
+            return [whole.but(text=base[0].text, words=_note(note))], k
         if r"\times" in texts(note) and not has(note, V.RELATIONS):  # it only shows the shape
             return (base if len(base) == 1 else _braced(whole, base)), k
         is_operator = len(base) == 1 and (base[0].word or base[0].text.endswith(("{E}", "{P}")))
         if is_operator and whole.text == r"\underset":
-            return [base[0], replace(whole, text="_"), *_braced(whole, note)], k
+            return [base[0], whole.but(text="_"), *_braced(whole, note)], k
         return [whole.as_error(f"{whole.typed} is not understood")], k
 
 
+_MARKS = V.FONTS | V.ACCENTS | V.UPRIGHT
 _WITH_ARGUMENT = (
     V.INVISIBLE_WITH_ARGUMENT
     | V.TEXT
     | V.WRAPPERS
-    | V.FONTS
-    | V.ACCENTS
-    | V.UPRIGHT
+    | _MARKS
     | V.commands("overset underset underbrace overbrace ensuremath xlongequal")
 )
 _JOINED = {
@@ -235,13 +240,14 @@ _JOINED = {
     (r"\mathbb{C}", r"\mathrm{ov}"): r"\mathrm{Cov}",
     (r"\mathbb{C}", "o", "v"): r"\mathrm{Cov}",
 }
+_ENDS_OF_JOINED = {texts[-1] for texts in _JOINED}
 
 
 def _join_last(tokens: list[Token]) -> None:
     """Make one token of the last few, if they spell one sign or word."""
     for count in (2, 3):
         if text := _JOINED.get(tuple(texts(tokens[-count:]))):
-            tokens[-count:] = [replace(tokens[-count].through(tokens[-1]), text=text)]
+            tokens[-count:] = [tokens[-count].through(tokens[-1]).but(text=text)]
             return
 
 
@@ -259,7 +265,7 @@ def _note(tokens: list[Token]) -> str:
 
 
 def _braced(whole: Token, tokens: list[Token]) -> list[Token]:
-    return [replace(whole, text="{"), *tokens, replace(whole, text="}")]
+    return [whole.but(text="{"), *tokens, whole.but(text="}")]
 
 
 def _marked(mark: Token, letters: list[Token]) -> list[Token]:
@@ -270,19 +276,19 @@ def _marked(mark: Token, letters: list[Token]) -> list[Token]:
     if spelt == r"\top" or (mark.text in V.UPRIGHT and re.fullmatch(r"\\[A-Za-z{}]+", spelt)):
         return letters  # as \operatorname{\mathbb{E}} is
     if mark.text in (r"\mathbf", r"\mathbb") and spelt in _BOLD_OPERATORS:
-        return [replace(mark, kind="name", text=rf"\mathrm{{{spelt}}}")]
+        return [mark.but(kind="name", text=rf"\mathrm{{{spelt}}}")]
     if mark.text in V.UPRIGHT or (mark.text == r"\mathsf" and spelt.isalpha()):
         if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", spelt):
             font = r"\mathsf" if mark.text == r"\mathsf" and len(spelt) == 1 else r"\mathrm"
-            return [replace(mark, kind="name", text=f"{font}{{{spelt}}}")]
+            return [mark.but(kind="name", text=f"{font}{{{spelt}}}")]
         if re.fullmatch(r"[A-Za-z.()-]+", spelt):
-            return [replace(mark, kind="text", text=r"\text", words=spelt)]
+            return [mark.but(kind="text", text=r"\text", words=spelt)]
     elif len(letters) == 1 and letters[0].kind in ("name", "digit"):
         # Accents go outside, so that the order in which they were typed does not matter.
         accent, _, letter = letters[0].text.partition("{")
         if mark.text in V.FONTS and accent in V.ACCENTS:
-            return [replace(mark, kind="name", text=f"{accent}{{{mark.text}{{{letter}}}")]
-        return [replace(mark, kind="name", text=f"{mark.text}{{{letters[0].text}}}")]
+            return [mark.but(kind="name", text=f"{accent}{{{mark.text}{{{letter}}}")]
+        return [mark.but(kind="name", text=f"{mark.text}{{{letters[0].text}}}")]
     elif texts(letters[1:2]) in (["_"], ["^"]) and _has_only_scripts(mark, letters):
         return [*_marked(mark, letters[:1]), *letters[1:]]
     elif mark.text in (r"\mathbf", r"\boldsymbol") and not any(t.kind == "text" for t in letters):
@@ -307,4 +313,4 @@ def _in_bold(mark: Token, tokens: list[Token]) -> Iterator[Token]:
         plain = depth or before in ("^", "_") or token.kind != "name" or token.word
         depth -= token.text == "}" and depth > 0
         before = token.text
-        yield token if plain else replace(token, text=_marked(mark, [token])[0].text)
+        yield token if plain else token.but(text=_marked(mark, [token])[0].text)

@@ -7,7 +7,6 @@ true is for `repairs` to find out.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import combinations, islice, pairwise
 
 from theorycheck.claims import Claim, Variant
@@ -98,7 +97,7 @@ def _edited(tokens: Tokens, sizes: list[str]) -> Iterator[Edited]:
     for k, token in enumerate(tokens):
         is_script = k > 0 and tokens[k - 1].text in ("^", "_") and len(token.inside) < 3
         for inside, words in () if is_script else _edited(token.inside, sizes):
-            yield [*tokens[:k], replace(token, inside=tuple(inside)), *tokens[k + 1 :]], words
+            yield [*tokens[:k], token.but(inside=tuple(inside)), *tokens[k + 1 :]], words
 
 
 def _neighbours(sides: Sides, sizes: list[str]) -> Iterator[tuple[Sides, str]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from theorycheck.claims import Display, Place, Step, Unreadable
 from theorycheck.report.diagnostics import Line, counted, located
@@ -30,8 +30,7 @@ def coverage(displays: Sequence[Display]) -> dict[str, int]:
     return {"displays": len(kinds)} | {name: kinds.count(name) for name in names}
 
 
-@dataclass(frozen=True)
-class Cause:
+class Cause(NamedTuple):
     reason: str
     remedy: str
     fault: Place

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from theorycheck.claims import (
     Counterexample,
@@ -18,7 +18,6 @@ from theorycheck.claims import (
     Verdict,
 )
 from theorycheck.claims.evidence import Shown
-from theorycheck.report import reproduce
 from theorycheck.report.characters import fitted, width, with_greek
 
 Line = list[tuple[str, str]]
@@ -39,8 +38,7 @@ MATRIX = 8
 """The most rows, and columns, of a matrix to show."""
 
 
-@dataclass(frozen=True)
-class Detail:
+class Detail(NamedTuple):
     explain: bool = False
     quiet: bool = False
     reproduce: str | None = None
@@ -119,8 +117,7 @@ def _additions(result: Result) -> Iterator[Line]:
     yield from _field("holds without", (hypothesis.latex() for hypothesis in result.unused or ()))
 
 
-@dataclass(frozen=True)
-class _Layout:
+class _Layout(NamedTuple):
     """Alignment depends on what the terminal's encoding makes of each character."""
 
     detail: Detail
@@ -223,6 +220,8 @@ class _Layout:
 
 
 def _program(step: Step, found: Counterexample, library: str) -> Iterator[Line]:
+    from theorycheck.report import reproduce
+
     try:
         program = reproduce.program(step.claim, found, library)
     except reproduce.NoProgram as error:

@@ -23,7 +23,6 @@ from theorycheck.claims import (
     Unreadable,
     Verdict,
 )
-from theorycheck.report import reproduce
 from theorycheck.report.coverage import causes, coverage
 
 
@@ -38,6 +37,8 @@ def record(step: Step | Unreadable, result: Result, library: str | None = None) 
         return found | ({"fault": _place(step.fault)} if step.fault else {})
     found["claim"] = step.claim.statement.latex()
     if library and isinstance(result.evidence, Counterexample):
+        from theorycheck.report import reproduce
+
         try:
             found["reproduce"] = reproduce.program(step.claim, result.evidence, library)
         except reproduce.NoProgram as error:

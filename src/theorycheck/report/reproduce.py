@@ -11,8 +11,8 @@ import builtins
 import keyword
 import re
 from collections import Counter
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from theorycheck import terms as T
 from theorycheck.claims import Claim, Counterexample
@@ -87,8 +87,7 @@ def identifier(latex: str, taken: set[str]) -> str:
     return name
 
 
-@dataclass(frozen=True)
-class _Argument:
+class _Argument(NamedTuple):
     """The code of a term, in each form that a template may ask for."""
 
     code: str

@@ -87,7 +87,7 @@ def grade(
     if marker.exercise.kind == "mistake":
         marking.first_wrong(marker.exercise, marker.settings)
     files = grading.files_in(Path(folder), outputs)
-    rows = list(grading.rows(marker, Path(folder), files, jobs))
+    rows = grading.rows(marker, Path(folder), files, jobs)
     try:
         if outputs:
             grading.write(rows, *outputs)

@@ -6,6 +6,7 @@ is matched factor by factor, as written, so an equation that says nothing leads 
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import product
 
 from theorycheck import terms as T
@@ -36,6 +37,7 @@ def _match(a: list[Term], b: list[Term]) -> bool:
     return len(a) == len(b) and all(map(is_rearrangement, a, b))
 
 
+@lru_cache(maxsize=4096)
 def multiplies_both_sides(statement: Term, earlier: Term) -> bool:
     if statement.op is not T.EQ or earlier.op is not T.EQ:
         return False

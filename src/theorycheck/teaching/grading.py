@@ -69,11 +69,13 @@ class Marker:
         return self.feedback(answer, {})
 
 
-def each(function: Callable[[Any], Any], inputs: Sequence[Any], jobs: Jobs, seconds: float) -> Any:
+def each(
+    function: Callable[[Any], Any], inputs: Sequence[Any], jobs: Jobs, seconds: float
+) -> Iterator[Any]:
     """With `jobs=0` it works in this process, and sets no limit on time."""
     if jobs == 0:
         return map(function, inputs)
-    return workers.run(function, inputs, jobs=jobs, seconds=seconds)
+    return workers.run(function, inputs, jobs=jobs, seconds=seconds, in_stretches=True)
 
 
 class Row(NamedTuple):
@@ -108,6 +110,12 @@ def _marked(marker: Marker, shared: Shared, task: tuple[str, Answer | Failure]) 
     return _row(task[0], marker.feedback(task[1], shared))
 
 
+def _wording(answer: Answer | Failure) -> list[str]:
+    """In this order, answers that are alike meet in one worker, which does their work once."""
+    steps = answer.steps if isinstance(answer, Answer) else ()
+    return [step.place.source for step in steps if step.place]
+
+
 def _in_common(read: Sequence[Answer | Failure]) -> list[Claim]:
     counts: Counter[Claim] = Counter()
     for answer in (answer for answer in read if isinstance(answer, Answer)):
@@ -131,13 +139,14 @@ def files_in(folder: Path, outputs: Sequence[Path] = ()) -> list[str]:
     ]
 
 
-def rows(marker: Marker, folder: Path, files: Sequence[str], jobs: Jobs) -> Iterator[Row]:
+def rows(marker: Marker, folder: Path, files: Sequence[str], jobs: Jobs) -> list[Row]:
     exercise, settings = marker.exercise, marker.settings
     judge = partial(judging.alone, problem=exercise.problem, settings=settings)
     # The files are on this machine, wherever the checking is done.
     readers = None if isinstance(jobs, workers.Cluster) else jobs
-    read = list(each(partial(_read, exercise, folder), files, readers, READING_SECONDS))
-    common = _in_common(read)
+    read = each(partial(_read, exercise, folder), files, readers, READING_SECONDS)
+    tasks = sorted(zip(files, read, strict=True), key=lambda task: _wording(task[1]))
+    common = _in_common([answer for _, answer in tasks])
     judged = each(judge, common, jobs, runner.hang_limit(settings))
     shared = {
         claim: Judgement(Standing.OPEN, Result(Verdict.UNDECIDED, found.cause))
@@ -145,10 +154,12 @@ def rows(marker: Marker, folder: Path, files: Sequence[str], jobs: Jobs) -> Iter
         else found
         for claim, found in zip(common, judged, strict=True)
     }
-    tasks = list(zip(files, read, strict=True))
     marked = each(partial(_marked, marker, shared), tasks, jobs, marker.seconds)
-    for file, row in zip(files, marked, strict=True):
-        yield _row(file, marker.referred(row.cause)) if isinstance(row, Failure) else row
+    by_file = {
+        file: _row(file, marker.referred(row.cause)) if isinstance(row, Failure) else row
+        for (file, _), row in zip(tasks, marked, strict=True)
+    }
+    return [by_file[file] for file in files]
 
 
 def as_text(cell: str) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from theorycheck.claims import Place
 from theorycheck.documents.prose import english as E
@@ -206,7 +205,7 @@ class Telling:
         r"""`x = (x_1, \dots, x_n)`, `X = [x_1, \dots, x_n]^\top` or `D = diag(d_1, \dots, d_n)`."""
         diagonal = body[0].word.lower() == "diag"
         group, *rest = body[diagonal:] or body
-        commas = [replace(t, text=",") if t.text in ("&", r"\\") else t for t in group.inside]
+        commas = [t.but(text=",") if t.text in ("&", r"\\") else t for t in group.inside]
         members = listed(commas)
         if len(members) != 1 or not members[0].name.count or len(rest) not in (0, 2):
             return False
