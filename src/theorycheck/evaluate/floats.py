@@ -25,13 +25,12 @@ _broadcast = lru_cache(maxsize=4096)(np.broadcast_shapes)
 
 
 def _leading(values: Mapping[T.Term, Any], start: tuple[int, ...] = ()) -> tuple[int, ...]:
-    arrays = (value for value in values.values() if isinstance(value, np.ndarray))
-    return _broadcast(start, *(array.shape[:-2] for array in arrays))
+    return _broadcast(start, *[x.shape[:-2] for x in values.values() if isinstance(x, np.ndarray)])
 
 
 def _as_arrays(values: Mapping[T.Term, Any]) -> dict[T.Term, Any]:
     return {
-        term: np.full((1, 1), float(value)) if isinstance(value, int | float) else value
+        term: np.array([[value]], float) if isinstance(value, (int, float)) else value
         for term, value in values.items()
     }
 
@@ -54,10 +53,9 @@ class Floats(Scope):
 
     def over(self, index: T.Term, first: np.ndarray, last: np.ndarray) -> tuple[Self, np.ndarray]:
         """A scope in which `index` runs along a new first axis, and its values there."""
-        start = np.nanmin(first, initial=np.inf)
-        count = len(
-            self.counting(np.nanmax(last, initial=start - 1) - start + 1 if start < np.inf else 0)
-        )
+        start = np.fmin.reduce(first, None, initial=np.inf)
+        end = np.fmax.reduce(last, None, initial=start - 1)
+        count = len(self.counting(end - start + 1 if start < np.inf else 0))
         values = (start + np.arange(count)).reshape(count, *[1] * (len(self.batch) + 2))
         return self.given({index: values}), values
 
@@ -69,23 +67,28 @@ class Floats(Scope):
 
     @np.errstate(all="ignore")
     def _compute(self, term: T.Term) -> np.ndarray:
-        if not term.op.lazy and term.op.floats is not None:
-            self._afford(term)
-        result = self._apply(term, term.op.floats)
-        for condition in term.domain():
-            holds = self.value(condition) == 1
-            if not holds.all():
-                result = np.where(holds, result, np.nan)
+        op = term.op
+        if op.lazy or op.floats is None or op in self.solvers:
+            result = self._apply(term, op.floats)
+        else:
+            arrays = [self.value(arg) for arg in term.args]
+            numbers = sum([array.size for array in arrays])
+            # A few numbers cannot fill the memory, unless one of them is a size.
+            made = numbers if numbers < 3000 and op is not T.BASIS else self._made(term, arrays)
+            self.budget.spend(0.03 + (numbers + made) / 1e5)
+            result = op.floats(*arrays)
+        for condition in term.domain() if op.domain else ():
+            if np.count_nonzero(fails := self.value(condition) != 1):
+                result = np.where(fails, np.nan, result)
         return result
 
     def _where_defined(self, guard: np.ndarray, value: np.ndarray) -> np.ndarray:
         return np.where(batches.undefined(guard), np.nan, value)
 
-    def _afford(self, term: T.Term) -> None:
-        """Charge for a node, and refuse it before it can fill the memory."""
-        arrays = [self.value(arg) for arg in term.args]
+    def _made(self, term: T.Term, arrays: list[np.ndarray]) -> int:
+        """How many numbers a node will hold. It is refused before it can fill the memory."""
         members = math.prod(_broadcast(*[a.shape[:-2] for a in arrays]))
         rows, cols = (1, 1) if term.is_scalar else self.size(term.shape)
         if members * rows * cols > MAX_NUMBERS:
             raise TooLarge(f"{term} needs too much memory at this size")
-        self.budget.spend(0.03 + (members * rows * cols + sum(a.size for a in arrays)) / 1e5)
+        return members * rows * cols

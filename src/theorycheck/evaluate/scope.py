@@ -84,7 +84,7 @@ class Scope:
         return value
 
     def size(self, shape: T.Shape) -> tuple[int, int]:
-        rows, cols = (int(d) if d.is_Integer else self.whole(T.dim_term(d)) for d in shape)
+        rows, cols = [d.p if d.is_Integer else self.whole(T.dim_term(d)) for d in shape]
         if rows * cols > 40 * MAX_RANGE:
             raise TooLarge(f"a {rows}×{cols} matrix is too large to compute with")
         # A size below 1 is outside the domain, and is caught there.

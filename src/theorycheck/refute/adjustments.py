@@ -64,10 +64,10 @@ def projected(draw: Draw, symbol: T.Term, x: Array, constraints: Sequence[Linear
         slope, offset = _affine_map(draw, symbol, constraint.residual)
         miss = draw.product(slope, flat) + offset
         active = np.ones(miss.shape, dtype=bool) if constraint.relation is T.EQ else miss > 0
-        slopes.append(np.where(active, slope, draw.constant(0)))
+        slopes.append(np.where(active, slope, draw.zero))
         # The boundary of a strict inequality will not do, so the point is mirrored in it.
         overshoot = 2 if constraint.relation is T.LT else 1
-        misses.append(np.where(active, overshoot * miss, draw.constant(0)))
+        misses.append(np.where(active, overshoot * miss, draw.zero))
     slope, miss = np.concatenate(slopes, axis=-2), np.concatenate(misses, axis=-2)
     if slope.shape[-2] == 1:
         step = quotient(draw, slope.mT * miss, slope @ slope.mT)
@@ -92,14 +92,14 @@ def scaled(
     wanted = draw.value(equal.limit) if equal else _clipped(draw, size, scaling.bounds)
     ratio = quotient(draw, wanted, size)
     usable = ratio > 0
-    factor = draw.root(np.where(usable, ratio, draw.constant(1)), scaling.degree)
+    factor = draw.root(np.where(usable, ratio, draw.one), scaling.degree)
     if not equal:
-        shrinks = np.where(factor > 1, draw.constant(-1), draw.constant(1))
+        shrinks = np.where(factor > 1, -draw.one, draw.one)
         factor = shrinks * draw.below(shrinks * factor)
-        factor = np.where(wanted == draw.constant(0), draw.constant(0), factor)
+        factor = np.where(wanted == draw.zero, draw.zero, factor)
     if scaling.axis is None:
         factor = factor.min(axis=(-2, -1), keepdims=True)
-    centre = draw.constant(0) if scaling.centre is None else draw.value(scaling.centre)
+    centre = draw.zero if scaling.centre is None else draw.value(scaling.centre)
     offset = (x - centre) * factor
     if not (draw.exact and equal) or matrices.is_exact(offset):
         return centre + offset
@@ -119,6 +119,8 @@ def scaled(
 def _clipped(draw: Draw, size: Array, bounds: Sequence[Bound]) -> Array:
     low, high = tightest(draw, bounds, -1), tightest(draw, bounds, 1)
     under, over = low.exists & (size <= low.value), high.exists & (size >= high.value)
+    if not any(bound.strict for bound in bounds):
+        return np.where(over, high.value, np.where(under, low.value, size))
     # A strict bound is met by going about as far inside as the value was outside.
     inside = low.value + (high.value - low.value) * quotient(draw, high.value, high.value + size)
     lifted = np.where(high.exists, (low.value + high.value) / 2, 2 * low.value - size)

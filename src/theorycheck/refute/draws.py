@@ -68,7 +68,7 @@ def stored(parameters: Parameters, batch: tuple[int, ...] = ()) -> Source:
     """Known parameters, cropped or padded with zeros if the sizes have changed."""
 
     def source(key: Key, kind: Kind, rows: int, cols: int) -> np.ndarray:
-        block = parameters.get(key, np.zeros((0, 0)))[..., :rows, :cols]
+        block = parameters[key][..., :rows, :cols] if key in parameters else np.zeros((0, 0))
         if block.shape == (*batch, rows, cols):
             return block
         padded = np.zeros((*batch, rows, cols))
@@ -82,6 +82,8 @@ class Draw:
     """A batch of floats under construction."""
 
     exact = False
+    zero: Array = np.zeros((1, 1))
+    one: Array = np.ones((1, 1))
 
     def __init__(self, scope: Any, source: Source) -> None:
         self.scope = scope
@@ -104,8 +106,7 @@ class Draw:
 
     def unit(self, rows: int = 1, cols: int = 1) -> Array:
         """Parameters in [0, 1], which reach both ends."""
-        zero, one = self.constant(0), self.constant(1)
-        return np.minimum(np.maximum(self.take("fraction", rows, cols), zero), one)
+        return np.minimum(np.maximum(self.take("fraction", rows, cols), self.zero), self.one)
 
     def set(self, symbol: T.Term, value: Any) -> None:
         self.values[symbol] = value
@@ -119,11 +120,11 @@ class Draw:
 
     def limit(self, term: T.Term) -> tuple[Array, np.ndarray]:
         """The value of a bound, with 0 where it has none, and where it has one."""
-        value = self.value(term)
-        return batches.finite(value), np.isfinite(value)
+        exists = np.isfinite(value := self.value(term))
+        return np.where(exists, value, 0), exists
 
     def constant(self, values: Any) -> Array:
-        return np.atleast_2d(np.asarray(values, dtype=float))
+        return np.array(values, dtype=float, ndmin=2)
 
     def sqrt(self, x: Array) -> Array:
         return np.sqrt(np.maximum(x, 0))
@@ -161,6 +162,7 @@ class ExactDraw(Draw):
     """One instance under construction. Roots that must be rational are off by about 1/`grain`."""
 
     exact = True
+    zero, one = matrices.scalar(numbers.ZERO), matrices.scalar(numbers.ONE)
 
     def __init__(self, scope: Exact, source: Source, grain: int) -> None:
         super().__init__(scope, source)

@@ -119,6 +119,6 @@ def climb(
     with np.errstate(all="ignore"):
         for _ in range(generations):
             budget.spend(cost)
-            points = np.clip(np.nan_to_num(islands.ask()), -1e300, 1e300).reshape(-1, layout.length)
+            points = np.fmin(np.fmax(islands.ask(), -1e300), 1e300).reshape(-1, layout.length)
             scores = score(sampler.build(batch.sizes, layout.blocks(points), budget))
             islands.tell(scores.reshape(len(starts), population))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -114,17 +114,22 @@ def magnitude(scope: Floats, term: T.Term) -> np.ndarray:
 def shortfall(scope: Floats, hypothesis: T.Term) -> np.ndarray:
     """0 where a hypothesis holds up to rounding, and otherwise how far off it is, up to 2."""
     fails = scope.value(hypothesis) != 1
-    if not fails.any():
+    if not np.count_nonzero(fails):
         return np.zeros((1, 1))
     body = hypothesis
     while body.op is T.FOR_ALL:
         body = body.args[3]
-    relative = np.nan_to_num(excess(scope, hypothesis, by_parts=True).relative, nan=2)
+    relative = np.fmin(excess(scope, hypothesis, by_parts=True).relative, 2)
     if body.op in (T.EQ, T.LE, T.GE, T.PRECEQ, T.SUCCEQ):
         fails = fails & (relative > 1e-12)
     elif body.op in (T.LT, T.GT):
         fails = fails & (relative > -1e-15)
-    return np.where(fails, np.clip(relative, 1e-6, 2), 0)
+    return np.where(fails, np.maximum(relative, 1e-6), 0)
+
+
+@lru_cache(maxsize=4096)
+def _is_steady(term: T.Term) -> bool:
+    return term.kind is not T.Kind.VALUE or term.op in (*_JUMPS, T.RANDOM) or T.is_whole(term)
 
 
 class Jittered(Floats):
@@ -140,8 +145,7 @@ class Jittered(Floats):
         self.batch = like.batch
 
     def _shaken(self, term: T.Term, value: Any) -> Any:
-        steady = term.kind is not T.Kind.VALUE or term.op in (*_JUMPS, T.RANDOM) or T.is_whole(term)
-        if steady or not isinstance(value, np.ndarray) or value.ndim == 2:
+        if not isinstance(value, np.ndarray) or value.ndim == 2 or _is_steady(term):
             return value
         return value * self._rng.uniform(1 - _JITTER, 1 + _JITTER, value.shape)
 

@@ -105,6 +105,6 @@ def as_given(symbol: T.Term) -> Maker:
         value = draw.take("real", *draw.size(symbol.shape))
         if forms.is_integer(symbol):
             value = draw.floor(value)
-        draw.set(symbol, np.maximum(value, draw.constant(1)) if forms.is_natural(symbol) else value)
+        draw.set(symbol, np.maximum(value, draw.one) if forms.is_natural(symbol) else value)
 
     return Maker(make)

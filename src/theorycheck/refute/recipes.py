@@ -6,14 +6,14 @@ and what is left over is up to rejection.
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
+from theorycheck import terms as T
 from theorycheck.refute import forms, structures
 from theorycheck.refute.adjustments import projected, scaled
-from theorycheck.refute.bounds import (
-    Bound,
-    quantified,
-)
+from theorycheck.refute.bounds import Bound, quantified
 from theorycheck.refute.draws import Array, Draw
 from theorycheck.refute.requirements import Requirements
 from theorycheck.refute.roots import solved
@@ -21,14 +21,19 @@ from theorycheck.rigorous.numbers import Unknown
 
 
 class Recipe(Requirements):
+    @cached_property
+    def _invariant(self) -> list[T.Term]:
+        """The statements that no positive factor affects."""
+        return [h for h in self.statements if forms.degree(h, self.symbol) is not None]
+
     def make(self, draw: Draw) -> None:
         s = self.symbol
         value = self._structured(draw, *draw.size(s.shape))
         for other in self.avoided:
-            value = np.where(draw.value(other) == draw.constant(0), value, draw.constant(0))
+            value = np.where(draw.value(other) == draw.zero, value, draw.zero)
         if self.bounds["support"]:
             value = structures.keeping_largest(draw, value, self._most(draw, "support"))
-        invariant = [h for h in self.statements if forms.degree(h, s) is not None]
+        invariant = self._invariant
         through_zero = all(linear.source in invariant for linear in self.linear)
         if self.linear and through_zero:
             value = projected(draw, s, value, self.linear)
@@ -96,7 +101,7 @@ class Recipe(Requirements):
         bound = magnitude[0]
         size = draw.limit(bound.limit)[0]
         if bound.side:
-            size = np.maximum(-draw.below(-size), draw.constant(0))
+            size = np.maximum(-draw.below(-size), draw.zero)
             inside = abs(value) <= size
             size = np.where(inside, size + abs(value) * bound.strict, abs(value))
         elif (size >= 0).all():

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,7 @@ from theorycheck.refute.sizes import Schedule, below_one, sizing_symbols
 from theorycheck.refute.truth import truth
 from theorycheck.rigorous import matrices, numbers
 from theorycheck.rigorous.numbers import Undefined, Unknown
+from theorycheck.terms.batches import largest_entry
 from theorycheck.terms.domains import conditions
 
 Tables = tuple[Mapping[T.Operator, Solver], Mapping[T.Operator, Solver]]
@@ -52,7 +54,7 @@ class Batch:
     shortfall: np.ndarray
     """For each member, how far it is from meeting the hypotheses."""
 
-    @property
+    @cached_property
     def met(self) -> np.ndarray:
         return self.shortfall == 0
 
@@ -61,13 +63,14 @@ class Batch:
 
     def each(self, scalars: np.ndarray) -> np.ndarray:
         """A scalar value, as one number for each member."""
-        return np.broadcast_to(scalars[..., 0, 0], self.shortfall.shape)
+        each, shape = scalars[..., 0, 0], self.shortfall.shape
+        return each if each.shape == shape else np.broadcast_to(each, shape)
 
     def ordinary(self, limit: float) -> np.ndarray:
         """Where each block of parameters is zero, or of a scale between 1/`limit` and `limit`."""
-        peaks = [abs(block).max(axis=(1, 2)) for block in self.parameters.values()]
-        odd = [(peak > limit) | ((peak > 0) & (peak < 1 / limit)) for peak in peaks]
-        return ~np.any([np.zeros(len(self.shortfall), dtype=bool), *odd], axis=0)
+        peaks = np.array([largest_entry(block) for block in self.parameters.values()])
+        peaks = peaks.reshape(-1, len(self.shortfall))
+        return ~np.logical_or.reduce((peaks > limit) | ((peaks > 0) & (peaks < 1 / limit)))
 
     def complexity(self) -> np.ndarray:
         """For each member, about how many digits its parameters have."""
@@ -75,19 +78,22 @@ class Batch:
         return digits(np.hstack(blocks)).sum(axis=1) if blocks else 0 * self.shortfall
 
 
+_PLACES = np.array([8, 5, 3, 2, 1, 0])[:, None]
+_DENOMINATORS, _PRICES = np.array([[8, 3, 4, 2, 1], [3, 2.6, 2.4, 1.8, 1]])[..., None]
+
+
 def digits(x: np.ndarray) -> np.ndarray:
     """How hard each number is to work with by hand: 0 for zero, 1 for one, and so on up."""
-    size = np.clip(np.nan_to_num(abs(x)), 1e-300, 1e300)
+    size = np.minimum(np.fmax(abs(x.ravel()), 1e-300), 1e300)
     order = np.log10(size)
-    mantissa = size / 10.0 ** np.floor(order)
-    cost = np.full(x.shape, 20.0)
-    for places in (8, 5, 3, 2, 1, 0):
-        cost = np.where(abs(mantissa - mantissa.round(places)) < 1e-13, 3 + 1.5 * places, cost)
-    for denominator, price in ((8, 3), (3, 2.6), (4, 2.4), (2, 1.8), (1, 1)):
-        scaled = size * denominator
-        plain = (abs(scaled - scaled.round()) < 1e-13 * scaled) & (scaled < 100)
-        cost = np.where(plain, price + 0.6 * np.log10(np.maximum(scaled, 1)), cost)
-    return np.where(x == 0, 0, cost + abs(order) + 0.1 * (x < 0))
+    shifted = size / 10.0 ** np.floor(order) * 10.0**_PLACES
+    short = abs(shifted - np.rint(shifted)) < 1e-13 * 10.0**_PLACES
+    decimal = np.where(short, 3 + 1.5 * _PLACES, 20).min(axis=0)
+    scaled = size * _DENOMINATORS
+    plain = (abs(scaled - np.rint(scaled)) < 1e-13 * scaled) & (scaled < 100)
+    fraction = np.where(plain, _PRICES + 0.6 * np.log10(np.maximum(scaled, 1)), 20).min(axis=0)
+    cost = np.where(fraction < 20, fraction, decimal) + abs(order)
+    return np.where(x == 0, 0, cost.reshape(x.shape) + 0.1 * (x < 0))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,12 +24,12 @@ class Scores:
     steady: np.ndarray
     """Where a gap is known to be more than rounding."""
 
-    @property
+    @cached_property
     def valid(self) -> np.ndarray:
         """The hypotheses are met, and both sides are defined."""
         return self.batch.met & ~np.isnan(self.relative)
 
-    @property
+    @cached_property
     def suspects(self) -> np.ndarray:
         return self.batch.met & (self.relative > NOTICEABLE)
 
@@ -38,7 +39,7 @@ class Scores:
 
     def fitness(self, merit: np.ndarray | None = None) -> np.ndarray:
         """Valid members rank by merit, above all others, which rank by how near they come."""
-        merit = np.nan_to_num(self.relative if merit is None else merit, nan=-2)
+        merit = np.fmax(self.relative if merit is None else merit, -2)
         return np.where(self.valid, merit, -3 - self.batch.shortfall - np.isnan(self.relative))
 
 

@@ -14,7 +14,7 @@ from theorycheck.refute.draws import Sizes
 from theorycheck.rigorous.numbers import Unknown
 
 _LADDER = (4, 5, 6, 8, 12, 16, 24, 32, 50, 100, 250, 1000)
-_CANDIDATES = np.unique(np.concatenate([np.arange(1, 1025), np.geomspace(1024, 1e5, 60).round()]))
+_CANDIDATES = np.concatenate([np.arange(1, 1024), np.geomspace(1024, 1e5, 60).round()])
 _RANGED = (T.SUM, T.PRODUCT, T.MAX_OVER, T.MIN_OVER, T.FOR_ALL)
 _LENGTHS: dict[T.Operator, tuple[int, ...]] = dict.fromkeys(_RANGED, (1, 2))
 _LENGTHS |= {T.ITERATE: (4,), T.MATRIX_POWER: (1,), T.BINOMIAL_LAW: (0,)}

@@ -23,13 +23,13 @@ class End:
     """One end of a range. A bound that is undefined in some member leaves that end open there."""
 
     value: Array
-    exists: np.ndarray
-    strict: np.ndarray
+    exists: np.ndarray | np.bool
+    strict: np.ndarray | np.bool
 
 
 def tightest(draw: Draw, bounds: Sequence[Bound], side: int, whole: bool = False) -> End:
     """The rational upper (`side` 1) or lower (-1) end that some bounds leave."""
-    end = End(draw.constant(0), np.array(False), np.array(False))
+    end = None
     for bound in bounds:
         if bound.side == -side:
             continue
@@ -39,9 +39,14 @@ def tightest(draw: Draw, bounds: Sequence[Bound], side: int, whole: bool = False
             value = -draw.floor(-value) - 1 if bound.strict else draw.floor(value)
         else:
             value = draw.below(value)
+        if end is None:
+            end = End(value, exists, exists & bound.strict)
+            continue
         binds = exists & (~end.exists | (value <= end.value if bound.strict else value < end.value))
         strict = np.where(binds, bound.strict, end.strict)
         end = End(np.where(binds, value, end.value), end.exists | exists, strict)
+    if end is None:
+        return End(draw.zero, np.False_, np.False_)
     return End(side * end.value, end.exists, end.strict)
 
 
@@ -52,13 +57,13 @@ def in_range(draw: Draw, bounds: Sequence[Bound], rows: int = 1, cols: int = 1) 
     low, high = tightest(draw, bounds, -1), tightest(draw, bounds, 1)
     free = draw.take("magnitude", rows, cols)
     strict = np.where(low.exists, low.strict, high.strict)
-    gap = np.where(strict, abs(free), np.maximum(free, draw.constant(0)))
+    gap = np.where(strict, abs(free), np.maximum(free, draw.zero))
     if rows * cols > 1:  # Patterns with zeros then lie near an open end, and are not wasted.
-        gap = np.where(strict & (gap == draw.constant(0)), draw.constant(0.1), gap)
+        gap = np.where(strict & (gap == draw.zero), draw.constant(0.1), gap)
     one_sided = np.where(low.exists, low.value + gap, np.where(high.exists, high.value - gap, free))
     if not (low.exists & high.exists).any():
         return one_sided
-    share = np.where(high.strict, gap / (1 + gap), np.minimum(gap / 2, draw.constant(1)))
+    share = np.where(high.strict, gap / (1 + gap), np.minimum(gap / 2, draw.one))
     return np.where(
         low.exists & high.exists, low.value + share * (high.value - low.value), one_sided
     )
@@ -75,20 +80,20 @@ def whole_number(draw: Draw, bounds: Sequence[Bound], rows: int = 1, cols: int =
 
 def first(draw: Draw, count: Array, length: int) -> Array:
     """A row of `count` ones, then zeros."""
-    return np.where(draw.constant(np.arange(length)) < count, draw.constant(1), draw.constant(0))
+    return np.where(draw.constant(np.arange(length)) < count, draw.one, draw.zero)
 
 
 def keeping_largest(draw: Draw, x: Array, count: Array) -> Array:
     """`x` with zeros for all but its `count` largest entries."""
     flat = abs(x).reshape(*x.shape[:-2], -1)
     ranks = np.argsort(np.argsort(-flat, axis=-1, kind="stable"), axis=-1).reshape(x.shape)
-    return np.where(draw.constant(ranks) < count, x, draw.constant(0))
+    return np.where(draw.constant(ranks) < count, x, draw.zero)
 
 
 def quotient(draw: Draw, top: Array, bottom: Array) -> Array:
     """With 0 for a zero denominator."""
-    zero = bottom == draw.constant(0)
-    return np.where(zero, draw.constant(0), top / np.where(zero, draw.constant(1), bottom))
+    zero = bottom == draw.zero
+    return np.where(zero, draw.zero, top / np.where(zero, draw.one, bottom))
 
 
 def reflected(v: Array, x: Array) -> Array:
@@ -103,13 +108,13 @@ def orthonormal(draw: Draw, raw: Array) -> Array:
     scale, mirrors = largest_entry(raw), []
     for j in range(min(rows, cols)):
         y = draw.cleaned(raw[..., j : j + 1], scale) * draw.constant(np.arange(rows)[:, None] >= j)
-        sign = np.where(y[..., j : j + 1, :] < 0, draw.constant(-1), draw.constant(1))
+        sign = np.where(y[..., j : j + 1, :] < 0, -draw.one, draw.one)
         v = draw.near(quotient(draw, y, draw.sqrt(total(y * y)))) + sign * unit[:, j : j + 1]
         raw = reflected(v, raw)
         mirrors.append((v, sign))
     basis = unit
     for j, (v, sign) in reversed(list(enumerate(mirrors))):
-        flip = np.where(np.arange(cols) == j, -sign, draw.constant(1))
+        flip = np.where(np.arange(cols) == j, -sign, draw.one)
         basis = reflected(v, basis * flip)
     return draw.cleaned(basis, 1)
 

@@ -65,7 +65,7 @@ MUL = Operator(
     "#0 #1",
     Binds.PRODUCT,
     [Binds.PRODUCT, Binds.POWER],
-    floats=lambda a, b: a * b if _scales(a, b) else a @ b,
+    floats=lambda a, b: a * b if a.shape[-1] == 1 or _scales(a, b) else a @ b,
     exact=lambda a, b: a * b if _scales(a, b) else matrices.product(a, b),
 )
 

@@ -15,10 +15,10 @@ def _is_scalar(a: np.ndarray) -> bool:
 
 
 def undefined(*arrays: np.ndarray) -> np.ndarray:
-    masks = (
-        np.isnan(a) if _is_scalar(a) else np.isnan(a).any(axis=MATRIX, keepdims=True)
+    masks = [
+        np.isnan(a) if _is_scalar(a) else np.logical_or.reduce(np.isnan(a), MATRIX, keepdims=True)
         for a in arrays
-    )
+    ]
     return reduce(np.logical_or, masks)
 
 
@@ -37,11 +37,18 @@ def unless_infinite(a: np.ndarray, result: np.ndarray) -> np.ndarray:
 
 
 def total(a: np.ndarray) -> np.ndarray:
-    return a.sum(axis=MATRIX, keepdims=True)
+    return a if _is_scalar(a) and a.dtype != bool else np.add.reduce(a, MATRIX, keepdims=True)
 
 
 def largest_entry(a: np.ndarray) -> np.ndarray:
-    return abs(a) if _is_scalar(a) else abs(a).max(axis=MATRIX, keepdims=True, initial=0)
+    entries = a.shape[-2] * a.shape[-1]
+    if entries == 1:
+        return abs(a)
+    if not 0 < entries <= 16:
+        return np.maximum.reduce(abs(a), MATRIX, keepdims=True, initial=0)
+    # NumPy is slow along short axes, so the members are laid along the last one.
+    across = np.abs(a.reshape(-1, entries).T, order="C")
+    return np.maximum.reduce(across).reshape(*a.shape[:-2], 1, 1)
 
 
 def inverse(a: np.ndarray) -> np.ndarray:
@@ -76,7 +83,7 @@ def power(a: np.ndarray, exponent: np.ndarray) -> np.ndarray:
     """Integer powers of any square matrix, and real powers of a semidefinite one."""
     result = np.full(np.broadcast_shapes(a.shape, exponent.shape), np.nan)
     whole = exponent == np.round(exponent)
-    for count in np.unique(exponent[whole & (abs(exponent) < 1e6)]):
+    for count in sorted(set(exponent[whole & (abs(exponent) < 1e6)].tolist())):
         repeated = np.linalg.matrix_power(a if count >= 0 else inverse(a), int(abs(count)))
         result = np.where(exponent == count, repeated, result)
     if not whole.all():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -18,13 +19,32 @@ from theorycheck.terms.node import Binds, Operator, Shape, Term, TermError
 ENTRYWISE: list[Operator] = []
 
 
-def _special(name: str) -> Callable[..., np.ndarray]:
+FEW = 2000
+"""Up to this many values go through `math`, which saves most runs the import of SciPy."""
+
+
+def _special(name: str, single: Callable[[float], float] | None = None) -> Callable[..., Any]:
     def function(*arrays: np.ndarray) -> Any:
+        if single is not None and (x := arrays[0]).size <= FEW:
+            return np.fromiter(map(single, x.ravel().tolist()), float, x.size).reshape(x.shape)
         import scipy.special
 
         return getattr(scipy.special, name)(*arrays)
 
     return function
+
+
+def _gamma(x: float) -> float:
+    try:
+        return math.gamma(x)
+    except OverflowError:
+        return math.copysign(math.inf, x)
+    except ValueError:
+        return math.nan
+
+
+_gammas = _special("gamma", _gamma)
+_normal_cdfs = _special("ndtr", lambda x: math.erfc(-x * 0.5**0.5) / 2)
 
 
 def _not_square(x: Term) -> Shape:
@@ -101,11 +121,11 @@ ARTANH = _function(
 )
 FLOOR = _function("floor", r"\lfloor #0 \rfloor", np.floor, _floor)
 CEILING = _function("ceiling", r"\lceil #0 \rceil", np.ceil, lambda x: -_floor(-x))
-GAMMA = _function("gamma", r"\Gamma", _special("gamma"), numbers.gamma, _off_the_poles)
+GAMMA = _function("gamma", r"\Gamma", _gammas, numbers.gamma, _off_the_poles)
 DIGAMMA = _function(
     "digamma", r"\operatorname{digamma}", _special("digamma"), by_balls("digamma"), _off_the_poles
 )
-PHI = _function("normal cdf", r"\Phi", _special("ndtr"), _normal_cdf)
+PHI = _function("normal cdf", r"\Phi", _normal_cdfs, _normal_cdf)
 
 FACTORIAL = Operator(
     "factorial",
@@ -114,7 +134,7 @@ FACTORIAL = Operator(
     Binds.POWER,
     [Binds.ATOM],
     domain=lambda n: [IS_INTEGER(n), n >= 0],
-    floats=lambda n: _special("gamma")(n + 1),
+    floats=lambda n: _gammas(n + 1),
     exact=matrices.entrywise(lambda n: numbers.gamma(n + 1)),
 )
 BINOMIAL = Operator(

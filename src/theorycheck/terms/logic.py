@@ -23,7 +23,7 @@ def _truth(test: Callable[..., Any]) -> Callable[..., np.ndarray]:
 
 def _slack(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     scale = batches.largest_entry(a) + batches.largest_entry(b)
-    return np.where(np.isfinite(scale), ROUNDING * scale, 0)
+    return ROUNDING * np.minimum(scale, 1e308)
 
 
 def _close(a: np.ndarray, b: np.ndarray) -> np.ndarray:

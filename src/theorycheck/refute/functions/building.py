@@ -91,12 +91,12 @@ def _orthogonal(draw: Draw, size: int) -> Array:
 
 
 def _nonzero(draw: Draw, x: Array) -> Array:
-    return np.where(x == 0, draw.constant(1), x)
+    return np.where(x == 0, draw.one, x)
 
 
 def _curvatures(draw: Draw, known: _Class, count: int) -> tuple[Array, Array]:
     """Two curvatures for each ridge, within what the class allows."""
-    zero, room = draw.constant(0), draw.take("magnitude")
+    zero, room = draw.zero, draw.take("magnitude")
     low = -_least(draw, [-floor for floor in known.floors]) if known.floors else None
     high = _least(draw, known.ceilings) if known.ceilings else None
     low = np.minimum(zero if high is None else high, zero) - room if low is None else low
@@ -107,7 +107,7 @@ def _curvatures(draw: Draw, known: _Class, count: int) -> tuple[Array, Array]:
 
 def _member(draw: Draw, known: _Class) -> Ridges:
     shape, options = draw.size(known.f.shape), known.profiles()
-    size, zero = prod(shape), draw.constant(0)
+    size, zero = prod(shape), draw.zero
     count = size + 1
     # The first profile, Huber's, gets a double share.
     pick = draw.unit()
