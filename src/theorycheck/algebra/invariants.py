@@ -21,7 +21,14 @@ from theorycheck.algebra.inverses import (
 )
 from theorycheck.algebra.names import Range
 from theorycheck.algebra.normal import Algebra, rule
-from theorycheck.algebra.words import ONE, Combination, order, reversed_word, tidy
+from theorycheck.algebra.words import (
+    ONE,
+    Combination,
+    order,
+    reversed_word,
+    tidy,
+    with_common_factor,
+)
 from theorycheck.terms import Term
 
 
@@ -34,7 +41,10 @@ def _atom(algebra: Algebra, op: T.Operator, form: Combination, *index: Term) -> 
 def _either_way(algebra: Algebra, form: Combination) -> tuple[sp.Expr, Combination]:
     """A factor and a monic matrix, the same for a matrix and its transpose."""
     choices = [monic(algebra, form), monic(algebra, algebra.transposed(form))]
-    return min(choices, key=lambda choice: ([order(w) for w in choice[1].terms], str(choice[1])))
+    first, second = ([order(w) for w in unit.terms] for _, unit in choices)
+    if first != second:
+        return choices[second < first]
+    return min(choices, key=lambda choice: str(choice[1]))
 
 
 def euclidean(algebra: Algebra, form: Combination) -> sp.Expr:
@@ -62,8 +72,10 @@ def _of_entries(algebra: Algebra, term: Term, x: Term) -> sp.Expr:
     scale, unit = (_either_way if op is T.MAX_ENTRY else monic)(algebra, form)
     if op is T.L0 and not algebra.is_nonzero(scale):
         scale, unit = ONE, form
-    i, j = (algebra.names.fresh_index(Range.up_to(size)) for size in unit.shape)
-    value = sp.factor_terms(sums.entry(algebra, unit, i, j))
+    taken = algebra.term(unit).free
+    i = algebra.names.spare_index(Range.up_to(unit.shape.rows), taken)
+    j = algebra.names.spare_index(Range.up_to(unit.shape.cols), taken | {i})
+    value = with_common_factor(sums.entry(algebra, unit, i, j))
     if op is T.L0:
         return sums.total(algebra, [i, j], sp.sign(value) ** 2)
     size = algebra.magnitude(value)

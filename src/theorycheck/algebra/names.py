@@ -6,14 +6,16 @@ A name stands for a term and asserts nothing, so all branches of a proof share o
 from __future__ import annotations
 
 import operator
+from collections.abc import Container
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from typing import Any, Literal, NamedTuple
 
 import sympy as sp
 
 from theorycheck import terms as T
 from theorycheck.algebra.words import Combination, Letter, LetterKind, Word
+from theorycheck.scalars.facts import symbols_in
 from theorycheck.sympy_bridge import balanced_sum, from_sympy, scalar_symbol
 
 AtomKind = Literal[
@@ -46,6 +48,12 @@ class Range(NamedTuple):
         return cls(sp.S.One, size)
 
 
+@cache
+def _numbered(number: int, nonnegative: bool) -> sp.Symbol:
+    """Always the same object, since SymPy is slow to see that two copies are equal."""
+    return sp.Symbol(f"#{number}", **{"nonnegative" if nonnegative else "real": True})
+
+
 class Names:
     def __init__(self) -> None:
         self.atoms: dict[sp.Symbol, Atom] = {}
@@ -55,6 +63,7 @@ class Names:
         self._atom_of: dict[T.Term, Atom] = {}
         self._letter_of: dict[T.Term, Letter] = {}
         self._standard: dict[tuple[Range, int], T.Term] = {}
+        self._spares: dict[Range, list[T.Term]] = {}
         self._level: dict[T.Term, int] = {}
         self._terms: dict[Any, T.Term] = {}
         self._made = 0
@@ -66,24 +75,22 @@ class Names:
             if term.op is T.SYMBOL:
                 symbol = scalar_symbol(term)
             else:
-                known = {"nonnegative": True} if nonnegative else {"real": True}
-                symbol = sp.Symbol(f"#{len(self.atoms)}", **known)
+                symbol = _numbered(len(self.atoms), bool(nonnegative))
             self._atom_of[term] = self.atoms[symbol] = Atom(symbol, term, kind, parts)
         return self._atom_of[term].symbol
 
     def lookup(self, symbol: sp.Symbol) -> Atom:
-        if symbol not in self.atoms:  # a dimension, met only in a shape so far
-            self.atom(from_sympy(symbol))
-        return self.atoms[symbol]
+        # A dimension may have been met only in a shape so far.
+        return self.atoms.get(symbol) or self.atoms[self.atom(from_sympy(symbol))]
 
     def atoms_in(self, *expressions: Any) -> list[Atom]:
-        symbols = set().union(*(e.free_symbols for e in expressions))
+        symbols = frozenset().union(*map(symbols_in, expressions))
         return [
             self.lookup(symbol) for symbol in sorted(symbols, key=lambda s: (len(s.name), s.name))
         ]
 
     def depends(self, e: sp.Expr, *symbols: T.Term) -> bool:
-        return any(not self.lookup(s).term.free.isdisjoint(symbols) for s in e.free_symbols)
+        return any(not self.lookup(s).term.free.isdisjoint(symbols) for s in symbols_in(e))
 
     def letter(self, term: T.Term, kind: LetterKind = "plain", *parts: Any) -> Letter:
         if term not in self._letter_of:
@@ -105,6 +112,13 @@ class Names:
         index = T.integer(self.fresh("i"))
         self.ranges[index] = over
         return index
+
+    def spare_index(self, over: Range, taken: Container[T.Term]) -> T.Term:
+        """For a caller that binds it at once. Entries at an index used before cost nothing."""
+        spares = self._spares.setdefault(over, [])
+        if all(index in taken for index in spares):
+            spares.append(self.fresh_index(over))
+        return next(index for index in spares if index not in taken)
 
     def standard_indices(self, ranges: list[Range], body: sp.Expr) -> list[T.Term]:
         """Bound indices that depend on their ranges and depth alone, so that equal sums match."""

@@ -25,12 +25,14 @@ from theorycheck.algebra.words import (
     Letter,
     Word,
     order,
+    product,
     reversed_word,
     shape_of,
     tidy,
 )
 from theorycheck.budget import Budget
 from theorycheck.scalars import Fact, Signs
+from theorycheck.scalars.facts import leaves
 from theorycheck.sympy_bridge import SCALAR_OPERATORS, Untranslatable
 from theorycheck.terms import Term
 
@@ -44,6 +46,7 @@ OPENERS: list[Callable[[Algebra, Word], sp.Expr | None]] = []
 """Each gives a word of shape 1×1 as something other than an atom, if it can."""
 
 LONGEST_WORD = 40
+_UNDEFINED = frozenset([sp.zoo, sp.nan, sp.I])
 
 
 def rule(*operators: T.Operator) -> Callable[[Rule], Rule]:
@@ -123,9 +126,19 @@ class Algebra:
     def magnitude(self, e: sp.Expr) -> sp.Expr:
         if e.is_Mul:
             return sp.Mul(*map(self.magnitude, e.args))
-        if e.is_nonnegative or self.signs.structural.nonnegative(e):
+        if self._is_free_linear_form(e):
+            return sp.Abs(-e if e.could_extract_minus_sign() else e, evaluate=False)
+        signs = self.signs.structural
+        if e.is_nonnegative or signs.nonnegative(e):
             return e
-        return -e if self.signs.structural.nonnegative(-e) else sp.Abs(e)
+        return -e if signs.nonnegative(-e) else sp.Abs(e)
+
+    def _is_free_linear_form(self, e: sp.Expr) -> bool:
+        """As the entry of a vector mostly is. Asking for its sign would be slow, and in vain."""
+        terms = [part.as_coeff_Mul()[1] for part in sp.Add.make_args(e)]
+        return all(t.is_Symbol and not t.is_nonnegative for t in terms) and not (
+            self.signs.symbols.intersection(terms)
+        )
 
     def assume_zero(self, e: sp.Expr, name: str = "") -> None:
         """Record `e = 0`, and eliminate a product or a trace that it gives explicitly."""
@@ -174,7 +187,7 @@ class Algebra:
                 form = self.opaque(term)
             if term.is_scalar and isinstance(form, Combination):
                 form = form.coefficient()
-            if isinstance(form, sp.Expr) and form.has(sp.zoo, sp.nan, sp.I):
+            if isinstance(form, sp.Expr) and not _UNDEFINED.isdisjoint(leaves(form)):
                 raise Untranslatable(f"{term} is nowhere defined")
             self._forms[term] = form
         self.met[term] = None
@@ -199,13 +212,13 @@ class Algebra:
 
     def times(self, first: Combination, *others: Combination) -> Combination:
         for second in others:
-            if first.shape == T.SCALAR:
+            if first.is_scalar:
                 first = second.scaled(first.coefficient())
-            elif second.shape == T.SCALAR:
+            elif second.is_scalar:
                 first = first.scaled(second.coefficient())
             else:
                 assert first.shape.cols == second.shape.rows
-                products = ((u + v, a * b) for u, a in first for v, b in second)
+                products = [(u + v, product(a, b)) for u, a in first for v, b in second]
                 first = self._gathered(T.Shape(first.shape.rows, second.shape.cols), products)
         return first
 
@@ -225,7 +238,7 @@ class Algebra:
     def _gathered(self, shape: T.Shape, terms: Any) -> Combination:
         parts: list[tuple[Word, sp.Expr]] = []
         for word, c in terms:
-            parts.extend(((w, c * d) for w, d in self.of_word(word)) if word else [((), c)])
+            parts += [(w, product(c, d)) for w, d in self.of_word(word)] if word else [((), c)]
         self.budget.spend(0.05 * len(parts))
         return Combination(shape, parts)
 
@@ -237,7 +250,7 @@ class Algebra:
             step = self._one_step(word)
             if step is None:
                 form = Combination.of(*word)
-                if form.shape == T.SCALAR:
+                if form.is_scalar:
                     form = Combination.identity(ONE, self._closed(word))
             else:
                 form = self.spliced(*step, shape_of(word))
@@ -250,10 +263,10 @@ class Algebra:
             return found
         for k in range(len(word) - 1):
             for fusion in FUSIONS:
-                if (product := fusion(self, word[k], word[k + 1])) is not None:
-                    return word[:k], product, word[k + 2 :]
-        cuts = [k for k, letter in enumerate(word) if letter.term.shape.rows == 1]
-        cuts += [len(word)] * (word[-1].term.shape.cols == 1)
+                if (fused := fusion(self, word[k], word[k + 1])) is not None:
+                    return word[:k], fused, word[k + 2 :]
+        cuts = [k for k, letter in enumerate(word) if letter.term.shape.rows is ONE]
+        cuts += [len(word)] * word[-1].term.is_vector
         if len(cuts) > 1 and (cuts[0], cuts[1]) != (0, len(word)):
             return word[: cuts[0]], self.of_word(word[cuts[0] : cuts[1]]), word[cuts[1] :]
         return None

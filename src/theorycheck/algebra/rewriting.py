@@ -39,7 +39,7 @@ class Rules:
     def __init__(self) -> None:
         self.replacements: dict[Word, Combination] = {}
         self._lengths: list[int] = []
-        self._overlaps: list[tuple[tuple[int, tuple[int, ...]], int, Word, Word, int]] = []
+        self._overlaps: list[tuple[tuple[int, list[int]], int, Word, Word, int]] = []
         self._count = 0
 
     def copy(self) -> Rules:

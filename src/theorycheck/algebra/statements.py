@@ -155,8 +155,8 @@ def at_any_index(algebra: Algebra, over: Range, index: Term | None = None) -> tu
     index = inner.names.fresh_index(over) if index is None else index
     inner.indices.append(index)
     symbol = inner.scalar(index)
-    inner.note(over.low <= symbol)
-    inner.note(symbol <= over.high)
+    inner.note(sp.Le(over.low, symbol, evaluate=False))
+    inner.note(sp.Le(symbol, over.high, evaluate=False))
     instantiate(inner, [index])
     return inner, index
 

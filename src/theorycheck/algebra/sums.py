@@ -51,7 +51,7 @@ def entry(algebra: Algebra, form: Combination, i: Term, j: Term) -> sp.Expr:
 
 def delta(algebra: Algebra, i: sp.Expr, j: sp.Expr) -> sp.Expr:
     """1 if two integers are equal, else 0."""
-    if (i - j).is_number:
+    if not (i.is_Symbol and j.is_Symbol and i != j) and (i - j).is_number:
         return sp.Integer(i == j)
     i, j = sp.ordered([i, j])
     return algebra.atom(
@@ -289,7 +289,7 @@ def range_atom(algebra: Algebra, op: T.Operator, indices: Sequence[Term], body: 
         for index in standard:
             term = op(index, *map(algebra.term, names.ranges[index]), term)
         choices.append((term, standard, new_body))
-    term, standard, new_body = min(choices, key=lambda choice: choice[0].latex())
+    term, standard, new_body = min(choices, key=lambda choice: choices[1:] and choice[0].latex())
     return algebra.atom(
         term, "range", standard, new_body, nonnegative=bool(new_body.is_nonnegative)
     )

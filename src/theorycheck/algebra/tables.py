@@ -11,7 +11,7 @@ from theorycheck import terms as T
 from theorycheck.algebra import sums
 from theorycheck.algebra.names import Range
 from theorycheck.algebra.normal import Algebra, rule
-from theorycheck.algebra.words import ONE, Combination, reversed_word
+from theorycheck.algebra.words import ONE, Combination, reversed_word, with_common_factor
 from theorycheck.scalars import closed_product, closed_sum
 from theorycheck.terms import Term
 
@@ -151,7 +151,7 @@ def _entrywise(algebra: Algebra, term: Term, *args: Term) -> Any:
     if op is T.MUL:
         return sp.Mul(*values)
     if op is T.ABS:
-        return algebra.magnitude(sp.factor_terms(values[0]))
+        return algebra.magnitude(with_common_factor(values[0]))
     if op in (T.MAX, T.MIN):
         for small, large in (values, values[::-1]):
             if algebra.signs.structural.nonnegative(large - small):
@@ -233,7 +233,7 @@ def largest(algebra: Algebra, index: Term, e: sp.Expr) -> sp.Expr:
     if not names.depends(e, index):
         return e
     shift = sp.Add(*(part for part in sp.Add.make_args(e) if not names.depends(part, index)))
-    parts = sp.Mul.make_args(sp.factor_terms(e - shift))
+    parts = sp.Mul.make_args(with_common_factor(e - shift))
     scale = sp.Mul(*(f for f in parts if not names.depends(f, index) and algebra.is_nonnegative(f)))
     body = sp.Mul(*(f for f in parts if names.depends(f, index) or not algebra.is_nonnegative(f)))
     return shift + scale * sums.range_atom(algebra, T.MAX_OVER, [index], body)

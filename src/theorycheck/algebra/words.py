@@ -15,7 +15,7 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.scalars.quotients import cancelled
 
-ONE = sp.S.One
+ONE, ZERO = sp.S.One, sp.S.Zero
 
 LetterKind = Literal[
     "plain",
@@ -47,20 +47,17 @@ class Letter:
     def __repr__(self) -> str:
         return str(self.term)
 
-    def __hash__(self) -> int:
-        return self.number
-
 
 Word: TypeAlias = tuple[Letter, ...]
 
 
-def order(word: Word) -> tuple[int, tuple[int, ...]]:
+def order(word: Word) -> tuple[int, list[int]]:
     """A well-order that multiplication respects: by weight, then alphabetically."""
-    return sum(letter.weight for letter in word), tuple(letter.number for letter in word)
+    return sum([letter.weight for letter in word]), [letter.number for letter in word]
 
 
 def reversed_word(word: Word) -> Word:
-    return tuple(letter.T for letter in reversed(word))
+    return tuple([letter.T for letter in reversed(word)])
 
 
 def shape_of(word: Word) -> T.Shape:
@@ -71,10 +68,16 @@ def is_square(word: Word) -> bool:
     return not word or word[0].term.shape.rows == word[-1].term.shape.cols
 
 
+def product(a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    """Most coefficients are 1, which SymPy is slow to see."""
+    return b if a is ONE else a if b is ONE else a * b
+
+
 def distributed(e: sp.Expr) -> sp.Expr:
     """Multiply out sums, but leave the arguments of functions and the denominators alone."""
     if e.is_Add:
-        return sp.Add(*map(distributed, e.args))
+        parts = tuple(map(distributed, e.args))
+        return e if parts == e.args else sp.Add(*parts)
     if e.is_Pow and e.base.is_Add and e.exp.is_Integer and 1 < e.exp <= 8:
         factors = [distributed(e.base)] * int(e.exp)
     elif e.is_Mul:
@@ -104,6 +107,14 @@ def _divides_by_a_sum(monomial: sp.Expr) -> bool:
     )
 
 
+def with_common_factor(e: sp.Expr) -> sp.Expr:
+    """`factor_terms`, which is slow to find that x, |x - y| or x + y has none."""
+    inside = e.args[0] if isinstance(e, sp.Abs) else e
+    terms = [part.as_coeff_Mul() for part in sp.Add.make_args(inside)]
+    plain = all(x.is_Symbol and c in (1, -1) for c, x in terms) and any(c == 1 for c, _ in terms)
+    return e if plain else sp.factor_terms(e)
+
+
 @lru_cache(maxsize=20_000)
 def tidy(e: sp.Expr) -> sp.Expr:
     """A form in which a rational function that is zero shows it."""
@@ -122,12 +133,14 @@ class Combination:
         gathered: dict[Word, list[sp.Expr]] = {}
         for word, coefficient in terms:
             gathered.setdefault(word, []).append(coefficient)
-        totals = (
-            (w, tidy(sp.Add(*gathered[w]))) for w in sorted(gathered, key=order, reverse=True)
-        )
         self.shape = shape
-        self.terms: dict[Word, sp.Expr] = {w: c for w, c in totals if c != 0}
+        self.terms: dict[Word, sp.Expr] = {}
         """The greatest word first."""
+        for word in sorted(gathered, key=order, reverse=True) if len(gathered) > 1 else gathered:
+            parts = gathered[word]
+            total = ONE if parts[0] is ONE and len(parts) == 1 else tidy(sp.Add(*parts))
+            if total is not ZERO:
+                self.terms[word] = total
 
     @classmethod
     def of(cls, *word: Letter) -> Combination:
@@ -136,6 +149,10 @@ class Combination:
     @classmethod
     def identity(cls, size: T.Dim, times: sp.Expr = ONE) -> Combination:
         return cls(T.Shape(size, size), [((), times)])
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.shape.rows is self.shape.cols is ONE
 
     def __iter__(self) -> Iterator[tuple[Word, sp.Expr]]:
         return iter(self.terms.items())
@@ -164,13 +181,13 @@ class Combination:
         return self + other.scaled(-ONE)
 
     def scaled(self, factor: sp.Expr) -> Combination:
-        return self if factor == 1 else self.mapped(lambda c: factor * c)
+        return self if factor == 1 else self.mapped(lambda c: product(factor, c))
 
     def mapped(self, change: Callable[[sp.Expr], sp.Expr]) -> Combination:
         return Combination(self.shape, ((w, change(c)) for w, c in self))
 
     def coefficient(self, word: Word = ()) -> sp.Expr:
-        return self.terms.get(word, sp.S.Zero)
+        return self.terms.get(word, ZERO)
 
     def leading(self) -> tuple[Word, sp.Expr]:
         return next(iter(self))

@@ -98,8 +98,22 @@ def entry_by_entry(goal: Goal) -> Account | None:
     return goal.then(T.EQ(tested, 0))
 
 
+def _has_minimiser(goal: Goal) -> bool:
+    return any(term.op is T.ARGMIN for term in T.subterms(goal.statement))
+
+
+@tactic(39, share=0.7)
+def by_distance_to_minimiser(goal: Goal) -> Account | None:
+    """What is known of a minimiser is inequalities, so this comes before its entries."""
+    return _by_distance(goal) if _has_minimiser(goal) else None
+
+
 @tactic(45, share=0.7)
 def by_distance(goal: Goal) -> Account | None:
+    return None if _has_minimiser(goal) else _by_distance(goal)
+
+
+def _by_distance(goal: Goal) -> Account | None:
     statement = goal.statement
     if statement.op is not T.EQ or statement.args[0].is_scalar:
         return None

@@ -7,6 +7,7 @@ it needs about an atom must come from a lemma.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -63,18 +64,20 @@ def _combine(algebra: Algebra, wanted: Any, facts: list[Fact], share: float) -> 
     return names if names is None else names or ["algebra"]
 
 
-def _new_facts(
-    scene: Scene, searches: list[Source], facts: list[Fact], tried: set[Instance]
-) -> list[Fact]:
-    algebra, noted = scene.algebra, len(scene.algebra.facts)
+def _proposed(scene: Scene, searches: list[Source], tried: set[Instance]) -> list[Instance]:
     proposed: list[Instance] = []
     for search in searches:
         with suppress(T.TermError):  # it met a term that is nowhere defined; the others go on
             proposed.extend(search(scene))
-    new = [instance for instance in unique(proposed) if instance not in tried][:MOST_INSTANCES]
-    tried.update(new)
-    found = [fact for instance in new for fact in admit(algebra, instance)]
-    return _distinct([*facts, *found, *algebra.facts[noted:]])[len(facts) :]
+    return [instance for instance in unique(proposed) if instance not in tried][:MOST_INSTANCES]
+
+
+def _new_facts(
+    algebra: Algebra, instances: list[Instance], facts: list[Fact], tried: set[Instance]
+) -> list[Fact]:
+    tried.update(instances)
+    found = [fact for instance in instances for fact in admit(algebra, instance)]
+    return _distinct([*facts, *found, *algebra.facts])[len(facts) :]
 
 
 def by_hypotheses(goal: Goal) -> Account | None:
@@ -92,19 +95,32 @@ def by_lemmas(goal: Goal) -> Account | None:
         return _combine(algebra, wanted, facts, 1)
     tried: set[Instance] = set()
     for search in OPENINGS:
-        facts += _new_facts(Scene(algebra, wanted, facts, 0), [search], facts, tried)
+        instances = _proposed(Scene(algebra, wanted, facts, 0), [search], tried)
+        facts += _new_facts(algebra, instances, facts, tried)
     if (account := _combine(algebra, wanted, facts, 0.15)) is not None:
         return account
+    for more in _rounds(algebra, wanted, facts, tried):
+        facts += more
+        if more and (account := _combine(algebra, wanted, facts, 0.3)) is not None:
+            return account
+    return None
+
+
+def _rounds(
+    algebra: Algebra, wanted: Any, facts: list[Fact], tried: set[Instance]
+) -> Iterator[list[Fact]]:
+    """Facts about the atoms in sight, then about new atoms, then more about all of those."""
     for depth in range(2):
         scene = Scene(algebra, wanted, facts, depth)
-        found = _new_facts(scene, SOURCES, facts, tried)
-        near = [fact for fact in found if scene.has_only(fact.relation)]
-        far = [] if depth else [fact for fact in found if not scene.has_only(fact.relation)]
-        for more in filter(None, (near, far)):
-            facts += more
-            if (account := _combine(algebra, wanted, facts, 0.3)) is not None:
-                return account
-    return None
+        instances = _proposed(scene, SOURCES, tried)
+        # A new norm is slow to put in normal form, so such instances wait until they are needed.
+        plain = [instance for instance in instances if scene.has_norms_of(instance.conclusion)]
+        found = _new_facts(algebra, plain, facts, tried)
+        yield [fact for fact in found if scene.has_only(fact.relation)]
+        if not depth:
+            far = [fact for fact in found if not scene.has_only(fact.relation)]
+            waiting = [instance for instance in instances if instance not in tried]
+            yield far + _new_facts(algebra, waiting, facts + far, tried)
 
 
 @tactic(19, share=0.4)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, holds, is_defined, relation
 from theorycheck.scalars import Fact
+from theorycheck.scalars.facts import normal_form, symbols_of
 from theorycheck.sympy_bridge import Untranslatable
 from theorycheck.terms import Term
 
@@ -103,7 +104,7 @@ def admit(algebra: Algebra, instance: Instance) -> list[Fact]:
 
 
 def _says_something(fact: Any) -> bool:
-    return bool((fact.lhs - fact.rhs if fact.is_Relational else fact).free_symbols)
+    return bool(symbols_of(normal_form(fact)))
 
 
 def within(x: Term, bound: Term) -> Term:

@@ -6,6 +6,7 @@ Nothing here is trusted: a wrong answer only loses a proof.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise, permutations
 from typing import Any, TypeVar
@@ -29,10 +30,19 @@ _SAME_NORM = {
     T.L_INFINITY: T.MAX_ENTRY,
     T.SIGMA_MAX: T.SPECTRAL,
 }
+_SUMS_OF_ENTRIES = {T.L0, T.L1, T.L_INFINITY, T.MAX_ENTRY, T.ROW_SUM, T.COLUMN_SUM}
 
 
 def unique(items: Iterable[Item]) -> list[Item]:
     return list(dict.fromkeys(items))
+
+
+def _costly_norms(term: Term) -> Iterator[Term]:
+    if term.op in _SUMS_OF_ENTRIES and term.args[0].is_vector:
+        yield term
+    elif term.op.kind is T.Kind.STATEMENT or term.op in (T.ADD, T.SUB, T.NEG, T.MUL, T.SQRT):
+        for arg in term.args if not term.op.bound else ():
+            yield from _costly_norms(arg)
 
 
 class Scene:
@@ -70,6 +80,18 @@ class Scene:
         """Whether `e` brings in no new atom."""
         atoms = self.algebra.names.atoms_in(e)
         return all(a.symbol in self.symbols or a.term.op is T.SYMBOL for a in atoms)
+
+    def has_norms_of(self, statement: Term) -> bool:
+        """Whether some part of a statement has no new norm of a vector but the Euclidean."""
+
+        def is_here(norm: Term) -> bool:
+            op = _SAME_NORM.get(norm.op, norm.op)
+            form = self.unit(self.algebra.matrix(norm.args[0]))
+            return not form or form in self.arguments(op) or form.is_scalar
+
+        with suppress(T.TermError):
+            return any(all(map(is_here, _costly_norms(part))) for part in T.conjuncts(statement))
+        return False
 
     def touches(self, e: sp.Expr) -> bool:
         atoms = self.algebra.names.atoms_in(e)

@@ -20,11 +20,13 @@ from theorycheck.algebra import (
 from theorycheck.algebra.merging import as_one_sum
 from theorycheck.algebra.statements import at_any_index, instantiate
 from theorycheck.budget import OutOfBudget
+from theorycheck.prove.doubts import seems_false
 from theorycheck.prove.goals import Account, Goal, Tactic, joined, tactic
 from theorycheck.prove.inequalities import by_hypotheses, by_lemmas, is_about_scalars
 from theorycheck.terms import Term
 
 MOST_WITNESSES = 4
+_OF_TERMS = (T.SUM, T.MIN_OVER, T.HADAMARD, T.ONES, T.DIAG, T.TABLE)
 
 
 def _ranges_in(algebra: Algebra, e: sp.Expr) -> list[Range]:
@@ -68,12 +70,23 @@ def _rearrangements(
             yield body + rest * first + first - second, sp.S.Zero
 
 
+def _speaks_of_terms(goal: Goal) -> bool:
+    """Norms are sums as well, but the lemmas about them are the better first try."""
+    written = any(term.op in _OF_TERMS for term in T.subterms(goal.statement))
+    return written or any(statement.op is T.FOR_ALL for statement in goal.algebra.assumed)
+
+
 @tactic(18, share=0.15)
 def plainly_term_by_term(goal: Goal) -> Account | None:
-    return _term_by_term(goal, by_hypotheses)
+    return _term_by_term(goal, by_hypotheses) if _speaks_of_terms(goal) else None
 
 
-@tactic(21, share=0.4)
+@tactic(21, share=0.15)
+def norms_term_by_term(goal: Goal) -> Account | None:
+    return None if _speaks_of_terms(goal) else _term_by_term(goal, by_hypotheses)
+
+
+@tactic(22, share=0.4)
 def term_by_term(goal: Goal) -> Account | None:
     return _term_by_term(goal, by_lemmas) if goal.depth <= 1 else None
 
@@ -109,7 +122,7 @@ def _briefly(method: Tactic, goal: Goal) -> Account | None:
     budget = goal.algebra.budget
     goal.algebra.budget = budget.share(budget.left / 2)
     with suppress(OutOfBudget):
-        return method(goal)
+        return None if seems_false(goal.algebra, goal.statement) else method(goal)
     return None
 
 

@@ -26,7 +26,7 @@ from theorycheck.scalars.ranges import (
 )
 from theorycheck.scalars.rewriting import branches, is_integer
 
-LinearForm = dict[sp.Expr, Fraction]
+LinearForm = dict[sp.Expr, Fraction | int]
 DEEPEST = 2
 _UNIT = closed(-1, 1)
 _HALF_PI = Fraction(15708, 10000)  # rounded up
@@ -54,8 +54,13 @@ def is_increasing(function: type) -> bool:
 
 
 def fraction(number: sp.Expr) -> Fraction:
-    exact = sp.Rational(number)
+    exact = number if number.is_Rational else sp.Rational(number)
     return Fraction(int(exact.p), int(exact.q))
+
+
+def _plain(number: sp.Expr) -> Fraction | int:
+    """Integers are much faster than fractions, but must never be divided."""
+    return int(number.p) if number.is_Integer else fraction(number)
 
 
 @lru_cache(maxsize=20_000)
@@ -63,7 +68,7 @@ def linear_form(e: sp.Expr) -> LinearForm:
     form: LinearForm = {}
     for summand in sp.Add.make_args(e):
         coefficient, term = summand.as_coeff_Mul(rational=True)
-        form[term] = form.get(term, 0) + fraction(coefficient)
+        form[term] = form.get(term, 0) + _plain(coefficient)
     return {term: coefficient for term, coefficient in form.items() if coefficient}
 
 
@@ -76,44 +81,50 @@ def declared_range(symbol: sp.Symbol) -> Range:
     return EVERYTHING
 
 
+@lru_cache(maxsize=20_000)
+def _linear_facts(fact: Fact) -> list[tuple[LinearForm, Range]]:
+    found = []
+    for part in conjuncts(normal_form(fact.relation)):
+        if not isinstance(part, Comparison) or part.op == "!=":
+            continue
+        form = linear_form(part.gap)
+        values = _RANGE_OF_GAP[part.op]._replace(because=frozenset([fact.name]))
+        found.append(
+            (form, values.integers() if part.op == ">" and is_integer(part.gap) else values)
+        )
+        # An upper bound on |x| or on a maximum bounds each of its branches.
+        for term, c in form.items() if part.op != "==" else ():
+            if isinstance(term, sp.Min if c > 0 else sp.Abs | sp.Max):
+                for _, branch in branches(term):
+                    gap = part.gap + sp.Rational(c) * (branch - term)
+                    found += _linear_facts(Fact(Comparison(gap, part.op), fact.name))
+                break
+    return found
+
+
 class Bounds:
     def __init__(self, facts: Iterable[Fact]) -> None:
         self._facts_with: dict[sp.Expr, list[tuple[LinearForm, Range]]] = {}
         self._known: dict[tuple[sp.Expr, int], Range] = {}
         for fact in facts:
-            for part in conjuncts(normal_form(fact.relation)):
-                if isinstance(part, Comparison) and part.op != "!=":
-                    self._add(part, fact.name)
-
-    def _add(self, fact: Comparison, name: str) -> None:
-        form = linear_form(fact.gap)
-        values = _RANGE_OF_GAP[fact.op]._replace(because=frozenset([name]))
-        if fact.op == ">" and is_integer(fact.gap):
-            values = values.integers()
-        for term in form:
-            if term is not sp.S.One:
-                self._facts_with.setdefault(term, []).append((form, values))
-        # An upper bound on |x| or on a maximum bounds each of its branches.
-        for term, c in form.items():
-            if isinstance(term, sp.Min if c > 0 else sp.Abs | sp.Max) and fact.op != "==":
-                for _, branch in branches(term):
-                    self._add(
-                        Comparison(fact.gap + sp.Rational(c) * (branch - term), fact.op), name
-                    )
-                break
+            for form, values in _linear_facts(fact):
+                for term in form:
+                    if term is not sp.S.One:
+                        self._facts_with.setdefault(term, []).append((form, values))
 
     def of(self, e: sp.Expr, depth: int = DEEPEST) -> Range:
-        if (e, depth) not in self._known:
+        if (found := self._known.get((e, depth))) is None:
             found = self._by_structure(e, depth)
             if depth and not e.is_Number:
                 found = self._by_facts(linear_form(e), found, depth)
-            self._known[e, depth] = found.integers() if is_integer(e) else found
-        return self._known[e, depth]
+            found = self._known[e, depth] = found.integers() if is_integer(e) else found
+        return found
 
     def _by_facts(self, form: LinearForm, found: Range, depth: int) -> Range:
         for term, coefficient in form.items():
             for fact, values in self._facts_with.get(term, ()):
-                multiple = coefficient / fact[term]
+                own = fact[term]
+                multiple = coefficient * own if own in (1, -1) else Fraction(coefficient, own)
                 total = values.scaled(multiple)
                 for other in form | fact:
                     if rest := form.get(other, 0) - multiple * fact.get(other, 0):
@@ -125,7 +136,7 @@ class Bounds:
 
     def _by_structure(self, e: sp.Expr, depth: int) -> Range:
         if e.is_Rational or e.is_Float:
-            return closed(fraction(e), fraction(e))
+            return closed(_plain(e), _plain(e))
         if e.is_Symbol:
             return declared_range(e)
         if e in CONSTANTS:

@@ -97,7 +97,7 @@ class _Search:
         if isinstance(claim, Junction):
             if claim.op == "and":
                 return self._all([Goal(part, signs) for part in claim.parts], budget, depth)
-            if (names := by_algebra(claim, signs, budget, patient=not depth)) is not None:
+            if (names := by_algebra(claim, signs, budget, patient=not depth).core) is not None:
                 return names
             return self._any(_alternatives(claim.parts, signs), budget, depth)
         near = connected(signs.facts, symbols_of(claim))
@@ -110,13 +110,16 @@ class _Search:
         names = None
         with suppress(OutOfBudget):
             share = budget.share(budget.left * (0.8 if self._calculus else 1))
-            names = by_algebra(claim, signs, share, patient=not analytic and depth <= 1)
+            answer = by_algebra(claim, signs, share, patient=not analytic and depth <= 1)
+            if answer.in_integers and not is_transcendental(claim.gap):
+                return None  # z3 saw all there is to the claim, and found that it fails
+            names = answer.core
         if names is None and depth < DEEPEST:
             names = self._reduce(claim, signs, budget, depth)
             if names is not None:  # the reductions do not track which facts they needed
                 names |= {fact.name for fact in near if len(near) <= SMALL_SYSTEM}
         if names is None and analytic and not depth:
-            names = by_algebra(claim, signs, budget)
+            names = by_algebra(claim, signs, budget).core
         return names
 
     def _reduce(self, claim: Comparison, signs: Signs, budget: Budget, depth: int) -> Names | None:

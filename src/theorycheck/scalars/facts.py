@@ -41,7 +41,7 @@ Formula = Comparison | Junction
 Names = frozenset[str]
 TRUE = Junction("and", ())
 FALSE = Junction("or", ())
-NOT_REAL = (sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I)
+NOT_REAL = frozenset([sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I])
 
 
 def all_of(*parts: Formula) -> Formula:
@@ -110,8 +110,22 @@ def satisfies(sign: Any, op: str) -> bool:
     return bool({">": sign > 0, ">=": sign >= 0, "==": sign == 0, "!=": sign != 0}[op])
 
 
+@lru_cache(maxsize=50_000)
+def leaves(e: sp.Basic) -> frozenset[sp.Basic]:
+    """The symbols and numbers in `e`. SymPy's `has` and `atoms` remember nothing."""
+    return frozenset().union(*map(leaves, e.args)) if e.args else frozenset([e])
+
+
+@lru_cache(maxsize=50_000)
+def symbols_in(e: sp.Basic) -> frozenset[sp.Symbol]:
+    """`e.free_symbols`, remembered."""
+    if e.is_Add or e.is_Mul or e.is_Pow or e.is_Relational:
+        return frozenset().union(*map(symbols_in, e.args))
+    return frozenset(e.free_symbols)
+
+
 def normal_form(relation: Boolean | Formula | bool) -> Formula:
-    if isinstance(relation, Comparison | Junction):
+    if isinstance(relation, Formula):
         return relation
     return _normal_form(relation)
 
@@ -135,7 +149,7 @@ def _normal_form(relation: Boolean | bool) -> Formula:
     if (
         relation.is_Relational
         and all(isinstance(side, sp.Expr) for side in relation.args)
-        and not relation.has(*NOT_REAL)
+        and NOT_REAL.isdisjoint(leaves(relation))
     ):
         left, right = relation.args
         if relation.rel_op in ("<", "<="):
@@ -147,7 +161,7 @@ def _normal_form(relation: Boolean | bool) -> Formula:
 
 @lru_cache(maxsize=20_000)
 def symbols_of(formula: Formula) -> frozenset[sp.Symbol]:
-    return frozenset().union(*(part.gap.free_symbols for part in comparisons(formula)))
+    return frozenset().union(*(symbols_in(part.gap) for part in comparisons(formula)))
 
 
 def connected(facts: Sequence[Fact], symbols: Iterable[sp.Symbol]) -> list[Fact]:

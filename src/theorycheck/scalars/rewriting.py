@@ -7,6 +7,7 @@ only after every function in it was proved to be inside its domain.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import sympy as sp
@@ -80,6 +81,7 @@ DEFINITIONS: dict[type, Callable[..., sp.Expr]] = {
 }
 
 
+@lru_cache(maxsize=20_000)
 def is_integer(e: sp.Expr) -> bool:
     """By structure alone, so that an undefined value is never taken for an integer."""
     if e.is_Add or e.is_Mul:

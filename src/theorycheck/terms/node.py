@@ -146,16 +146,16 @@ class Term:
     def __init__(self, op: Operator, args: tuple[Term, ...], data: Any) -> None:
         wanted = [op.takes] * len(args) if isinstance(op.takes, Kind) else op.takes
         for arg, kind in zip(args, wanted, strict=False):
-            if arg.kind is not kind:
+            if arg.op.kind is not kind:
                 raise TermError(f"{arg} is {arg.kind.value}, where {kind.value} is needed")
         self.op, self.args, self.data = op, args, data
-        self.depth: int = 1 + max((arg.depth for arg in args), default=0)
+        self.depth: int = 1 + max([arg.depth for arg in args], default=0)
         if self.depth > MAX_DEPTH:
             raise TermError(f"the formula is nested more than {MAX_DEPTH} levels deep")
         self.shape: Shape = op.shape(*args, **self._keywords())
-        self.is_scalar: bool = self.shape == SCALAR
+        self.is_scalar: bool = self.shape.rows is self.shape.cols is SCALAR.rows
         # Python salts the hash of a string, which would let set order change a verdict.
-        label = hash(data) if isinstance(data, Fraction) else zlib.crc32(repr(data).encode())
+        label = hash(data) if type(data) is Fraction else zlib.crc32(repr(data).encode())
         self._hash = hash((zlib.crc32(op.name.encode()), label, args))
         self.free: frozenset[Term] = op.free(self) if op.free else self._free_in_arguments()
 
@@ -163,6 +163,8 @@ class Term:
         return {} if self.data is None else {"data": self.data}
 
     def _free_in_arguments(self) -> frozenset[Term]:
+        if not self.op.bound:
+            return frozenset().union(*[arg.free for arg in self.args])
         bound = {self.args[k] for k in self.op.bound}
         parts = (
             arg.free - bound if k in self.op.scope else arg.free
@@ -285,6 +287,8 @@ TermLike: TypeAlias = Term | int | Fraction
 _TERMS: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
 
+# The cache is quicker to ask than the weak table, and keeps short-lived terms from being rebuilt.
+@lru_cache(maxsize=2**15)
 def _interned(op: Operator, args: tuple[Term, ...], data: Hashable) -> Term:
     term = _TERMS.get((op, args, data))
     if term is None:

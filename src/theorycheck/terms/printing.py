@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from theorycheck.terms.node import Binds, Term, literal
 
@@ -29,6 +30,7 @@ def _bracketed(text: str) -> str:
     return rf"\left({text}\right)" if _TALL.search(text) else f"({text})"
 
 
+@lru_cache(maxsize=4096)
 def _printed(term: Term) -> tuple[str, Binds]:
     template, binds = term.template(), term.op.binds
     if isinstance(term.data, Fraction):

@@ -117,10 +117,20 @@ def _as_sums(scene: Scene) -> list[tuple[Term, ...]]:
     return unique(found + written)
 
 
+def _is_size(body: sp.Expr) -> bool:
+    base = body.as_base_exp()[0]
+    plain = isinstance(base, sp.Abs | sp.sign) and not base.args[0].as_coeff_Add()[0]
+    return plain and bool(body.is_nonnegative) and not base.args[0].has(sp.Function)
+
+
 @source
 def _signs_and_terms(scene: Scene) -> Iterator[Instance]:
+    # Unless something is assumed of every term, Σ|x_i| may be zero, and is known to be no less.
+    any_terms = all(statement.op is not T.FOR_ALL for statement in scene.algebra.assumed)
+    norms = [_parts(scene, atom) for atom, body in _summands(scene) if any_terms and _is_size(body)]
     for parts in _as_sums(scene):
-        yield from (nonnegative_sum(*parts), positive_sum(*parts))
+        if parts not in norms:
+            yield from (nonnegative_sum(*parts), positive_sum(*parts))
         yield from (above_each_term(*parts, m) for m in scene.indices)
     for atom in scene.of_kind("range", T.PRODUCT):
         yield from (each(*_parts(scene, atom)) for each in (positive_product, nonnegative_product))

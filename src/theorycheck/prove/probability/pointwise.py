@@ -43,7 +43,17 @@ def _outermost(term: Term) -> list[Term]:
 
 
 @tactic(16, share=0.3)
-def by_monotonicity(goal: Goal) -> Account | None:
+def between_means(goal: Goal) -> Account | None:
+    return _by_monotonicity(goal) if len(_outermost(goal.statement)) > 1 else None
+
+
+@tactic(18, share=0.4)
+def for_one_mean(goal: Goal) -> Account | None:
+    """After the facts about averages, since few bounds on a mean hold for the quantity itself."""
+    return _by_monotonicity(goal) if len(_outermost(goal.statement)) == 1 else None
+
+
+def _by_monotonicity(goal: Goal) -> Account | None:
     statement = goal.statement
     if statement.op not in (T.LE, T.LT, T.EQ) or not statement.args[0].is_scalar:
         return None

@@ -16,6 +16,7 @@ from theorycheck.algebra.probability.means import Averager
 from theorycheck.algebra.probability.setting import Stuck, is_average
 from theorycheck.algebra.statements import at_any_index
 from theorycheck.algebra.words import tidy
+from theorycheck.prove.doubts import seems_false
 from theorycheck.prove.goals import Account, Goal, joined, show
 from theorycheck.prove.lemma import Cited, Instance, applies
 from theorycheck.prove.scene import unique
@@ -132,6 +133,8 @@ class View:
 
     def fully(self, statement: Term) -> Account | None:
         """By every tactic but those of this package."""
+        if seems_false(self.algebra, statement):
+            return None
         algebra = self.algebra.fork()
         algebra.proved.add(VISITED)
         return show(Goal(algebra, statement, self.depth))

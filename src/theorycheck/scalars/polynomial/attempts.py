@@ -15,7 +15,7 @@ from theorycheck.scalars.facts import (
 )
 from theorycheck.scalars.polynomial import certificate, smt
 from theorycheck.scalars.polynomial.relevance import likely_subsets
-from theorycheck.scalars.polynomial.system import Constraint, System, abstract
+from theorycheck.scalars.polynomial.system import System, without_and_with_lemmas
 from theorycheck.scalars.signs import Signs
 
 SMALL_SYSTEM = 30  # constraints that z3 usually decides faster than a linear program starts
@@ -24,32 +24,34 @@ QUICK_UNITS = 25
 PATIENT_UNITS = 120
 
 
-def by_algebra(goal: Formula, signs: Signs, budget: Budget, patient: bool = True) -> Names | None:
+def by_algebra(goal: Formula, signs: Signs, budget: Budget, patient: bool = True) -> smt.Answer:
     """Without `patient`, only z3 is tried, and briefly."""
     facts = signs.bearing_on(goal)
     budget.spend(1 + len(facts) / 10)
     oracle = signs if len(facts) <= SMALL_SYSTEM else signs.structural
-    tried: list[Constraint] | None = None
-    for lemmas in (False, True):
-        system = _pruned(abstract(facts, oracle, negation(goal), lemmas))
+    answer, tried = smt.Answer(None), None
+    for system in map(_pruned, without_and_with_lemmas(facts, oracle, negation(goal))):
         if list(system.constraints) == tried:
             break
         tried = list(system.constraints)
         budget.spend(len(tried) / 5)
-        for names in _attempts(system, budget, patient):
+        if absurd := [c for c in tried if c.formula == FALSE]:
+            return smt.Answer(system.names(absurd[:1]))
+        answer = smt.decide(system, budget, QUICK_UNITS if _is_small(system) else GLANCE_UNITS)
+        if answer.core is not None:
+            break
+        for names in _patiently(system, budget) if patient and not answer.satisfiable else ():
             if names is not None:
-                return names
-    return None
+                return smt.Answer(names)
+    return answer
 
 
-def _attempts(system: System, budget: Budget, patient: bool) -> Iterator[Names | None]:
-    if absurd := [c for c in system.constraints if c.formula == FALSE]:
-        yield system.names(absurd[:1])
-    small = len(system.constraints) <= SMALL_SYSTEM
-    answer = smt.decide(system, budget, QUICK_UNITS if small else GLANCE_UNITS)
-    yield answer.core
-    if answer.satisfiable or not patient:
-        return
+def _is_small(system: System) -> bool:
+    return len(system.constraints) <= SMALL_SYSTEM
+
+
+def _patiently(system: System, budget: Budget) -> Iterator[Names | None]:
+    small = _is_small(system)
     for subset in () if small else likely_subsets(system, budget):
         if subset is None:
             if all(isinstance(c.formula, Comparison) for c in system.constraints):

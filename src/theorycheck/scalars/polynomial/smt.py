@@ -16,6 +16,7 @@ from theorycheck.scalars.facts import Comparison, Formula, Names, comparisons
 from theorycheck.scalars.polynomial.atoms import Atom
 from theorycheck.scalars.polynomial.monomials import Number, raised
 from theorycheck.scalars.polynomial.system import Constraint, System
+from theorycheck.scalars.rewriting import is_integer
 
 STEPS_PER_UNIT = 4_000
 START_UP_UNITS = 3
@@ -28,17 +29,19 @@ _OPERATORS = {">": ">", ">=": ">=", "==": "=", "!=": "distinct"}
 class Answer(NamedTuple):
     core: Names | None  # the names behind a contradiction
     satisfiable: bool = False  # then no method will find one in this system
+    in_integers: bool = False  # whether the solution gives whole values to the integers
 
 
 def decide(system: System, budget: Budget, units: float) -> Answer:
     budget.spend(START_UP_UNITS)
     writer = _Writer(system.table, system.constraints)
     steps = max(int(min(units, budget.left) * STEPS_PER_UNIT), 1)
-    core, satisfiable, taken = _solved(writer.script(), len(system.constraints), steps)
+    core, whole, taken = _solved(writer.script(), len(system.constraints), writer.integers(), steps)
     if core is not None:
         return Answer(system.names([system.constraints[i] for i in core]))
     budget.spend(taken / STEPS_PER_UNIT)
-    return Answer(None, satisfiable and not writer.weakened)
+    satisfiable = whole is not None and not writer.weakened
+    return Answer(None, satisfiable, satisfiable and bool(whole))
 
 
 @cache
@@ -52,20 +55,27 @@ def _z3() -> Any:
 
 
 @lru_cache(maxsize=512)
-def _solved(script: str, labels: int, steps: int) -> tuple[tuple[int, ...] | None, bool, int]:
-    """The labels behind a contradiction, whether there is a solution, and the steps taken."""
+def _solved(
+    script: str, labels: int, integers: tuple[tuple[int, int], ...], steps: int
+) -> tuple[tuple[int, ...] | None, bool | None, int]:
+    """The labels behind a contradiction; whether a solution, if any, is whole; the steps taken."""
     z3 = _z3()
     context = z3.Context()
-    solver = z3.Tactic("qfnra-nlsat", context).solver()
+    solver = z3.Then("simplify", "tseitin-cnf", "nlsat", ctx=context).solver()
     # Left to itself, z3 would swallow a Ctrl-C.
     solver.set(rlimit=steps, unsat_core=True, timeout=RUNAWAY_MILLISECONDS, ctrl_c=False)
     solver.from_string(script)
     answer = solver.check(*(z3.Bool(f"c{i}", context) for i in range(labels)))
     if answer == z3.unsat:
-        return tuple(int(label.decl().name()[1:]) for label in solver.unsat_core()), False, 0
+        return tuple(int(label.decl().name()[1:]) for label in solver.unsat_core()), None, 0
+    whole = None
+    if answer == z3.sat:
+        model = solver.model()
+        values = (model.eval(z3.Real(f"x{v}", context) ** k, True) for v, k in integers)
+        whole = all(z3.is_rational_value(x) and x.denominator_as_long() == 1 for x in values)
     statistics = solver.statistics()
     counted = "rlimit count" in statistics.keys()  # noqa: SIM118 (not a dict)
-    return None, answer == z3.sat, statistics.get_key_value("rlimit count") if counted else steps
+    return None, whole, statistics.get_key_value("rlimit count") if counted else steps
 
 
 class _Writer:
@@ -82,6 +92,10 @@ class _Writer:
                     for variable, exponent in monomial:
                         exponents.setdefault(variable, set()).add(exponent)
         self._roots = {v: math.lcm(*(k.denominator for k in ks)) for v, ks in exponents.items()}
+
+    def integers(self) -> tuple[tuple[int, int], ...]:
+        """Each variable that is the root of an integer, and which root."""
+        return tuple((v, k) for v, k in self._roots.items() if is_integer(self._table[v].meaning))
 
     def script(self) -> str:
         lines = []

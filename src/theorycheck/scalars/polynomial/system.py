@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -57,6 +57,14 @@ def abstract(
     facts: Sequence[Fact], signs: Signs, denial: Formula | None = None, lemmas: bool = True
 ) -> System:
     """The facts, and the denial of a goal if there is one, in the atoms that they mention."""
+    systems = without_and_with_lemmas(facts, signs, denial)
+    return list(systems)[-1] if lemmas else next(systems)
+
+
+def without_and_with_lemmas(
+    facts: Sequence[Fact], signs: Signs, denial: Formula | None
+) -> Iterator[System]:
+    """The second system is left out if no lemma applies. It outdates the first."""
     atoms = Atoms(signs)
     constraints: list[Constraint] = []
 
@@ -65,17 +73,22 @@ def abstract(
             for part in conjuncts(atoms.formula(formula)):
                 constraints.append(Constraint(part, frozenset([name]), is_goal))
 
+    def system() -> System:
+        whole = list(constraints)
+        for index, atom in enumerate(atoms.table):
+            whole += [*map(Constraint, atom.definition), *_bounds(index, atom, signs)]
+        return System(atoms.table, list(dict.fromkeys(whole)))
+
     if denial is not None:
         add(denial, "", is_goal=True)
     for fact in facts:
         add(normal_form(fact.relation), fact.name)
-    if lemmas:
-        for name, instance in instances(list(atoms.applications), signs):
-            add(instance, name)
-    for index, atom in enumerate(atoms.table):
-        constraints.extend(map(Constraint, atom.definition))
-        constraints.extend(_bounds(index, atom, signs))
-    return System(atoms.table, list(dict.fromkeys(constraints)))
+    yield system()
+    found = list(instances(list(atoms.applications), signs))
+    for name, instance in found:
+        add(instance, name)
+    if found:
+        yield system()
 
 
 def _bounds(index: int, atom: Atom, signs: Signs) -> Iterable[Constraint]:
