@@ -45,6 +45,8 @@ PLENTY = 16
 
 CONNECT_SECONDS = 10
 
+_YOUNG_OBJECTS = 30_000
+
 _ONE_THREAD = dict.fromkeys(
     ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
@@ -98,10 +100,10 @@ def use_one_thread() -> None:
 
 
 @contextmanager
-def collecting_rarely(objects: int = 30_000) -> Iterator[None]:
+def collecting_rarely() -> Iterator[None]:
     """Imports and proofs make many lasting objects, which Python by default looks over often."""
     usual = gc.get_threshold()
-    gc.set_threshold(objects, *usual[1:])
+    gc.set_threshold(max(usual[0], _YOUNG_OBJECTS), *usual[1:])
     try:
         yield
     finally:
@@ -253,11 +255,11 @@ class _Worker:
         self.pipe.close()
 
 
-@collecting_rarely()
 def _serve(pipe: Connection, function: Callable[[Any], Any], seconds: float) -> None:
+    gc.freeze()  # a collection would copy every page that is shared with the parent
+    gc.set_threshold(_YOUNG_OBJECTS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for everyone
     os.dup2(2, 1)  # what a library prints must not land in the parent's output
-    gc.freeze()  # a collection would copy every page that is shared with the parent
     use_one_thread()
     _limit_memory()
     parent: Any = multiprocessing.parent_process()

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import atexit
+import gc
 import io
 import os
 import sys
@@ -43,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     try:
         use_one_thread()
-        with collecting_rarely(_OBJECTS_AT_START):
+        with collecting_rarely():
             status = options.run(options)
         sys.stdout.flush()
     except ClusterError as error:
@@ -61,6 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def command() -> NoReturn:
     """`main` as a whole process, which ends without taking SymPy apart object by object."""
+    gc.set_threshold(_OBJECTS_AT_START)
     status: int | None = None
 
     @atexit.register  # first, so that it runs after what any library registers

@@ -231,7 +231,7 @@ def evaluated(reader: Reader, bracket: Token, cursor: Cursor) -> T.Term | None:
     value = sizes.fit_zeros(reader.expression(point), variable)[0]
     general = reader.expression(bracket.inside)
     draws.hold_fixed(general, variable)
-    result = draws.evaluated(general, {variable: value})
+    result = T.called(general, {variable: value})
     if general.op in (T.DERIVATIVE, T.HESSIAN):
         return result
     return T.named(rf"\left. {general} \right|_{{{variable} = #1}}", result, value)

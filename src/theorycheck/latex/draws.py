@@ -7,7 +7,7 @@ image moves with its parameters, whereas a draw does not, so it may not be diffe
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -86,16 +86,6 @@ def noise(label: str, law: T.Term) -> T.Term:
 
 def _is_noisy(term: T.Term) -> bool:
     return any(s.op is T.RANDOM and T.name_of(s).startswith(_NOISE) for s in term.free)
-
-
-def evaluated(body: T.Term, values: Mapping[T.Term, T.Term]) -> T.Term:
-    r"""Substitution that leaves the data alone: L(0) still holds the X of `X \sim N(m, 1)`."""
-    changed = {old: new for old, new in values.items() if old is not new}
-    parameters = [symbol for symbol in changed if not T.is_whole(symbol)]
-    data = [
-        s for s in T.free_symbols(body) if s.op is T.RANDOM and not s.free.isdisjoint(parameters)
-    ]
-    return T.substitute(body, {symbol: symbol for symbol in data} | changed)
 
 
 def hold_fixed(body: T.Term, *variables: T.Term) -> None:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeAlias
 
 from theorycheck import terms as T
-from theorycheck.latex.draws import evaluated
 from theorycheck.latex.groups import levels, texts
 from theorycheck.latex.source import ReadError, Token, Tokens, unexpected
 
@@ -177,7 +176,7 @@ class Formula:
     def at(self, *arguments: T.Term) -> T.Term:
         if len(arguments) != len(self.parameters):
             raise ReadError(f"{self.name} takes {len(self.parameters)} argument(s)")
-        value = evaluated(self.body, dict(zip(self.parameters, arguments, strict=True)))
+        value = T.called(self.body, dict(zip(self.parameters, arguments, strict=True)))
         slots = _slots(len(arguments), after=len(self.indices))
         return T.named(f"{self.name}({slots})", value, *self.indices, *arguments)
 

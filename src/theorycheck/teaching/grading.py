@@ -10,6 +10,7 @@ import csv
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -128,15 +129,19 @@ def files_in(folder: Path, outputs: Sequence[Path] = ()) -> list[str]:
     """All that are not hidden, at any depth, as paths from the folder."""
     if not folder.is_dir():
         raise ExerciseError(f"{folder} is not a folder")
-    ours = [path.resolve() for path in outputs]
-    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")))
-    return [
-        path.as_posix()
-        for path in paths
-        if not any(part.startswith(".") for part in path.parts)
-        and ((folder / path).is_symlink() or not (folder / path).is_dir())
-        and not any((folder.resolve() / path).is_relative_to(output) for output in ours)
-    ]
+    ours = {str(path.resolve()) for path in outputs}
+
+    def within(inner: str, prefix: str) -> Iterator[str]:
+        with suppress(PermissionError), os.scandir(inner) as entries:
+            for entry in sorted(entries, key=lambda entry: entry.name):
+                if entry.name.startswith(".") or entry.path in ours:
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    yield from within(entry.path, f"{prefix}{entry.name}/")
+                else:
+                    yield prefix + entry.name
+
+    return list(within(str(folder.resolve()), ""))
 
 
 def rows(marker: Marker, folder: Path, files: Sequence[str], jobs: Jobs) -> list[Row]:
@@ -170,14 +175,15 @@ def as_text(cell: str) -> str:
 
 @workers.uninterrupted()
 def write(marked: Sequence[Row], table: Path, pages: Path) -> None:
+    for folder in {os.path.dirname(row.file) for row in marked}:
+        (pages / folder).mkdir(parents=True, exist_ok=True)
     for row in marked:
-        (page := pages / f"{row.file}.html").parent.mkdir(parents=True, exist_ok=True)
-        page.write_text(row.page, "utf-8")
+        (pages / f"{row.file}.html").write_text(row.page, "utf-8")
+    link = Path(os.path.relpath(pages, table.parent)).as_posix()
     # The byte-order mark tells a spreadsheet that this is UTF-8.
     with open(table, "w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         writer.writerow(COLUMNS)
         for row in marked:
-            page_name = os.path.relpath(pages / f"{row.file}.html", table.parent)
-            cells = (*row[:-1], page_name)
+            cells = (*row[:-1], f"{link}/{row.file}.html")
             writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in cells)
