@@ -26,6 +26,7 @@ from theorycheck.terms.calculus import (
     derivative,
     hessian,
 )
+from theorycheck.terms.calls import averages_in, called
 from theorycheck.terms.cdfs import CDF, NORMAL_QUANTILE, SURVIVAL
 from theorycheck.terms.functions import (
     ABS,
