@@ -8,30 +8,52 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Literal
+from functools import partial, reduce
+from typing import Literal, get_args
 
 from theorycheck import terms as T
-from theorycheck.api.conversion import Value, read
+from theorycheck.api.conversion import Value, read, require_choice
 from theorycheck.terms import Term
+
+Build = Callable[..., Term]
+
+
+def _taking(count: int, *operators: T.Operator) -> list[Build]:
+    """An operator does not count its arguments, and would fail only when the claim is checked."""
+
+    def build(op: T.Operator, *args: Value) -> Term:
+        if len(args) != count:
+            raise TypeError(f"{op.name} takes {count} argument(s), not {len(args)}")
+        return op(*args)
+
+    return [partial(build, op) for op in operators]
+
+
+def _folding(op: T.Operator) -> Build:
+    return lambda first, second, *more: reduce(op, more, op(first, second))
+
 
 pi, oo = T.PI, T.INFINITY
 
-sqrt, exp, log, sign, gamma, Phi = T.SQRT, T.EXP, T.LOG, T.SIGN, T.GAMMA, T.PHI
-sin, cos, tan, arcsin, arccos, arctan = T.SIN, T.COS, T.TAN, T.ARCSIN, T.ARCCOS, T.ARCTAN
-sinh, cosh, tanh, factorial, binomial = T.SINH, T.COSH, T.TANH, T.FACTORIAL, T.BINOMIAL
-Max, Min, indicator, cases = T.MAX, T.MIN, T.INDICATOR, T.CASES
+sqrt, exp, log, sign, gamma, Phi = _taking(1, T.SQRT, T.EXP, T.LOG, T.SIGN, T.GAMMA, T.PHI)
+sin, cos, tan, sinh, cosh, tanh = _taking(1, T.SIN, T.COS, T.TAN, T.SINH, T.COSH, T.TANH)
+arcsin, arccos, arctan, factorial = _taking(1, T.ARCSIN, T.ARCCOS, T.ARCTAN, T.FACTORIAL)
+Max, Min, hadamard, kron = map(_folding, (T.MAX, T.MIN, T.HADAMARD, T.KRONECKER))
 
-eye, ones, tr, det, rank, inner = T.IDENTITY, T.ONES, T.TRACE, T.DETERMINANT, T.RANK, T.INNER
-pinv, hadamard, kron, vec = T.PSEUDO_INVERSE, T.HADAMARD, T.KRONECKER, T.VEC
-row, column, blocks = T.ROW, T.COLUMN, T.blocks
-eigenvalue, lambda_max, lambda_min = T.EIGENVALUE, T.LAMBDA_MAX, T.LAMBDA_MIN
-singular_value, sigma_max, sigma_min = T.SINGULAR_VALUE, T.SIGMA_MAX, T.SIGMA_MIN
+eye, ones, tr, det, rank = _taking(1, T.IDENTITY, T.ONES, T.TRACE, T.DETERMINANT, T.RANK)
+pinv, vec, lambda_max, lambda_min = _taking(1, T.PSEUDO_INVERSE, T.VEC, T.LAMBDA_MAX, T.LAMBDA_MIN)
+sigma_max, sigma_min, indicator, Not = _taking(1, T.SIGMA_MAX, T.SIGMA_MIN, T.INDICATOR, T.NOT)
+inner, row, column, binomial = _taking(2, T.INNER, T.ROW, T.COLUMN, T.BINOMIAL)
+eigenvalue, singular_value = _taking(2, T.EIGENVALUE, T.SINGULAR_VALUE)
+independent, distributed = _taking(2, T.INDEPENDENT, T.DISTRIBUTED)
+(cases,) = _taking(3, T.CASES)
+And, Or, blocks = T.AND, T.OR, T.blocks
 
-And, Or, Not, independent, distributed = T.AND, T.OR, T.NOT, T.INDEPENDENT, T.DISTRIBUTED
-
-Uniform, Bernoulli, Binomial, Rademacher = T.UNIFORM, T.BERNOULLI, T.BINOMIAL_LAW, T.RADEMACHER()
-Exponential, Poisson, Laplace, ChiSquared = T.EXPONENTIAL, T.POISSON, T.LAPLACE, T.CHI_SQUARED
-Gamma, Beta, Student = T.GAMMA_LAW, T.BETA, T.STUDENT
+Rademacher = T.RADEMACHER()
+Bernoulli, Exponential, Poisson = _taking(1, T.BERNOULLI, T.EXPONENTIAL, T.POISSON)
+ChiSquared, Student = _taking(1, T.CHI_SQUARED, T.STUDENT)
+Uniform, Binomial, Laplace = _taking(2, T.UNIFORM, T.BINOMIAL_LAW, T.LAPLACE)
+Gamma, Beta = _taking(2, T.GAMMA_LAW, T.BETA)
 
 
 def zeros(rows: Value, cols: Value = 1) -> Term:
@@ -60,6 +82,8 @@ def frac(top: Value, bottom: Value) -> Term:
 
 def norm(x: Value, order: Value = 2) -> Term:
     """`order` is a number, `oo`, or for a matrix "F", "op", "*" or "max"."""
+    if isinstance(order, str):
+        require_choice("the name of a norm", order, ("F", "op", "*", "max"))
     return T.norm(T.as_term(x), order)
 
 
@@ -114,6 +138,7 @@ def integral(body: Value, x: Value, low: Value, high: Value) -> Term:
 
 
 def limit(body: Value, x: Value, target: Value, side: T.Side = "") -> Term:
+    require_choice("the side", side, get_args(T.Side))
     return T.LIMIT(_variable(x), target, body, data=side)
 
 
@@ -121,6 +146,7 @@ def rate(
     quantity: Value, order: Literal["O", "o", "Theta"], scale: Value, x: Value, target: Value = oo
 ) -> Term:
     """The statement that `quantity` is O, o or Θ of `scale`, as `x` tends to `target`."""
+    require_choice("the order", order, ("O", "o", "Theta"))
     return T.RATE(_variable(x), target, quantity, scale, data=T.Rate(order))
 
 
@@ -132,6 +158,9 @@ def argmin(objective: Value, x: Value, subject_to: Sequence[Value] = (), label: 
 
 def has_property(f: Callable[[Value], Term], name: T.Property, *constant: Value) -> Term:
     """That an unspecified function is, say, "convex", or "smooth" with a constant."""
+    require_choice("the property", name, get_args(T.Property))
+    if len(constant) != (count := int(name in ("smooth", "strongly convex", "Lipschitz"))):
+        raise TypeError(f"being {name} takes {count} constant(s), not {len(constant)}")
     return T.HAS_PROPERTY(f.symbol, *constant, data=name)  # type: ignore[attr-defined]
 
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Generator, Iterator, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,10 +23,22 @@ _SESSION: pytest.StashKey[Session] = pytest.StashKey()
 _REQUIREMENTS = ("supported", "proved")
 
 
-def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
-    # pytest recompiles the whole package of a plugin for its assertions, which takes us seconds.
-    # It has no public switch for that, and without this private one we are only slower.
-    getattr(pluginmanager.rewrite_hook, "_must_rewrite", set()).discard("theorycheck")
+class _Unchanged(PathFinder):
+    """Finds our modules ahead of pytest, which would spend seconds rewriting their assertions."""
+
+    @classmethod
+    def find_spec(cls, fullname: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        is_ours = fullname.startswith("theorycheck.")
+        return super().find_spec(fullname, path, target) if is_ours else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    sys.meta_path.insert(0, _Unchanged)
+    early_config.add_cleanup(lambda: sys.meta_path.remove(_Unchanged))
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("theorycheck")
     group.addoption("--theorycheck", action="store_true", help="also check the steps of documents")
     meaning = "the weakest verdict that passes: supported (the default) or proved"

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -132,21 +133,48 @@ def scalar_symbol(symbol: Term) -> sp.Symbol:
     return sp.Symbol(name, real=True) if sort == "real" else sp.Symbol(name, integer=True)
 
 
-def to_sympy(term: Term) -> Any:
+Around = tuple[tuple[sp.Symbol, tuple[sp.Expr, ...]], ...]
+"""Each bound variable in scope, with values that enclose it. The innermost is first."""
+
+
+def _is_nonnegative(e: sp.Expr, around: Around, is_size: Callable[[sp.Symbol], bool]) -> bool:
+    """By the assumptions of its symbols, and for every value of the variables around it."""
+    for k, (variable, ends) in enumerate(around):
+        if e.has(variable):
+            linear = e.is_polynomial(variable) and sp.degree(e, variable) <= 1
+            at_ends = (e.xreplace({variable: end}) for end in ends)
+            return linear and all(_is_nonnegative(x, around[k + 1 :], is_size) for x in at_ends)
+    # From 0 up, since SymPy cannot see that 2 n + m - 3 is nonnegative.
+    sizes = filter(is_size, e.atoms(sp.Symbol))
+    shifted = {size: 1 + sp.Dummy(integer=True, nonnegative=True) for size in sizes}
+    return bool(e.xreplace(shifted).is_extended_nonnegative)
+
+
+def _binder_to_sympy(term: Term, around: Around) -> sp.Expr:
+    variable, low, high = (to_sympy(arg, around) for arg in term.args[:3])
+    body = to_sympy(term.args[3], ((variable, (low, high)), *around))
+    if term.op is not T.INTEGRAL and not _is_nonnegative(
+        high - low + 1, around, lambda s: bool(s.is_integer and s.is_positive)
+    ):
+        high = sp.Max(high, low - 1)  # empty, where SymPy would take away the terms in between
+    return _BINDERS[term.op](body, (variable, low, high))
+
+
+def to_sympy(term: Term, around: Around = ()) -> Any:
     op = term.op
     if op is T.NAMED:
-        return to_sympy(term.args[0])
+        return to_sympy(term.args[0], around)
     if op is T.NUMBER:
         return sp.Rational(term.data)
     if op is T.SYMBOL:
         return (
             scalar_symbol(term) if term.is_scalar else sp.MatrixSymbol(term.data.name, *term.shape)
         )
-    args = [to_sympy(arg) for arg in term.args]
+    if op in _BINDERS and term.is_scalar:
+        return _binder_to_sympy(term, around)
+    args = [to_sympy(arg, around) for arg in term.args]
     if op in RELATIONS or op in CONNECTIVES:
         return RELATIONS[op](*args, evaluate=False) if op in RELATIONS else CONNECTIVES[op](*args)
-    if op in _BINDERS and term.is_scalar:
-        return _BINDERS[op](args[3], tuple(args[:3]))
     if op in (T.INDICATOR, T.CASES) and term.is_scalar:
         then, otherwise = args[1:] or (1, 0)
         return sp.Piecewise((then, args[0]), (otherwise, True))
@@ -242,27 +270,29 @@ def meant_by(number: float) -> Fraction:
     if float(f"{number:.14g}") != number:
         for simple in (Fraction(f"{number:.10g}"), Fraction(number).limit_denominator(10_000)):
             noise = abs(simple - Fraction(number))
-            if noise <= NOISE_ULPS * math.ulp(number) and noise * 10**14 < abs(simple):
-                if abs(simple) == 1:  # 1 + eps is often meant
-                    raise Untranslatable(
-                        f"{number!r} may be {simple} with a rounding error: "
-                        "write the number that you mean as a Fraction or a Rational"
-                    )
+            is_near = noise <= NOISE_ULPS * math.ulp(number) and noise * 10**14 < abs(simple)
+            if is_near and abs(simple) != 1:  # 1 + eps is often meant
                 return simple
     return Fraction(repr(number))
 
 
-def _decimal(e: sp.Float) -> Fraction:
+def from_float(number: float) -> Term:
+    """Where floats are too sparse for every integer, it keeps its power of ten, and its digits."""
+    if abs(number) < 2**53:
+        return T.as_term(meant_by(number))
+    power = Decimal(number).adjusted()
+    return T.as_term(meant_by(number) / 10**power) * 10**power
+
+
+def _decimal(e: sp.Float) -> Term:
     if not math.isfinite(number := float(e)) or (number == 0 and not e.is_zero):
         raise Untranslatable(f"{e} is beyond the range of floats: write it as a power")
-    return meant_by(number) if e._prec == 53 else Fraction(str(e))
+    return from_float(number) if e._prec == 53 else T.as_term(Fraction(str(e)))
 
 
 class _Reader:
-    def __init__(self, leaf: Callable[[Any], Term], around: tuple[Any, ...] = ()) -> None:
-        self.leaf = leaf
-        self.around = around
-        """Each bound variable in scope, with values that enclose it. The innermost is first."""
+    def __init__(self, leaf: Callable[[Any], Term], around: Around = ()) -> None:
+        self.leaf, self.around = leaf, around
 
     def __call__(self, e: Any) -> Term:
         kind = type(e)
@@ -277,12 +307,14 @@ class _Reader:
             if not (left.is_scalar and right.is_scalar):
                 matrix = right if left.is_scalar else left
                 return _OPERATOR_OF[kind](matrix, T.zeros(matrix.shape))
+        if kind is sp.log and len(e.args) == 2:
+            return T.LOG(self(e.args[0])) / T.LOG(self(e.args[1]))
         if kind in _OPERATOR_OF:
             return _OPERATOR_OF[kind](*map(self, e.args))
         if kind in _FOLDED:
             return reduce(_FOLDED[kind], map(self, e.args))
         if e.is_Float:
-            return T.as_term(_decimal(e))
+            return _decimal(e)
         if e.is_Integer:
             return T.as_term(int(e)) if e >= 0 else -T.as_term(int(-e))
         if isinstance(e, sp.MatPow):
@@ -311,17 +343,7 @@ class _Reader:
         return top / reduce(operator.mul, below) if below else top
 
     def _is_nonnegative(self, e: sp.Expr) -> bool:
-        """By the assumptions of its symbols, and for every value of the variables around it."""
-        for k, (variable, ends) in enumerate(self.around):
-            if e.has(variable):
-                outer = _Reader(self.leaf, self.around[k + 1 :])
-                linear = e.is_polynomial(variable) and sp.degree(e, variable) <= 1
-                at_ends = (e.xreplace({variable: end}) for end in ends)
-                return bool(linear) and all(map(outer._is_nonnegative, at_ends))
-        sizes = (s for s in e.atoms(sp.Symbol) if self(s).data.sort == "natural")
-        # From 0 up, since SymPy cannot see that 2 n + m - 3 is nonnegative.
-        shifted = {size: 1 + sp.Dummy(integer=True, nonnegative=True) for size in sizes}
-        return bool(e.xreplace(shifted).is_extended_nonnegative)
+        return _is_nonnegative(e, self.around, lambda s: self(s).data.sort == "natural")
 
     def _bound(self, op: T.Operator, function: Any, limits: tuple[Any, ...]) -> Term:
         """A sum, product or integral. The last of the limits is the outermost."""
@@ -377,7 +399,7 @@ class _Reader:
         if isinstance(e, sp.Sum | sp.Product | sp.Integral) and all(len(b) == 3 for b in e.limits):
             op = next(op for op, kind in _BINDERS.items() if isinstance(e, kind))
             return self._bound(op, e.function, e.limits)
-        if isinstance(e, sp.Derivative):
+        if isinstance(e, sp.Derivative) and e.derivative_count.is_Integer:
             return reduce(T.derivative, map(self, e.variables), self(e.expr))
         if isinstance(e, sp.Limit):
             body, variable, target = map(self, e.args[:3])

@@ -98,6 +98,51 @@ def test_an_index_does_not_capture_an_outer_one():
     assert check(tc.Eq(nested, 18)).verdict == "proved"
 
 
+@pytest.mark.parametrize("k", [-3, 0, 1, 4])
+def test_an_empty_range_stays_empty_in_sympy(k):
+    last = sp.Symbol("k", integer=True)
+    nested = tc.Sum(1, 3, lambda i: tc.Sum(2 * i, last, lambda j: i * j))
+    for ours, value in [
+        (tc.Sum(1, last, lambda i: i), sum(range(1, k + 1))),
+        (tc.Product(1, last, lambda i: 2), 2 ** max(k, 0)),
+        (tc.Sum(5, k, lambda i: i), 0),
+        (nested, sum(i * j for i in (1, 2, 3) for j in range(2 * i, k + 1))),
+    ]:
+        assert to_sympy(ours).subs(last, k).doit() == value
+
+
+def test_a_range_that_cannot_be_reversed_is_exported_plainly():
+    n = Derivation("").sizes("n")
+    assert not to_sympy(tc.Sum(1, n, lambda i: tc.Sum(i, n, lambda j: i * j))).has(sp.Max)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda d, t: tc.has_property(d.function("f"), "convx"), "'convex'"),
+        (lambda d, t: tc.has_property(d.function("f"), "smooth"), "1 constant"),
+        (lambda d, t: tc.independent(t, t, t), "takes 2"),
+        (lambda d, t: tc.Student(5, 0, 1), "takes 1"),
+        (lambda d, t: tc.limit(t, t, 0, "left"), "the side"),
+        (lambda d, t: tc.rate(t, "Omega", t, t), "the order"),
+        (lambda d, t: tc.norm(t, "fro"), "'F'"),
+        (lambda d, t: d.any_random("Y", 2, iid=True), "'entries'"),
+        (lambda d, t: d.define("f", t, t + 1), "different symbols"),
+        (lambda d, t: d.define("f", t, t)(1, 2), "takes 1"),
+    ],
+)
+def test_a_wrong_argument_is_refused_where_it_is_written(call, message):
+    d = Derivation("")
+    with pytest.raises((TypeError, ValueError), match=message):
+        call(d, d.reals("t"))
+
+
+def test_a_maximum_of_three():
+    a, b, c = Derivation("").reals("a b c")
+    assert check(tc.Max(a, b, c) >= c).verdict == "proved"
+    assert check(tc.Max(a, b, c) <= tc.Max(a, b), repairs=False).verdict == "refuted"
+
+
 def test_wrong_calls_say_what_is_wrong():
     t = Derivation("").reals("t")
     with pytest.raises(TypeError, match="write Eq"):

@@ -206,7 +206,7 @@ def test_notation_is_borrowed_with_what_it_is_made_of(d):
     other = Derivation("Another")
     f = other.borrow(d, "f")
     assert (set(other.symbols), set(other.definitions)) == ({"n", "t", "v"}, {"c", "f"})
-    assert other.hypotheses == (t > 0,)
+    assert other.hypotheses == (other.symbols["t"] > 0,)
     assert check(other.chain(Sum(1, 2, lambda i: f(i))).eq(6 * v[n])).verdict == "proved"
     assert "i" not in other.symbols and other.borrow(d, "s t") == (unused, t)
     with pytest.raises(ValueError, match="has no g"):

@@ -47,6 +47,17 @@ def test_each_step_is_an_item_and_a_failure_shows_its_counterexample(project):
     assert "counterexample  x = " in out and "1 failed, 2 passed" in out
 
 
+def test_pytest_rewrites_the_assertions_of_tests_but_not_ours(tmp_path):
+    (tmp_path / "test_it.py").write_text(
+        "import pytest\n"
+        "pytest.register_assert_rewrite('theorycheck.budget')\n"
+        "from theorycheck import budget\n"
+        "def test_it():\n"
+        "    assert '@pytest_ar' in globals() and '@pytest_ar' not in vars(budget)\n"
+    )
+    assert "1 passed" in run(tmp_path, "pytest").stdout
+
+
 def test_documents_are_checked_on_request_and_an_unread_step_fails(project):
     out = run(project, "pytest", "--theorycheck", "paper.tex").stdout
     assert "1 failed, 1 passed" in out and "unread" in out

@@ -50,12 +50,15 @@ def test_a_sympy_symbol_cannot_narrow_one_that_is_declared():
         d.formula("f", sp.Symbol("x", positive=True) + 1)
 
 
-def test_a_positive_symbol_is_not_refuted_at_a_negative_value():
-    t = Derivation("one").positive("t")
-    assert check(t + 1 / t >= 2).reason.startswith("holds if t > 0")
-    assert verdicts(t + 1 / t >= 3) == ["refuted"]
-    t = Derivation("another").reals("t")
-    assert verdicts(t + 1 / t >= 2) == ["refuted"]
+def test_a_term_carries_the_signs_that_its_symbols_were_declared_with():
+    one, another = Derivation("one"), Derivation("another")
+    t, real = one.positive("t"), another.reals("t")
+    cube, times = one.define("c", t**3), one.define("f", t * (x := one.reals("x")) ** 2, x)
+    assert verdicts(real + 1 / real >= 2) == verdicts(t + 1 / t >= 3) == ["refuted"]
+    for claim in (t + 1 / t >= 2, cube > 0, times(2) > 0, Derivation("").borrow(one, "c") > 0):
+        assert verdicts(claim) == verdicts(Derivation("elsewhere").show(claim)) == ["proved"]
+    with pytest.raises(ValueError, match="unlike its namesake"):
+        another.show(t > 0)
 
 
 def test_slips_of_the_hand_are_errors():

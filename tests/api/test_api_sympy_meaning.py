@@ -107,11 +107,9 @@ def test_a_range_that_cannot_be_reversed_stays_a_plain_sum():
 def test_rounding_noise_refutes_nothing():
     assert verdict(equal((0.1 * x) ** 2, 0.01 * x**2)) == "proved"
     assert verdict(equal(0.1 * x / 3, x / 30)) == "proved"
-    assert verdict(equal((0.1 * x) ** 2, 0.010000000000001 * x**2)) == "refuted"
+    assert verdict(equal((0.1 * x) ** 2, 0.01000000001 * x**2)) == "refuted"
     assert verdict(tc.Eq(np.array([0.1, 0.2]) * 3, np.float32([0.3, 0.6]))) == "proved"
-    assert verdict(equal(sp.Float("1.00000000000000000001", 30) * x, x)) == "refuted"
-    with pytest.raises(TermError, match="rounding error"):
-        check(tc.Eq((1 + 2**-52) * x, x))
+    assert verdict(tc.Eq((1 + 2**-52) * x, x)) == "undecided"
 
 
 @pytest.mark.parametrize("typed", ["0.999999999999999", "3.141592653589793", "5e-324", "1e+300"])

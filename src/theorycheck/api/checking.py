@@ -14,24 +14,14 @@ from typing import NamedTuple
 from theorycheck import repairs, runner
 from theorycheck import terms as T
 from theorycheck.api.chains import Chain
-from theorycheck.api.conversion import Value, read
-from theorycheck.api.derivation import Derivation, caller, declared_positive
+from theorycheck.api.conversion import Value, read, require_statement
+from theorycheck.api.derivation import Derivation, caller
 from theorycheck.api.leaning import Known, check_leaning
 from theorycheck.api.parts import Fact, Line
 from theorycheck.api.reports import Report, complaint, passes
 from theorycheck.api.simulation import Simulation
 from theorycheck.caution import softened
-from theorycheck.claims import (
-    Claim,
-    Inferred,
-    Proof,
-    Proviso,
-    Result,
-    Settings,
-    Step,
-    Unreadable,
-    Verdict,
-)
+from theorycheck.claims import Claim, Proof, Result, Settings, Step, Unreadable, Verdict
 from theorycheck.workers import Jobs
 
 
@@ -40,6 +30,7 @@ class Task(NamedTuple):
     known: tuple[Known, ...]
     is_pitfall: bool
     """A deliberate mistake comes with its own lesson, and needs no repair."""
+    exact: bool
 
 
 def _run(task: Task, settings: Settings) -> Result:
@@ -47,7 +38,7 @@ def _run(task: Task, settings: Settings) -> Result:
     if isinstance(step, Unreadable):
         result = runner.unreadable(step)
     else:
-        result = check_leaning(step.claim, task.known, settings)
+        result = check_leaning(step.claim, task.known, settings, task.exact)
         result = softened(result, step.claim, step.inferred, settings)
     return result if task.is_pitfall else repairs.annotated(step, result, settings)
 
@@ -78,7 +69,7 @@ def _is_cited(fact: Fact) -> bool:
 
 def _task(line: Line, facts: Iterable[Fact]) -> Task:
     known = (Known(f.statement, f.through, f.name, cited=_is_cited(f)) for f in facts)
-    return Task(line.step, tuple(known), line.expected == "fails")
+    return Task(line.step, tuple(known), line.expected == "fails", line.exact)
 
 
 class Session:
@@ -148,7 +139,6 @@ def _lines(claim: Value, assume: Iterable[Value]) -> Sequence[Line]:
         return claim.lines
     if isinstance(claim, Simulation):
         return [Line(Step(Claim(claim.statement), caller()), empirical=True, simulation=claim)]
-    is_ours = isinstance(claim, T.Term)
     if not isinstance(claim, Claim):
         try:
             statement, implied = read(claim)
@@ -158,12 +148,8 @@ def _lines(claim: Value, assume: Iterable[Value]) -> Sequence[Line]:
     more = (h for term, implied in stated for h in (*implied, term))
     claim = Claim(claim.statement, tuple(dict.fromkeys((*claim.hypotheses, *more))))
     for term in (claim.statement, *claim.hypotheses):
-        if term.kind is not T.Kind.STATEMENT:
-            raise TypeError(f"{term} is {term.kind.value}, where a statement is needed")
-    signs = tuple(s > 0 for s in claim.symbols() if is_ours and s in declared_positive)
-    words = " and ".join(map(str, signs)) + ", as declared: use the derivation's `show`"
-    inferred = Inferred(provisos=(Proviso(words, signs),)) if signs else None
-    return [Line(Step(claim, caller(), inferred=inferred))]
+        require_statement(term)
+    return [Line(Step(claim, caller()))]
 
 
 def check(

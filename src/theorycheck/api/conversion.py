@@ -1,8 +1,8 @@
 """Floats, arrays and SymPy expressions as terms, and terms as SymPy expressions.
 
-What a SymPy symbol assumes (`positive=True`) travels with its expression, inside a name that
-prints as the expression itself. `read` takes it out again, as hypotheses. So nothing is remembered
-about a symbol from one claim to the next.
+What a symbol assumes (SymPy's `positive=True`, or `Derivation.positive`) travels with its
+expression, inside a name that prints as the expression itself. `read` takes it out again, as
+hypotheses. So nothing is remembered about a symbol from one claim to the next.
 """
 
 from __future__ import annotations
@@ -10,8 +10,7 @@ from __future__ import annotations
 import keyword
 import math
 import re
-from collections.abc import Mapping
-from fractions import Fraction
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -50,9 +49,11 @@ def _hypotheses(symbol: sp.Symbol, term: Term) -> list[Term]:
     return found
 
 
-def _carrying(term: Term, hypotheses: list[Term]) -> Term:
+def carrying(term: Term, hypotheses: Sequence[Term]) -> Term:
+    if not hypotheses:
+        return term
     if term.kind is not T.Kind.VALUE:
-        return term.with_args([_carrying(term.args[0], hypotheses), *term.args[1:]])
+        return term.with_args([carrying(term.args[0], hypotheses), *term.args[1:]])
     return T.named(_CARRIER, term, *map(T.INDICATOR, hypotheses))
 
 
@@ -94,8 +95,7 @@ def _from_sympy(e: Any) -> Term:
 
     term = sympy_bridge.from_sympy(e, leaf)
     scalars = [(s, t) for s, t in leaves.items() if isinstance(s, sp.Symbol) and t in term.free]
-    hypotheses = [h for pair in scalars for h in _hypotheses(*pair)]
-    return _carrying(term, hypotheses) if hypotheses else term
+    return carrying(term, [h for pair in scalars for h in _hypotheses(*pair)])
 
 
 @converted.register(float)
@@ -105,8 +105,9 @@ def _from_float(number: float) -> Term:
         return T.INFINITY if number > 0 else -T.INFINITY
     if math.isnan(number):
         raise T.TermError("NaN is not a number")
-    is_double = isinstance(number, float)
-    return T.as_term(sympy_bridge.meant_by(float(number)) if is_double else Fraction(str(number)))
+    short = f"{number:.{np.finfo(type(number)).precision}g}"
+    is_typed = type(number)(short) == number  # as the 0.1 of a float32 is
+    return sympy_bridge.from_float(float(short if is_typed else number))
 
 
 @converted.register(np.integer)
@@ -125,7 +126,7 @@ def _from_array(array: np.ndarray) -> Term:
 
 
 def read(value: Value) -> tuple[Term, tuple[Term, ...]]:
-    """The term, and what the SymPy symbols in it assume."""
+    """The term, and what the symbols in it assume."""
     if isinstance(value, bool | np.bool_):
         raise TypeError(f"Python has already made this {value}: write Eq(a, b) in place of a == b")
     hypotheses: list[Term] = []
@@ -137,6 +138,17 @@ def read(value: Value) -> tuple[Term, tuple[Term, ...]]:
         return node.args[0]
 
     return T.rewrite(T.as_term(value), unwrapped), tuple(dict.fromkeys(hypotheses))
+
+
+def require_statement(term: Term) -> Term:
+    if term.kind is not T.Kind.STATEMENT:
+        raise TypeError(f"{term} is {term.kind.value}, where a statement is needed")
+    return term
+
+
+def require_choice(what: str, value: Any, choices: Iterable[Any]) -> None:
+    if value not in (choices := list(choices)):
+        raise ValueError(f"{what} is one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
 def to_sympy(term: Value, **symbols: Any) -> Any:

@@ -8,12 +8,19 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Literal, TypeAlias
-from weakref import WeakSet
 
 from theorycheck import terms as T
 from theorycheck.api import display, reuse
 from theorycheck.api.chains import Chain, Known, Using, fact_of, facts_of
-from theorycheck.api.conversion import Value, evaluated, read, to_sympy
+from theorycheck.api.conversion import (
+    Value,
+    carrying,
+    evaluated,
+    read,
+    require_choice,
+    require_statement,
+    to_sympy,
+)
 from theorycheck.api.parts import (
     Assumption,
     Citation,
@@ -28,13 +35,10 @@ from theorycheck.api.parts import (
 )
 from theorycheck.api.simulation import Simulation
 from theorycheck.claims import Claim, Place, Step, Unreadable
-from theorycheck.latex import draws
 from theorycheck.terms import Term
 
 MADE = "__derivations__"
 """A module's list of those that it made, so that none is lost with its variable."""
-declared_positive: WeakSet[Term] = WeakSet()
-"""By their latest declaration. A term does not carry that, and may be checked on its own."""
 
 
 def _callers_frame() -> Any:
@@ -81,6 +85,8 @@ class Derivation:
         self.formulas: dict[str, Any] = {}
         """Closed forms, as SymPy expressions."""
         self._existence: list[Fact] = []
+        self._declared: dict[Term, tuple[Term, ...]] = {}
+        """The conditions that came with each symbol."""
         if (frame := _callers_frame()).f_code.co_name == "<module>":
             frame.f_globals.setdefault(MADE, []).append(self)
 
@@ -127,12 +133,13 @@ class Derivation:
         self, names: str, rows: Value = 1, cols: Value = 1, iid: Literal["", "entries", "rows"] = ""
     ) -> Any:
         """Random symbols of any joint law, of which only what is assumed is known."""
+        require_choice("`iid`", iid, ("", "entries", "rows"))
         size = self._read(rows), self._read(cols)
         return self._declare(names, lambda name: T.any_random(name, *size, iid))
 
     def function(self, name: str, size: Value = 1) -> Any:
         """Any real-valued function of a scalar or a vector."""
-        return self._usable(self._declare(name, lambda name: T.function(name, self._read(size))))
+        return self._declare(name, lambda name: T.function(name, self._read(size)))
 
     def borrow(self, other: Derivation, names: str) -> Any:
         """Another derivation's symbols and definitions, and those that they are made of.
@@ -147,29 +154,37 @@ class Derivation:
         for part in other.body:
             if isinstance(part, Declaration) and not needed.isdisjoint(part.symbols):
                 symbols = tuple(s for s in part.symbols if s in needed)
-                own = tuple(h for h in part.conditions if not h.free.isdisjoint(symbols))
-                self._introduce(symbols, own)
+                self._introduce(symbols, tuple(h for s in symbols for h in other._declared[s]))
             elif isinstance(part, Definition) and part.name in needed:
                 name = next(name for name, term in known.items() if term is part.name)
                 self.definitions[self._unused(name)] = part.name
                 self.body.append(part)
+        return self._handed_out(terms)
+
+    def _handed_out(self, terms: tuple[Term, ...]) -> Any:
         return self._usable(terms[0]) if len(terms) == 1 else tuple(map(self._usable, terms))
 
     def _usable(self, term: Term) -> Any:
-        """The term itself, or for a function, something to call."""
+        """The term with the conditions of its symbols; or for a function, something to call."""
         if term.op is not T.FUNCTION and (term.op is not T.NAMED or len(term.args) == 1):
-            return term
+            return self._carrying(term)
 
         def call(*values: Value) -> Term:
-            terms = list(map(T.as_term, values))
+            count = 1 if term.op is T.FUNCTION else len(term.args) - 1
+            if len(values) != count:
+                raise TypeError(f"{term} takes {count} argument(s), not {len(values)}")
             if term.op is T.FUNCTION:
-                return T.APPLY(term, *terms, data=0)
-            body, *arguments = term.args
-            value = draws.evaluated(body, dict(zip(arguments, terms, strict=True)))
-            return T.named(term.data, value, *terms)
+                return T.APPLY(term, *values, data=0)
+            (body, *parameters), (terms, assumed) = term.args, zip(*map(read, values), strict=True)
+            value = T.called(body, dict(zip(parameters, terms, strict=True)))
+            return self._carrying(T.named(term.data, value, *terms), *assumed)
 
         call.symbol = term  # type: ignore[attr-defined]
         return call
+
+    def _carrying(self, term: Term, *more: tuple[Term, ...]) -> Term:
+        declared = (self._declared.get(symbol, ()) for symbol in T.free_symbols(term))
+        return carrying(term, [*dict.fromkeys(h for some in (*declared, *more) for h in some)])
 
     def _declare(
         self,
@@ -179,9 +194,7 @@ class Derivation:
     ) -> Any:
         symbols = tuple(make(self._unused(name)) for name in names.split())
         self._introduce(symbols, tuple(h for symbol in symbols for h in restrict(symbol)))
-        for symbol in symbols:
-            (declared_positive.add if restrict(symbol) else declared_positive.discard)(symbol)
-        return symbols[0] if len(symbols) == 1 else symbols
+        return self._handed_out(symbols)
 
     def _unused(self, name: str) -> str:
         if name in self.symbols or name in self.definitions:
@@ -191,34 +204,34 @@ class Derivation:
     def _introduce(self, symbols: tuple[Term, ...], conditions: tuple[Term, ...]) -> None:
         for symbol in symbols:
             self.symbols[self._unused(T.name_of(symbol))] = symbol
+            self._declared[symbol] = tuple(h for h in conditions if symbol in h.free)
         self.hypotheses += conditions
         self.body.append(Declaration(symbols, conditions))
 
     def _read(self, value: Value) -> Term:
         """Symbols that were made elsewhere, such as SymPy's, are declared on first sight."""
         term, assumed = read(value)
-        free = (s for s in T.free_symbols(term) if s.op is not T.ANY_LAW)
+        free = (s for s in T.free_symbols(term, *assumed) if s.op is not T.ANY_LAW)
         new = tuple(s for s in free if self.symbols.get(T.name_of(s)) is not s)
         conditions = tuple(h for h in assumed if h not in self.hypotheses)
         if foreign := [h for h in conditions if h.free.isdisjoint(new)]:
-            raise ValueError(f"a SymPy symbol assumes {foreign[0]}, unlike its namesake here")
+            raise ValueError(
+                f"a symbol from elsewhere assumes {foreign[0]}, unlike its namesake here"
+            )
         if new or conditions:
             self._introduce(new, conditions)
         return term
 
     def _statement(self, value: Value) -> Term:
-        term = self._read(value)
-        if term.kind is not T.Kind.STATEMENT:
-            raise TypeError(f"{term} is {term.kind.value}, where a statement is needed")
-        return term
+        return require_statement(self._read(value))
 
     def define(self, name: str, meaning: Value, *arguments: Term) -> Any:
         """A name for a term. With `arguments`, a function of those symbols, to be called."""
-        body = self._read(meaning)
-        slots = ", ".join(f"#{k + 1}" for k in range(len(arguments)))
-        named = T.named(
-            f"{name}({slots})" if arguments else name, body, *map(self._read, arguments)
-        )
+        body, parameters = self._read(meaning), tuple(map(self._read, arguments))
+        if len({p for p in parameters if p in p.free}) < len(parameters):
+            raise ValueError("the arguments of a function must be different symbols")
+        slots = ", ".join(f"#{k + 1}" for k in range(len(parameters)))
+        named = T.named(f"{name}({slots})" if parameters else name, body, *parameters)
         self.definitions[self._unused(name)] = named
         self.body.append(Definition(named, body))
         return self._usable(named)
@@ -295,7 +308,7 @@ class Derivation:
         unless `test` is false or it has `constants`: symbols that it fixes without telling how.
         `using` lists the steps that verify its premises: it counts only if they are proved.
         """
-        term, constants = self._statement(statement), tuple(constants)
+        term, constants = self._statement(statement), tuple(map(self._read, constants))
         lines = (self._line(term, name, empirical=True),) if test and not constants else ()
         self.body.append(Citation(name, term, source, lines))
         premises = tuple(line for fact in facts_of(using) for line in fact.lines)
@@ -328,7 +341,10 @@ class Derivation:
         With `how="on average"`, fixed symbols may become random, and both sides are averaged.
         """
         original = fact_of(result)
-        terms = {key: self._read(value) for key, value in (values or {}).items()}
+        terms = {
+            key if isinstance(key, str) else read(key)[0]: self._read(value)
+            for key, value in (values or {}).items()
+        }
         fact, chosen = reuse.restated(original, terms, how, self.hypotheses)
         statement = self._read(reuse.with_names(fact.statement, self.definitions.values()))
         why = f"a hypothesis of {original.name}" if original.name else "a hypothesis of that step"
@@ -343,7 +359,7 @@ class Derivation:
 
     def in_the_limit(self, shown: Known, size: Term) -> Fact:
         """A step that holds for every large `size`, as the same relation between the limits."""
-        original = fact_of(shown)
+        original, size = fact_of(shown), self._read(size)
         limits, needs = reuse.in_the_limit(original, size)
         (fact,) = self._facts(limits)
         lines = tuple(Line(Step(need, caller(), "it is defined at large sizes")) for need in needs)
@@ -391,9 +407,8 @@ class Derivation:
 
     def formula(self, name: str, value: Value) -> Term:
         """Keep a closed form in `formulas`, as SymPy. Returns it, to be used in a step."""
-        term = self._read(value)
-        self.formulas[name] = to_sympy(term)
-        return term
+        self.formulas[name] = to_sympy(self._read(value))
+        return T.as_term(value)
 
     def evaluate(self, name: str, /, **values: Any) -> Any:
         r"""A closed form in floats, at numbers or arrays. `\lambda` is `lam`, `w^*` is `w_star`."""

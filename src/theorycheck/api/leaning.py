@@ -18,6 +18,7 @@ from typing import NamedTuple
 from theorycheck import prove
 from theorycheck import terms as T
 from theorycheck.algebra.probability import without_averages
+from theorycheck.api.rounding import check_rounded
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.checker import check_claim
 from theorycheck.claims import Claim, Proof, Result, Settings, Verdict
@@ -71,9 +72,12 @@ def _is_about_infinity(fact: Known, claim: Claim, settings: Settings) -> bool:
     return any(not ends.isdisjoint(t.args) for t in valued)
 
 
-def check_leaning(claim: Claim, facts: tuple[Known, ...], settings: Settings) -> Result:
+def check_leaning(
+    claim: Claim, facts: tuple[Known, ...], settings: Settings, exact: bool
+) -> Result:
+    check = check_claim if exact else check_rounded
     if not facts:
-        return check_claim(claim, settings)
+        return check(claim, settings)
     claim = claim.unfolded()
     admitted: dict[Term, Known] = {}
     remarks = []
@@ -85,13 +89,11 @@ def check_leaning(claim: Claim, facts: tuple[Known, ...], settings: Settings) ->
             remarks.append(f"{name} was left out, as it needs {condition}")
         else:
             admitted[statement] = fact
-    result = check_claim(claim, settings, tuple(admitted))
+    result = check(claim, settings, tuple(admitted))
     cited = tuple(s for s, fact in admitted.items() if fact.cited and s not in claim.hypotheses)
     if cited and result.verdict is Verdict.REFUTED:
         # What is cited is a hypothesis, which a counterexample has to meet.
-        result = check_claim(
-            Claim(claim.statement, claim.hypotheses + cited), settings, (*admitted,)
-        )
+        result = check(Claim(claim.statement, claim.hypotheses + cited), settings, tuple(admitted))
     if result.verdict is Verdict.PROVED:
         return _credited(result, claim, admitted)
     return replace(result, reason="; ".join([result.reason, *remarks]))

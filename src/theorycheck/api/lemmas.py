@@ -47,7 +47,7 @@ def _fact(statement: Term, trusted: bool, step: Step, earlier: Sequence[Line]) -
     hypotheses = step.claim.hypotheses
     if trusted:
         return Fact(statement, hypotheses, given=(f"the statement {statement}",))
-    on_its_own = Line(Step(Claim(statement, hypotheses), step.place))
+    on_its_own = Line(Step(Claim(statement, hypotheses), step.place), exact=True)
     return shown_earlier(statement, step.claim, earlier) or joined([on_its_own])
 
 
@@ -55,5 +55,5 @@ def lines_of(steps: Iterable[Step | Unreadable]) -> list[Line]:
     lines: list[Line] = []
     for step in steps:
         facts = [_fact(*x, step, lines) for x in step.lemmas] if isinstance(step, Step) else []
-        lines.append(Line(step, tuple(facts)))
+        lines.append(Line(step, tuple(facts), exact=True))
     return lines

@@ -24,6 +24,8 @@ class Line:
     empirical: bool = False
     """Whether the author expects evidence for it, and no proof."""
     simulation: Simulation | None = None
+    exact: bool = False
+    """Whether long decimals mean all their digits, as in a document, or may be rounded floats."""
 
 
 @dataclass(frozen=True, eq=False)

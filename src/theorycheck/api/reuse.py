@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Literal, get_args
 
 from theorycheck import terms as T
+from theorycheck.api.conversion import require_choice
 from theorycheck.api.leaning import further_conditions, taken_to_exist
 from theorycheck.api.parts import Fact, Line
 from theorycheck.claims import Claim
@@ -77,8 +78,7 @@ def restated(
     result: Fact, values: Mapping[str | Term, Term], how: How, in_force: tuple[Term, ...]
 ) -> tuple[Fact, dict[Term, Term]]:
     """The result at `values`, with the hypotheses that remain to be shown; and the values."""
-    if how not in get_args(How):
-        raise ValueError(f"`how` is one of {', '.join(map(repr, get_args(How)))}")
+    require_choice("`how`", how, get_args(How))
     result = trimmed(result)
     stated = (result.statement, *result.hypotheses, *result.through)
     symbols = T.free_symbols(*stated)
@@ -89,8 +89,11 @@ def restated(
     full = _with_sizes(chosen, symbols)
     made_random = [s for s, value in full.items() if s.op is not T.RANDOM and T.is_random(value)]
     of_any_law = [symbol for symbol in drawn if not T.has_named_law(symbol)]
-    if drawn and made_random and how != "on average":
+    if made_random and (drawn or T.averages_in(*stated)) and how != "on average":
         raise ValueError(f'{made_random[0]} is fixed in that result: pass how="on average"')
+    for mean in T.averages_in(*result.hypotheses):
+        if not mean.free.isdisjoint(made_random):
+            raise ValueError(f"{mean} is assumed for each fixed value, and cannot be averaged")
     if of_any_law and how != "as it is":
         raise ValueError(f"a result about {of_any_law[0]}, of any law, is used only as it is")
     # These need their hypotheses almost surely, and a step would show them on the event alone.

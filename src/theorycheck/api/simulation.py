@@ -16,10 +16,9 @@ from itertools import product
 from typing import Any, Literal
 
 import numpy as np
-import sympy as sp
 
 from theorycheck import terms as T
-from theorycheck.api.conversion import Value, evaluated, read, to_sympy
+from theorycheck.api.conversion import Value, evaluated, read, require_choice, to_sympy
 from theorycheck.claims import Counterexample, Result, Settings, Test, Verdict
 
 FIRST_DRAWS = 2000
@@ -52,14 +51,15 @@ class Simulation:
     """What is drawn, in LaTeX. By default it is the name of the function."""
 
     def __post_init__(self) -> None:
-        if self.relation not in _RELATIONS:
-            raise ValueError(f"the relation must be one of {', '.join(_RELATIONS)}")
+        require_choice("the relation", self.relation, _RELATIONS)
         if not self.points:
             raise ValueError("the grid has no points")
         if self.most_draws < 100:
             raise ValueError("a test needs at least 100 draws")
         for point in self.points:
             _at(self.formula, point)
+            if _at(self.variance, point) < 0:
+                raise ValueError("a variance cannot be negative")
 
     @property
     def points(self) -> list[Point]:
@@ -71,7 +71,7 @@ class Simulation:
     def statement(self) -> T.Term:
         words = re.findall(r"[^\W_]+", getattr(self.draw, "__name__", "").removeprefix("<lambda>"))
         mean = T.MEAN(T.any_random(self.name or rf"\text{{{' '.join(words) or 'draw'}}}"))
-        return _RELATIONS[self.relation](mean, read(_rounded(self.formula))[0])
+        return _RELATIONS[self.relation](mean, read(self.formula)[0])
 
     def run(self, settings: Settings) -> Result:
         risk = settings.error_rate / len(self.points)
@@ -90,18 +90,8 @@ class Simulation:
         return Result(Verdict.SUPPORTED, f"{reason}, to within {settings.tolerance:.0%}", test)
 
 
-def _rounded(formula: Value) -> Value:
-    """No test can see the last digit of a float, so none need be refused as ambiguous."""
-    if isinstance(formula, sp.Basic):
-        near_one = (x for x in formula.atoms(sp.Float) if math.isclose(abs(x), 1, rel_tol=1e-14))
-        return formula.xreplace({x: sp.sign(x) for x in near_one})
-    if isinstance(formula, float) and math.isclose(abs(formula), 1, rel_tol=1e-14):
-        return round(formula)
-    return formula
-
-
 def _at(formula: Value, point: Point) -> float:
-    return float(evaluated(to_sympy(_rounded(formula)), point))
+    return float(evaluated(to_sympy(formula), point))
 
 
 def _precision(draws: np.ndarray) -> float:
@@ -200,7 +190,8 @@ class _Trial:
             kept = count - intervals.pilot_size(count)
             low, high, _ = intervals.from_draws(draws, kept, known, errors.share())
             low, high = low - rounding, high + rounding
-            if self._excess(min(max(self.value, low), high)) > 0:
+            # With no variance the interval is a point, and only the score allows for rounding.
+            if score > 1 and self._excess(min(max(self.value, low), high)) > 0:
                 if doubt := self._unconfirmed(count, mean, looks.CLEAR):
                     return self._undecided(doubt)
                 return self._refuted(mean, gap, test)
