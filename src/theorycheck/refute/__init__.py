@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from theorycheck import terms as T
 from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.claims import Claim, Result, Settings, Verdict
-from theorycheck.refute import laws, methods
+from theorycheck.refute import methods
 from theorycheck.refute.constants import up_to_a_constant
+from theorycheck.refute.forms import is_about_any_law
 from theorycheck.refute.hunt import Hunt
 from theorycheck.refute.scale_models import is_too_large, scale_model
 from theorycheck.refute.search import search
@@ -31,8 +32,8 @@ def test(claim: Claim, settings: Settings, budget: Budget) -> Result:
 
 def _test(claim: Claim, settings: Settings, budget: Budget) -> Result:
     try:
-        if laws.is_about_any_law(claim) and not laws.is_about_any_law(Claim(claim.statement)):
-            return laws.beside_laws(claim, settings, budget, _test)
+        if is_about_any_law(claim) and not is_about_any_law(Claim(claim.statement)):
+            return methods.laws().beside_laws(claim, settings, budget, _test)
         if (result := methods.handed_over(claim, settings, budget)) is not None:
             return result
     except OutOfBudget:
@@ -50,15 +51,15 @@ def _test(claim: Claim, settings: Settings, budget: Budget) -> Result:
 
 def glance(claim: Claim, settings: Settings, budget: Budget) -> Result:
     """A few small instances only. Here, supported means no more than that there is a witness."""
-    if laws.is_about_any_law(claim):
-        return laws.search_laws(claim, settings, budget, brief=True)
+    if is_about_any_law(claim):
+        return methods.laws().search_laws(claim, settings, budget, brief=True)
     return search(claim, settings, budget, Hunt.glance)
 
 
 def second_look(claim: Claim, settings: Settings, budget: Budget) -> Result:
     """A little more than a glance. Only a refutation says anything."""
-    if laws.is_about_any_law(claim):
-        return laws.search_laws(claim, settings, budget.share(budget.left / 3))
+    if is_about_any_law(claim):
+        return methods.laws().search_laws(claim, settings, budget.share(budget.left / 3))
     return search(claim, settings, budget, Hunt.second_look)
 
 
@@ -75,7 +76,7 @@ def witness(
             model.claim.statement.args, model.claim.hypotheses, settings, budget
         )
     defined = definedness(statements, hypotheses)
-    if laws.is_about_any_law(defined):
+    if is_about_any_law(defined):
         return glance(defined, settings, budget).verdict is Verdict.SUPPORTED
     relevant, others = defined.split()
     parts = [relevant, Claim(T.TRUE, others)] if others else [relevant]

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from theorycheck import terms as T
+from theorycheck.claims import Claim
 
 NORMS = frozenset(
     {
@@ -21,10 +22,20 @@ LINEAR = frozenset(
     }
 )
 """Linear in the first argument."""
+STRICT = frozenset({T.LT, T.GT, T.PREC, T.SUCC, T.NE})
 PRODUCTS = frozenset({T.MUL, T.INNER, T.HADAMARD, T.KRONECKER})
 _DEGREES = {T.SQRT: Fraction(1, 2), T.INVERSE: Fraction(-1)}
 _DEGREES |= dict.fromkeys((T.L0, T.RANK, T.SIGN), Fraction(0))
 NONNEGATIVE = NORMS | {T.L0, T.RANK, T.SQRT, T.EXP, T.SIGMA_MIN, T.SINGULAR_VALUE, T.FACTORIAL}
+
+
+def unspecified(*terms: T.Term) -> list[T.Term]:
+    """The random symbols without a named law, inside averages or not."""
+    return [t for t in T.subterms(*terms) if t.op is T.RANDOM and not T.has_named_law(t)]
+
+
+def is_about_any_law(claim: Claim) -> bool:
+    return bool(unspecified(claim.statement, *claim.hypotheses))
 
 
 def is_zero(term: T.Term) -> bool:

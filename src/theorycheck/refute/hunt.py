@@ -31,7 +31,6 @@ from theorycheck.rigorous.numbers import Unknown
 
 _SOLVED = {T.ARGMIN, T.INTEGRAL, T.INFINITY.op, *T.AVERAGES}
 _LABORIOUS = "it takes too much work"
-_STRICT = (T.LT, T.GT, T.PREC, T.SUCC, T.NE)
 
 
 class _Refuted(Exception):
@@ -51,6 +50,8 @@ class Hunt:
             self._body = self._body.args[3]
         self._sampled: list[tuple[Sampler, Scores]] = []
         self._dismissed = self._doubts = self._overruns = 0
+        self._hurried = False
+        """Whether to pass over violations that are most likely rounding."""
         self._misled = False
         """Whether a violation that was steady in floats has turned out not to be one."""
         self._nesting = max(map(nesting, (claim.statement, *claim.hypotheses)))
@@ -64,19 +65,32 @@ class Hunt:
 
     def glance(self) -> None:
         sampler = self.samplers[0]
-        for sizes in islice(sampler.schedule.up_to(3), 3):
+        count = 6 if self._costly else 96 if sampler.sizing else 400
+        first = list(islice(sampler.schedule.up_to(3), 3))
+        # What fails at the second size nearly always fails at the third.
+        for k, sizes in enumerate(first[::2] + first[1:2]):
+            if k == 2 and self.tally.rigorous:
+                return
             with self._within(25) as share:
-                self._sample(sampler, sizes, 6 if self._costly else 64, share)
+                self._sample(sampler, sizes, count, share)
                 if not self.tally.rigorous:
                     self._probe(*self._sampled[-1], 0)
 
     def second_look(self) -> None:
         """The most fruitful parts of the survey: unequal sizes, large sizes, and a short climb."""
-        small, large = self._sizes()
-        large = [sizes for sizes in large if not _uneven(sizes)]
-        self._sweep(small[3:] or small, 30, probes=0)
-        self._sweep(large[1::3], 30, probes=0)
-        self._climb_best(small, runs=0 if self._body.op is T.EQ else 1, units=20)
+        sampler, costly, self._hurried = self.samplers[0], self._costly, True
+        small = list(islice(sampler.schedule.up_to(3), 5 if costly else 7))
+        unseen = small[1:2] + small[3:] or small
+        plan = [(sizes, 12 if costly else 128 if sizes else 1000) for sizes in unseen]
+        # A false equation is false at small sizes too.
+        is_order = self._body.op is not T.EQ and not costly
+        large = map(sampler.schedule.near, (6, 16, 100) if is_order and sampler.sizing else ())
+        plan += [(sizes, 64) for sizes in large if sizes and self._load(sizes) <= 600]
+        for sizes, count in plan:
+            with self._within(15) as share:
+                self._sample(sampler, sizes, count, share)
+        if is_order:
+            self._climb_best(small, runs=1, units=6)
 
     def _sizes(self) -> tuple[list[Sizes], list[Sizes]]:
         """The small ones, and the large ones that can be afforded."""
@@ -198,8 +212,9 @@ class Hunt:
     def _pursue(self, sampler: Sampler, scores: Scores) -> None:
         """Certify the simplest and the plainest violations, and ties where they would refute."""
         batch, members = scores.batch, []
-        ties = scores.ties & (self._body.op in _STRICT)
-        if not (scores.suspects | ties).any():
+        ties = scores.ties & (self._body.op in forms.STRICT)
+        suspects = scores.steady & (scores.relative > 1e-6) if self._hurried else scores.suspects
+        if not (suspects | ties).any():
             return
         complexity = batch.complexity()
         members += _least(complexity + 50 * ~scores.steady, scores.suspects, 2)
@@ -297,7 +312,7 @@ class Hunt:
             # Against the sides alone, the gap is flat wherever they differ in sign.
             parts = batch.each(excess(batch.scope, self.statement, by_parts=True).relative)
             merit = np.where(by_parts, parts, found.relative + 1e-3 * parts)
-            if self._body.op in _STRICT and sampler.rng.random() < 0.2:
+            if self._body.op in forms.STRICT and sampler.rng.random() < 0.2:
                 # A tie is a single point, which is approached by climbing and hit by rounding.
                 near = _least(-parts, found.valid, 8) or [0]
                 tidy = shrinking.rounded({key: b[near] for key, b in batch.parameters.items()})
@@ -310,7 +325,7 @@ class Hunt:
 
     def _shrunk(self, finding: Finding) -> Finding:
         """A counterexample is worth presenting well, even when the budget has run out."""
-        self._dismissed, self._effort = 0, 1
+        self._dismissed, self._effort, self._hurried = 0, 1, False
         with self._within(150, Budget(np.inf)) as share:
             self.budget = share  # certifying draws on it too
             for smaller in self._smaller(finding, share):

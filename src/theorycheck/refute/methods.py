@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from theorycheck import terms as T
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim, Result, Settings, Verdict
 from theorycheck.evaluate import Solver, solvers
+from theorycheck.refute.forms import is_about_any_law
 from theorycheck.refute.functions import function_maker
 from theorycheck.refute.plans import Plugin
 
@@ -22,12 +25,18 @@ def tables() -> tuple[dict[T.Operator, Solver], dict[T.Operator, Solver]]:
     )
 
 
+def laws() -> Any:
+    from theorycheck.refute import laws
+
+    return laws
+
+
 def handed_over(claim: Claim, settings: Settings, budget: Budget) -> Result | None:
     """The result of a special method, if the claim needs one."""
-    from theorycheck.refute import laws, simulation  # here, since they sample
+    from theorycheck.refute import simulation  # here, since it samples
 
-    if laws.is_about_any_law(claim):
-        return laws.search_laws(claim, settings, budget)
+    if is_about_any_law(claim):
+        return laws().search_laws(claim, settings, budget)
     if simulation.is_about_averages(claim):
         return simulation.test_averages(claim, settings, budget)
     if _needs_an_approach(claim):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import combinations, product
 
 import numpy as np
@@ -78,6 +80,11 @@ def _at_the_ends(condition: T.Term) -> T.Term:
     return T.OR(low > high, T.AND(*ends))
 
 
+def _is_arithmetic(condition: T.Term) -> bool:
+    """Whether it is as quick to check at large sizes as at small ones."""
+    return all(part.is_scalar and part.op not in _LENGTHS for part in T.subterms(condition))
+
+
 class Schedule:
     """Values for the sizing symbols that meet the conditions on them."""
 
@@ -87,7 +94,7 @@ class Schedule:
         conditions: Sequence[T.Term],
         low_values: Mapping[T.Term, Sequence[int]],
     ) -> None:
-        self._symbols = symbols
+        self._symbols = tuple(symbols)
         self._low_targets = [
             tuple(value if other is symbol else rest for other in symbols)
             for symbol in symbols
@@ -96,66 +103,72 @@ class Schedule:
         ]
         if sum(symbol in low_values for symbol in symbols) > 1:
             self._low_targets.append(tuple(int(symbol not in low_values) for symbol in symbols))
-        self._conditions = [
-            c for c in map(_at_the_ends, conditions) if not forms.has_any(c, set(_LENGTHS))
-        ]
+        self._conditions = tuple(filter(_is_arithmetic, map(_at_the_ends, conditions)))
 
     def up_to(self, largest: int) -> Iterator[Sizes]:
         """Small ones first. A size is above `largest` only if the conditions call for it."""
         seen = set()
         for target in dict.fromkeys(_targets(len(self._symbols), largest)):
-            wanted = dict(zip(self._symbols, target, strict=True))
-            sizes = self._repaired(wanted) if max(target, default=1) <= largest else None
+            sizes = self._repaired(target) if max(target, default=1) <= largest else None
             if sizes is not None and tuple(sizes.values()) not in seen:
                 seen.add(tuple(sizes.values()))
                 yield sizes
 
+    def near(self, size: int) -> Sizes | None:
+        """All at one size, as far as the conditions allow."""
+        return self._repaired((size,) * len(self._symbols))
+
     def lowest(self) -> list[Sizes]:
         """Those in which the end of some range is below 1."""
-        wanted = (dict(zip(self._symbols, target, strict=True)) for target in self._low_targets)
-        found = {tuple(sizes.values()): sizes for sizes in map(self._repaired, wanted) if sizes}
+        repaired = filter(None, map(self._repaired, self._low_targets))
+        found = {tuple(sizes.values()): sizes for sizes in repaired}
         return [sizes for values, sizes in found.items() if min(values) < 1]
 
     def allows(self, sizes: Sizes) -> bool:
-        return bool(self._met(sizes).all())
+        return bool(_met(self._conditions, sizes).all())
 
-    def _met(self, values: dict) -> np.ndarray:
-        """By (condition, member of the batch)."""
-        scope = Floats(values)
-        met = np.ones((len(self._conditions), *(scope.batch or (1,))), dtype=bool)
-        for k, condition in enumerate(self._conditions):
-            try:
-                met[k] = (scope.value(condition) != 0)[..., 0, 0]
-            except Unknown:
-                continue  # it is checked with the other hypotheses, for one size at a time
-        return met
+    def _repaired(self, target: tuple[int, ...]) -> Sizes | None:
+        values = _nearest(self._conditions, self._symbols, target) if self._conditions else target
+        return None if values is None else dict(zip(self._symbols, values, strict=True))
 
-    def _repaired(self, sizes: Sizes) -> Sizes | None:
-        """Nearby sizes that meet the conditions, found by changing one symbol at a time."""
-        if not self._conditions:
-            return sizes
-        moved: list[T.Term] = []
-        for _ in range(3 * len(sizes) + 1):
-            met = self._met(sizes)[:, 0]
-            if met.all():
-                return sizes
-            broken = int(np.argmin(met))
-            moves = []
-            for k, symbol in enumerate(self._symbols):
-                if symbol in self._conditions[broken].free:
-                    outcomes = self._met({**sizes, symbol: _CANDIDATES[:, None, None]})
-                    change = np.log(_CANDIDATES / max(sizes[symbol], 1))
-                    # Growing is preferred: shrinking would repeat a case that was tried.
-                    cost = 100 * (~outcomes).sum(axis=0) + np.where(change < 0, 9 - change, change)
-                    cost = np.where(outcomes[broken], cost + 150 * moved.count(symbol), np.inf)
-                    moves.append((cost.min(), k, int(_CANDIDATES[cost.argmin()])))
-            cost, k, size = min(moves)
-            if cost == np.inf:
-                # No one symbol can mend it: they must grow together.
-                sizes = {
-                    s: 2 * n if s in self._conditions[broken].free else n for s, n in sizes.items()
-                }
-            else:
-                sizes = {**sizes, self._symbols[k]: size}
-                moved.append(self._symbols[k])
-        return None
+
+def _met(conditions: Sequence[T.Term], values: dict) -> np.ndarray:
+    """By (condition, member of the batch)."""
+    scope = Floats(values)
+    met = np.ones((len(conditions), *(scope.batch or (1,))), dtype=bool)
+    for k, condition in enumerate(conditions):
+        # Failing that, it is checked with the other hypotheses, for one size at a time.
+        with suppress(Unknown):
+            met[k] = (scope.value(condition) != 0)[..., 0, 0]
+    return met
+
+
+@lru_cache(maxsize=4096)
+def _nearest(
+    conditions: tuple[T.Term, ...], symbols: tuple[T.Term, ...], target: tuple[int, ...]
+) -> tuple[int, ...] | None:
+    """Nearby sizes that meet the conditions, found by changing one symbol at a time."""
+    sizes = dict(zip(symbols, target, strict=True))
+    moved: list[T.Term] = []
+    for _ in range(3 * len(sizes) + 1):
+        met = _met(conditions, sizes)[:, 0]
+        if met.all():
+            return tuple(sizes.values())
+        broken = int(np.argmin(met))
+        moves = []
+        for k, symbol in enumerate(symbols):
+            if symbol in conditions[broken].free:
+                outcomes = _met(conditions, {**sizes, symbol: _CANDIDATES[:, None, None]})
+                change = np.log(_CANDIDATES / max(sizes[symbol], 1))
+                # Growing is preferred: shrinking would repeat a case that was tried.
+                cost = 100 * (~outcomes).sum(axis=0) + np.where(change < 0, 9 - change, change)
+                cost = np.where(outcomes[broken], cost + 150 * moved.count(symbol), np.inf)
+                moves.append((cost.min(), k, int(_CANDIDATES[cost.argmin()])))
+        cost, k, size = min(moves)
+        if cost == np.inf:
+            # No one symbol can mend it: they must grow together.
+            sizes = {s: 2 * n if s in conditions[broken].free else n for s, n in sizes.items()}
+        else:
+            sizes[symbols[k]] = size
+            moved.append(symbols[k])
+    return None

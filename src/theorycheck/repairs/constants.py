@@ -18,7 +18,8 @@ from theorycheck.refute.draws import Sizes
 from theorycheck.refute.evolution import climb
 from theorycheck.refute.margins import Jittered
 from theorycheck.refute.sampler import Batch, Sampler
-from theorycheck.repairs.bench import Bench, Formulas
+from theorycheck.repairs.bench import Bench
+from theorycheck.repairs.formulas import Formulas
 from theorycheck.repairs.sites import factors, is_number, names, product, scaled
 from theorycheck.rigorous.numbers import Unknown
 from theorycheck.terms import Term

@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from theorycheck import terms as T
 from theorycheck.refute import forms
@@ -20,6 +21,7 @@ HOLE = T.real(r"\square")
 
 _FRACTIONS = [Fraction(a, b) for a, b in ((1, 2), (1, 4), (1, 3), (3, 2), (2, 3), (3, 4), (1, 8))]
 _COMMON = [*map(Fraction, (2, 1, 4, 3, 8, 6, 5, 9, 12, 16)), *_FRACTIONS, Fraction(1, 6)]
+_NUMERIC = [(1.2 + 0.04 * k, number(value)) for k, value in enumerate(_COMMON) if value != 1]
 _IRRATIONAL = [T.SQRT(2), T.PI, 2 * T.PI, T.SQRT(T.PI), T.SQRT(2 * T.PI), T.LOG(2), T.EULER]
 _SCALED_WITHIN = {T.ADD, T.SUB, T.EXP, T.LOG, T.SQRT, T.PHI, T.NORMAL, *T.RELATIONS}
 
@@ -47,14 +49,16 @@ class Dial:
 
 def dials(places: Sequence[Site], known: Sequence[Term]) -> Iterator[Dial]:
     symbolic = _symbolic_factors(known)
-    numeric = [(1.2 + 0.04 * k, number(value)) for k, value in enumerate(_COMMON) if value != 1]
+    any_factor = _ranked([*_NUMERIC, *symbolic])
+    # In a power, only a size is ever left out as a factor.
+    in_a_power = _ranked([*_NUMERIC, *((1.4, n) for _, n in symbolic if forms.is_natural(n))])
     for site in places:
         term = site.term
         if site.counts or term.kind is not T.Kind.VALUE or forms.is_zero(term):
             continue
         is_exponent = site.within is T.POW and site.path[-1] == 1
         if is_number(term):
-            options = _constants(T.literal(term) or Fraction(0))
+            options = list(_constants(T.literal(term) or Fraction(0)))
             if is_exponent:
                 options = [(cost + _is_rare_power(value), value) for cost, value in options]
             else:
@@ -68,8 +72,12 @@ def dials(places: Sequence[Site], known: Sequence[Term]) -> Iterator[Dial]:
         is_part = site.within in _SCALED_WITHIN or is_exponent
         is_partial_sum = term.op in (T.ADD, T.SUB) and site.within in (T.ADD, T.SUB)
         if is_part and not (is_partial_sum and site.path[-1] == 0) and term is not T.INFINITY:
-            leading = factors(term.args[0] if term.op is T.NEG else term)[0]
-            yield Dial(site, True, _ranked(symbolic if is_number(leading) else numeric + symbolic))
+            is_power = is_exponent and site.parent and site.parent.term.args[0] is not T.EULER
+            settings = in_a_power if is_power and is_number(term) else any_factor
+            if is_number(factors(term.args[0] if term.op is T.NEG else term)[0]):
+                settings = tuple(setting for setting in settings if not is_number(setting[1]))
+            if settings:
+                yield Dial(site, True, settings)
 
 
 def _is_rare_power(exponent: Term) -> bool:
@@ -83,7 +91,8 @@ def _ranked(options: Sequence[tuple[float, Term]]) -> tuple[tuple[float, Term], 
     return tuple((cost, value) for value, cost in cheapest.items())
 
 
-def _constants(old: Fraction) -> list[tuple[float, Term]]:
+@lru_cache(maxsize=64)
+def _constants(old: Fraction) -> Sequence[tuple[float, Term]]:
     """What a constant may have been: a neighbour, a multiple, a rounder or a common one."""
     size = abs(old)
     options = [(1.0, value) for value in (2 * size, size / 2)]

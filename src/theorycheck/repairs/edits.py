@@ -6,7 +6,7 @@ A cost says how far an edit strays from what was written. About 1 is a single sl
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
@@ -28,7 +28,7 @@ from theorycheck.repairs.sites import (
 )
 from theorycheck.terms import Term
 
-Change = tuple[float, str, Term]
+Change = tuple[float, Hashable, Term]
 """A cost, a kind that is shared by the same slip at other sites, and the new part."""
 
 _VECTOR_NORMS = (T.L1, T.L2, T.L_INFINITY)
@@ -111,7 +111,7 @@ def edits(places: Sequence[Site], known: Sequence[Term]) -> list[Edit]:
     """Every single edit, and each slip that may have been made throughout some part."""
     squares = _square_matrices(places, known)
     found: list[Edit] = []
-    alike: dict[tuple[Path, str], list[Edit]] = defaultdict(list)
+    alike: dict[tuple[Path, Hashable], list[Edit]] = defaultdict(list)
     for site in places:
         for cost, kind, new in _changes(site, known, squares):
             if new is not site.term:
@@ -187,7 +187,7 @@ def _neighbours(term: Term, cost: float) -> Iterator[Change]:
         elif term.op in (T.ADD, T.SUB) and term.op is not op and T.literal(term.args[1]) == 1:
             yield cost, "", term.args[0]
         else:
-            yield cost, f"{term} {step:+}", op(term, 1)
+            yield cost, (term, step), op(term, 1)
 
 
 def _signs(site: Site) -> Iterator[Change]:
@@ -214,11 +214,11 @@ def _operators(term: Term) -> Iterator[Change]:
     for other in dict.fromkeys(o for group in _CONFUSED if op in group for o in group):
         with suppress(T.TermError):
             cost = 1 if op in forms.NORMS else 1.4
-            yield cost, f"{op.name} to {other.name}", other(*args)
+            yield cost, (op, other), other(*args)
     for extreme in _EXTREMES.get(op, ()):
         yield 1.2, "", extreme(args[0])
     if op in _WRAPPERS and args[0].shape == term.shape:
-        yield 1.1, f"no {op.name}", args[0]
+        yield 1.1, ("no", op), args[0]
     is_quotient = op is T.DIV and not is_number(term)
     if op in (T.KRONECKER, T.BINOMIAL) or (is_quotient and term.is_scalar):
         yield 1.3, "reversal", op(*args[::-1])
@@ -264,7 +264,7 @@ def _powers(site: Site) -> Iterator[Change]:
         if T.TRANSPOSE not in (op, site.within):
             yield 1 + 0.5 * (not is_name(term)), "transpose" * is_name(term), term.T
         if T.INVERSE not in (op, site.within):
-            yield 1.3 + 0.5 * (not is_name(term)), f"inverse of {term}", T.INVERSE(term)
+            yield 1.3 + 0.5 * (not is_name(term)), ("inverse", term), T.INVERSE(term)
         if is_name(term) and not is_base:
             yield 1.6, "", term**2
 
@@ -277,7 +277,7 @@ def _symbols(site: Site, known: Sequence[Term]) -> Iterator[Change]:
         for other in known:
             if other.shape == term.shape:
                 cost = 1.4 if _interchangeable(term, other) else 2.2
-                yield cost, f"{term} to {other}", other
+                yield cost, (term, other), other
             elif site.within in _OF_ANY_SHAPE and not (other.is_scalar or term.is_scalar):
                 yield 2.2, "", other
     if term.is_scalar and not site.counts and not is_number(term):
@@ -287,9 +287,9 @@ def _symbols(site: Site, known: Sequence[Term]) -> Iterator[Change]:
         elif site.within in T.RELATIONS:
             yield from _neighbours(term, 2.4)
         if whole:
-            yield 1.5, f"twice {term}", 2 * term
+            yield 1.5, ("twice", term), 2 * term
         elif is_exponential or (is_name(term) and site.within in (T.MUL, T.DIV, T.LOG)):
-            yield 2, f"complement of {term}", 1 - term
+            yield 2, ("complement", term), 1 - term
 
 
 def _products(term: Term, squares: Sequence[Term]) -> Iterator[Change]:

@@ -22,12 +22,13 @@ from theorycheck.budget import Budget, OutOfBudget
 from theorycheck.checker import check_claim
 from theorycheck.claims import Claim, Counterexample, Settings, Suggestion, Variant, Verdict
 from theorycheck.prove.whole import proof_alone
-from theorycheck.refute import laws
+from theorycheck.refute.forms import is_about_any_law
 from theorycheck.repairs import far_edits, hypotheses, sites, triviality
-from theorycheck.repairs.bench import Bench, Formulas
+from theorycheck.repairs.bench import Bench
 from theorycheck.repairs.constants import best_constant
 from theorycheck.repairs.dials import Dial, dials
 from theorycheck.repairs.edits import Edit, edits
+from theorycheck.repairs.formulas import Formulas
 from theorycheck.rigorous.numbers import Unknown
 from theorycheck.terms import Term
 
@@ -38,10 +39,10 @@ SCREENING, LATER_SCREENING = 900, 100
 """Work for all the screening of one step, and for what follows the first repair."""
 BLIND = 80
 """Work for screening one edit without a bench."""
-FIRST_PROOF, LATER_PROOF = 250, 60
-"""Work for the proof of a first repair, and of a later one."""
-FIRST_PROOFS, LATER_PROOFS, SEARCHES = 5, 3, 3
-"""How many attempts there may be."""
+FIRST_PROOFS, LATER_PROOFS = (250, 120, 80, 60, 60), (60,)
+"""Work for a proof, less after each attempt that fails: before there is a repair, and after."""
+REFUTATIONS, SEARCHES = 12, 3
+"""How many survivors the checker may refute, and how many may get the full search."""
 UNPROVED, LOST_NAME = 0.3, 1.2
 """What it adds to the cost that a repair was not proved, or leaves out one of the symbols."""
 DRIFT = 1500
@@ -88,7 +89,9 @@ class Search:
         self._seen: set[Claim] = set()
         self._ceiling = np.inf
         self._searches = SEARCHES if settings.budget >= Settings().budget else 0
-        self._proofs: float = FIRST_PROOFS
+        self._proofs: tuple[int, ...] = FIRST_PROOFS
+        self._refutations = REFUTATIONS
+        self._unproved: list[Term] = []
         for start in starts:
             if start.changes:
                 statement = start.claim.statement
@@ -134,6 +137,8 @@ class Search:
             self._later(base + edit.cost, self._apply, start, edit)
 
     def _apply(self, start: Variant, edit: Edit, cost: float) -> None:
+        if self.found and any(site.is_averaged for site, _ in edit.parts):
+            return
         self.budget.spend(0.2)
         written = start.claim.statement
         statement = sites.replaced(written, edit.by_path())
@@ -147,6 +152,8 @@ class Search:
 
     def _turn(self, start: Variant, dial: Dial, cost: float) -> None:
         """Pass on the few settings of a dial that come closest to being tight."""
+        if self.found and dial.site.is_averaged:
+            return
         self.budget.spend(0.5)
         costs = np.array([own for own, _ in dial.settings]) - dial.settings[0][0]
         slack = np.zeros(len(costs))
@@ -183,7 +190,7 @@ class Search:
     def _is_plausible(self, claim: Claim) -> bool:
         """The screen for a claim that has no bench."""
         linked, budget = claim.unfolded().split()[0], self.budget.share(BLIND)
-        if laws.is_about_any_law(linked):
+        if is_about_any_law(linked):
             # The glance also turns away a new hypothesis that contradicts the old ones.
             return (
                 refute.glance(linked, self.settings, budget.share(BLIND / 4)).verdict.holds
@@ -221,15 +228,25 @@ class Search:
 
     def _prove(self, candidate: Candidate, bench: Bench | None, cost: float) -> None:
         with self._on_credit():
-            if self._proofs <= 0 or not self._is_worthwhile(candidate, bench):
+            if not (self._proofs and self._refutations and self._is_worthwhile(candidate, bench)):
                 return
-        proving = LATER_PROOF if self.found else FIRST_PROOF
-        verdict = self._check(candidate, cost, proving, searching=False)
-        self._proofs -= 0.25 if verdict is Verdict.REFUTED else 1  # a glance is quick
-        if verdict is Verdict.UNDECIDED and bench is not None:
-            self._later(cost + UNPROVED, self._search, candidate, bench)
+            if bench is not None and self._unproved and not candidate.assume:
+                statement = candidate.statement
+                if any(triviality.adds_nothing(statement, s, bench) for s in self._unproved):
+                    # It matters only if the stronger one turns out to be false.
+                    self._later(cost + UNPROVED, self._search, candidate, bench, self._proofs[0])
+                    return
+                if bench.fails_at_extremes(statement):
+                    return
+        verdict = self._check(candidate, cost, self._proofs[0], searching=False)
+        self._refutations -= verdict is Verdict.REFUTED
+        if verdict is Verdict.UNDECIDED:
+            self._proofs = self._proofs[1:]
+            if bench is not None:
+                self._unproved += [] if candidate.assume else [candidate.statement]
+                self._later(cost + UNPROVED, self._search, candidate, bench, 0)
 
-    def _search(self, candidate: Candidate, bench: Bench, cost: float) -> None:
+    def _search(self, candidate: Candidate, bench: Bench, proving: int, cost: float) -> None:
         """It takes ten times as long as all the rest, so it is only for a first repair."""
         with self._on_credit():
             if self.found or not self._searches or not self._is_worthwhile(candidate, bench):
@@ -241,7 +258,7 @@ class Search:
         if best is not None and best.drifting:
             self._searches -= 1
             return
-        verdict = self._check(candidate, cost - UNPROVED, 0, searching=True)
+        verdict = self._check(candidate, cost - UNPROVED, proving, searching=True)
         # An undecided search has used all its work, and so would the next.
         self._searches = self._searches - 1 if verdict is Verdict.REFUTED else 0
 

@@ -37,6 +37,11 @@ class Site:
     def within(self) -> T.Operator | None:
         return None if self.parent is None else self.parent.term.op
 
+    @property
+    def is_averaged(self) -> bool:
+        """Whether an edit here calls for a new closed form."""
+        return any(site.term.op in OPAQUE for site in self.ancestors())
+
     def ancestors(self) -> Iterator[Site]:
         site = self.parent
         while site is not None:

@@ -44,9 +44,21 @@ def _sides(statement: Term) -> tuple[Term, ...]:
     return T.oriented(relation_of(statement)).args[-2:]
 
 
-def _varying(term: Term, op: T.Operator) -> list[Term]:
-    """The factors that could cancel in a quotient."""
-    return [part for part in _operands(term, T.MUL) if part.free] if op is T.DIV else []
+def _cancels(term: Term) -> bool:
+    """Whether a product has powers of one quantity both above and below the line."""
+    lines: tuple[set[Term], set[Term]] = set(), set()
+
+    def visit(part: Term, below: bool) -> None:
+        if part.op in (T.MUL, T.DIV, T.NEG, T.SQRT):
+            for k, factor in enumerate(part.args):
+                visit(factor, below != (part.op is T.DIV and k == 1))
+        elif part.op is T.POW and (T.literal(part.args[1]) or 0) > 0:
+            visit(part.args[0], below)
+        elif part.free:
+            lines[below].add(part)
+
+    visit(term, False)
+    return not lines[0].isdisjoint(lines[1])
 
 
 def _is_at_least_one(term: Term, positive: dict[Term, int]) -> bool:
@@ -58,8 +70,10 @@ def _is_at_least_one(term: Term, positive: dict[Term, int]) -> bool:
 
 
 def _cancellations(statement: Term) -> int:
-    pairs = ((t.op, t.args[0], t.args[1]) for t in T.subterms(statement) if t.op in (T.SUB, T.DIV))
-    return sum(a is b or not {*_varying(a, op)}.isdisjoint(_varying(b, op)) for op, a, b in pairs)
+    parts = T.subterms(statement)
+    inner = {arg for t in parts if t.op in (T.MUL, T.DIV) for arg in t.args}
+    products = (t for t in parts if t.op in (T.MUL, T.DIV) and t not in inner)
+    return sum(map(_cancels, products)) + sum(t.op is T.SUB and len({*t.args}) == 1 for t in parts)
 
 
 def _holds_by_sign(statement: Term, hypotheses: Sequence[Term]) -> bool:

@@ -14,7 +14,7 @@ from fractions import Fraction
 from theorycheck import terms as T
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim, Counterexample, Result, Settings, Verdict
-from theorycheck.refute.laws.joint import unspecified
+from theorycheck.refute.forms import unspecified
 from theorycheck.refute.laws.search import search_laws
 
 Tester = Callable[[Claim, Settings, Budget], Result]

@@ -16,8 +16,9 @@ from flint import fmpq
 
 from theorycheck import terms as T
 from theorycheck.evaluate import Exact, Floats
+from theorycheck.refute.forms import unspecified
 from theorycheck.refute.laws import fitting
-from theorycheck.refute.laws.joint import Block, JointLaw, unspecified
+from theorycheck.refute.laws.joint import Block, JointLaw
 from theorycheck.refute.laws.pools import Pool, unit_size
 from theorycheck.refute.simulation.confirm import in_floats
 from theorycheck.rigorous.numbers import Number

@@ -15,6 +15,7 @@ from flint import fmpq
 from theorycheck import terms as T
 from theorycheck.claims.evidence import Shown
 from theorycheck.evaluate import Exact, Floats, NoValue, Solver, TooLarge
+from theorycheck.refute.forms import unspecified
 from theorycheck.refute.simulation import exact
 from theorycheck.refute.simulation.atoms import Atoms, in_front, weighted
 from theorycheck.refute.simulation.structure import integrand, plain_law, random_symbols
@@ -24,11 +25,6 @@ from theorycheck.rigorous.numbers import Number, Unknown
 from theorycheck.terms import batches
 
 MAX_CONDITIONED = 128
-
-
-def unspecified(*terms: T.Term) -> list[T.Term]:
-    """The random symbols without a named law, inside averages or not."""
-    return [t for t in T.subterms(*terms) if t.op is T.RANDOM and not T.has_named_law(t)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,9 +19,10 @@ from theorycheck.claims import Claim, Counterexample, Result, Search, Settings, 
 from theorycheck.evaluate import Exact, Floats
 from theorycheck.refute import certify, methods
 from theorycheck.refute.draws import Sizes, batch_scope
+from theorycheck.refute.forms import unspecified
 from theorycheck.refute.laws import joint
 from theorycheck.refute.laws.building import Builder
-from theorycheck.refute.laws.joint import JointLaw, unspecified
+from theorycheck.refute.laws.joint import JointLaw
 from theorycheck.refute.laws.pools import STYLES
 from theorycheck.refute.margins import excess, shortfall
 from theorycheck.refute.sampler import Batch, Instance, Sampler
@@ -37,10 +38,6 @@ INSTANCES_A_TURN = 4
 LARGEST = 8
 ENOUGH_LAWS = 12
 ROUNDING = 1e-8
-
-
-def is_about_any_law(claim: Claim) -> bool:
-    return bool(unspecified(claim.statement, *claim.hypotheses))
 
 
 def _is_almost_sure(statement: T.Term) -> bool:

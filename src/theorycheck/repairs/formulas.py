@@ -1,0 +1,119 @@
+"""Terms as floats can compute them: unfolded, and with closed forms where there are any.
+
+A closed form costs as much as screening a hundred edits. So an edited mean is first estimated from
+a few hundred draws, which is enough to turn most such edits away.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from theorycheck import terms as T
+from theorycheck.algebra.closed_forms import closed_forms
+from theorycheck.budget import Budget
+from theorycheck.claims import Claim
+from theorycheck.evaluate import Floats
+from theorycheck.repairs.sites import OPAQUE
+from theorycheck.terms import Term
+
+CLOSED_FORM = 80
+"""The most work for one mean, integral or limit."""
+DRAWS, ERRORS = 400, 5
+"""How many draws an estimate has, and by how many standard errors it may be off."""
+
+_LEVEL = T.real(r"\text{level}")
+_WORKED_OUT = OPAQUE - {T.ARGMIN}
+
+
+def _takes_work(term: Term) -> bool:
+    return term.op in _WORKED_OUT or T.INFINITY in term.args[1:3]
+
+
+def _is_opaque(term: Term) -> bool:
+    return any(part.op in _WORKED_OUT for part in T.subterms(term))
+
+
+def _at_any_level(term: Term) -> tuple[Term, Term] | None:
+    """A tail probability with a symbol in place of its threshold, and that threshold."""
+    if term.op is T.PROBABILITY and (event := term.args[0]).op in (T.LE, T.LT, T.GE, T.GT):
+        left, right = event.args
+        if not T.is_random(right):
+            return T.PROBABILITY(event.op(left, _LEVEL)), right
+        if not T.is_random(left):
+            return T.PROBABILITY(event.op(_LEVEL, right)), left
+    return None
+
+
+class Formulas:
+    def __init__(self, hypotheses: tuple[Term, ...], budget: Budget) -> None:
+        self._hypotheses, self._budget = hypotheses, budget
+        self._done: dict[Term, Term] = {}
+        self._tails: dict[Term, Term] = {}
+        """For each tail probability that was met, the first threshold that it had."""
+
+    def __call__(self, term: Term) -> Term:
+        if (formula := self._done.get(term)) is None:
+            if term.op is T.NAMED:
+                formula = self(term.args[0])
+            elif _takes_work(term):
+                formula = self._worked_out(T.unfold(term))
+            else:
+                formula = term.with_args(map(self, term.args))
+            self._done[term] = formula
+        return formula
+
+    def _worked_out(self, term: Term) -> Term:
+        """The edits of a threshold share one closed form."""
+        tail, level = _at_any_level(term) or (term, _LEVEL)
+        if self._tails.setdefault(tail, level) is not level:
+            if tail not in self._done:
+                self._done[tail] = self._closed(tail)
+            if not _is_opaque(self._done[tail]):
+                return T.substitute(self._done[tail], {_LEVEL: self(level)})
+        return self._closed(term)
+
+    def _closed(self, term: Term) -> Term:
+        claim = Claim(T.EQ(term, T.zeros(term.shape)), self._hypotheses)
+        closed = closed_forms(claim, self._budget.share(CLOSED_FORM)).claim
+        if closed.statement.op is not T.EQ:
+            return term
+        value = closed.statement.args[0]
+        needs = [h for h in closed.hypotheses if h not in self._hypotheses]
+        return T.CASES(T.AND(*needs), value, value / 0) if needs else value
+
+    def _pending(self, term: Term) -> Iterator[Term]:
+        if term in self._done:
+            return
+        if _takes_work(term):
+            yield term
+        else:
+            for arg in term.args[:1] if term.op is T.NAMED else term.args:
+                yield from self._pending(arg)
+
+    def but_for_one_average(self, statement: Term) -> tuple[Term, Term] | None:
+        """If one average is all that is new in it: a formula in which that is left, and itself."""
+        new = set(self._pending(statement))
+        if len(new) != 1 or (average := new.pop()).op not in T.AVERAGES:
+            return None
+        if not all(T.is_random(arg) and not _is_opaque(arg) for arg in average.args):
+            return None
+        sketch = Formulas(self._hypotheses, self._budget)
+        sketch._done = self._done | {average: T.unfold(average)}
+        return sketch(statement), sketch(average)
+
+
+def estimates(scope: Floats, average: Term) -> np.ndarray:
+    """Along a new first axis: an estimate of the average, a generous low one and a high one."""
+    from theorycheck.refute.simulation.draws import Source
+    from theorycheck.refute.simulation.structure import random_symbols
+
+    drawn = Source([0]).draw(scope, random_symbols(*average.args), DRAWS)
+    values = drawn.value(average.args[0])
+    if average.op in (T.VARIANCE, T.COVARIANCE):
+        first, second = (x - x.mean(axis=0) for x in (values, drawn.value(average.args[-1])))
+        values = first * second.mT
+    # An event that was never drawn may still happen.
+    error = values.std(axis=0) / DRAWS**0.5 + (average.op is T.PROBABILITY) * 2 / DRAWS
+    return np.stack([values.mean(axis=0) + side * ERRORS * error for side in (0, -1, 1)])
