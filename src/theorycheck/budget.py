@@ -37,24 +37,32 @@ class Budget:
 
 
 class Race(Budget, Generic[Answer]):
-    """An endless budget, which stops to give rival methods a turn once enough of it is spent.
+    """A budget that stops to give rival methods a turn once enough of it is spent.
 
-    The first rival to have an answer ends the race: from then on, there is no work left.
+    The first rival to have an answer ends the race: from then on, there is no work left. So does
+    spending `most`. Unlike a smaller budget, that leaves every share as it was, so a method takes
+    the same path as it would without the stop.
     """
 
-    def __init__(self, turns: Iterable[tuple[float, Callable[[], Answer | None]]]) -> None:
-        super().__init__(inf)
+    def __init__(
+        self,
+        turns: Iterable[tuple[float, Callable[[], Answer | None]]] = (),
+        within: Budget | None = None,
+        most: float = inf,
+    ) -> None:
+        super().__init__(inf if within is None else within.left, within)
         self.answer: Answer | None = None
-        self._turns, self._spent = list(turns), 0.0
+        self._turns, self._spent, self._most = list(turns), 0.0, most
 
     def spend(self, units: float = 1) -> None:
         self._spent += units
         while self.answer is None and self._turns and self._turns[0][0] < self._spent:
             with _off_the_clock():
                 self.answer = self._turns.pop(0)[1]()
-        if self.answer is not None:
+        if self.answer is not None or self._spent > self._most:
             self.left = 0
             raise OutOfBudget
+        super().spend(units)
 
 
 class _Interrupt(BaseException):

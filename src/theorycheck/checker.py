@@ -44,7 +44,7 @@ def check_claim(
 ) -> Result:
     """`lemmas` are known to hold wherever the claim is defined. Only the prover sees them.
 
-    For a quicker answer, `proving` caps the work of each attempt at a proof, and without
+    For a quicker answer, `proving` stops the prover after that much work, and without
     `searching` a claim that is neither proved nor refuted at a glance is undecided.
     """
     claim, lemmas = claim.unfolded(), tuple(map(T.unfold, lemmas))
@@ -102,9 +102,10 @@ def _judge(
         [
             (look_after * settings.budget, lambda: _if_refuted(look())),
             (SEARCH_AFTER * settings.budget, lambda: _if_refuted(search())),
-        ]
+        ],
+        most=proving,
     )
-    proof = prove_whole(original, closed, lemmas, lambda s: race.share(budget(s, proving).left))
+    proof = prove_whole(original, closed, lemmas, lambda s: race.share(s * settings.budget))
     if race.answer is not None or proof is None:
         return race.answer or _computed(original, settings) or search()
     if glanced.verdict is Verdict.SUPPORTED or refute.witness(

@@ -18,7 +18,7 @@ STOCK = {
     **{name: T.real(name) for name in "aqr"},
     **{name: T.natural(name) for name in "kjm"},
     "w": T.real("w", p),
-    "C": T.real("C", p, T.natural("d")),
+    **{name: T.real(name, p, T.natural("d")) for name in "CD"},
     "P": T.real("P", p, p),
     "i": i,
     "f": T.real("x", n)[i] + 1,

@@ -130,3 +130,15 @@ def test_a_race_ends_with_the_first_answer():
         with pytest.raises(OutOfBudget):
             share.spend(units)
     assert race.answer == "found"
+
+
+def test_a_race_stops_after_its_most_but_shares_out_its_whole_budget():
+    whole = Budget(1000)
+    race = Race(within=whole, most=10)
+    share = race.share(race.left / 2)
+    assert share.left == 500
+    share.spend(10)
+    assert whole.left == 990
+    with pytest.raises(OutOfBudget):
+        share.spend(1)
+    assert race.share(100).left == 0

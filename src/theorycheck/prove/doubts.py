@@ -30,6 +30,8 @@ CLEAR_MARGIN = 1e-6
 
 def seems_false(algebra: Algebra, statement: Term) -> bool:
     statement = T.oriented(statement)
+    if statement.op is T.AND:
+        return any(seems_false(algebra, part) for part in statement.args)
     if statement.op not in (T.LE, T.LT, T.EQ) or not statement.args[0].is_scalar:
         return False
     known = [s for s in algebra.assumed if s.op is not T.INDEPENDENT]

@@ -7,13 +7,15 @@ from collections.abc import Callable
 from theorycheck import terms as T
 from theorycheck.algebra.closed_forms import Closed, closed_forms
 from theorycheck.algebra.probability import has_averages, needs_finite_means
-from theorycheck.budget import Budget
+from theorycheck.budget import Budget, Race
 from theorycheck.claims import Claim, Proof
 from theorycheck.prove import prove, worth_stating
 from theorycheck.terms.domains import conditions
 
 # Shares of a step's budget. Each attempt has its own, so that none can starve the next.
 CHANCES, CLOSED, AS_WRITTEN = 0.02, 0.5, 0.2
+PATIENCE = 150
+"""Work on the closed form after which the claim as written gets a turn of the same length."""
 
 
 def prove_whole(
@@ -24,13 +26,17 @@ def prove_whole(
     known = claim.hypotheses + lemmas
     proof = _from_chances(original, lemmas, budget(CHANCES))
     if proof is None:
-        proof = prove(Claim(claim.statement, known), budget(CLOSED))
+        # Markov's and Jensen's inequalities are plainer before the means are worked out.
+        written = Claim(original.statement, known)
+        has_two_forms = claim.statement is not written.statement and has_averages(written.statement)
+        brief = (PATIENCE, lambda: prove(written, Race(within=budget(AS_WRITTEN), most=PATIENCE)))
+        race = Race([brief] if has_two_forms else [], within=budget(CLOSED))
+        proof = prove(Claim(claim.statement, known), race)
         if proof and _covers(claim, original, budget(CLOSED)):
             return proof
-        if claim.statement is original.statement or not has_averages(original.statement):
+        if not has_two_forms:
             return None
-        # Markov's and Jensen's inequalities are plainer before the means are worked out.
-        proof = prove(Claim(original.statement, known), budget(AS_WRITTEN))
+        proof = race.answer or prove(written, budget(AS_WRITTEN))
     # The closed forms may show that a mean is infinite, which these two proofs have not seen.
     if proof and needs_finite_means(claim.statement, claim.hypotheses, budget(AS_WRITTEN)):
         return None

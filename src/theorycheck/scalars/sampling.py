@@ -34,6 +34,7 @@ POINTS = 400
 CONFIRMATIONS = 4
 CLEAR_MARGIN = 1e-7
 ROUNDING = 1e-12
+_WITHOUT_UNDERFLOW = (sp.Add, sp.Mul, sp.log, sp.Abs, sp.Max, sp.Min)
 
 
 def _pointwise(function: Callable[..., Any]) -> Callable[..., np.ndarray]:
@@ -79,6 +80,13 @@ def _draws(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     shares = np.where(special, rng.integers(0, 5, POINTS) / 4, rng.beta(0.7, 0.7, POINTS))
     distances = np.where(special, rng.integers(0, 3, POINTS), np.exp(rng.normal(0, 1.7, POINTS)))
     return shares, distances, rng.choice([-1.0, 1.0], POINTS)
+
+
+@lru_cache(maxsize=20_000)
+def _may_underflow(e: sp.Basic) -> bool:
+    """Whether `e` may be zero at a point through the limits of floats alone."""
+    plain = e.is_Atom or (e.is_Pow and e.exp.is_Rational) or isinstance(e, _WITHOUT_UNDERFLOW)
+    return not plain or any(map(_may_underflow, e.args))
 
 
 class Samples:
@@ -160,8 +168,7 @@ class Samples:
             return np.abs(gap) <= ROUNDING * size
         if comparison.op == "!=":
             return clear
-        # A transcendental gap may be zero through underflow alone.
-        tie = comparison.op == ">=" and comparison.gap.is_rational_function() is True
+        tie = comparison.op == ">=" and not _may_underflow(comparison.gap)
         return (clear & (gap > 0)) | (tie & (gap == 0))
 
     def where(self, facts: Sequence[Fact], also: Formula) -> np.ndarray:

@@ -94,6 +94,8 @@ class Averager(Setting):
             pieces = (scalars.simplified(sp.log(f), self.algebra.signs) for f in positive)
             return sp.Add(rest, *pieces)
 
+        if not e.has(sp.log):
+            return e
         return e.replace(lambda node: isinstance(node, sp.log) and self.moves(node, over), split)
 
     @contextmanager

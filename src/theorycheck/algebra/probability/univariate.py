@@ -143,10 +143,12 @@ def _from_table(setting: Setting, monomial: sp.Expr, law: Law) -> sp.Expr | None
             power, size = (power + k, size) if base == w else (power, size + k)
         else:
             return None
-    polynomial = exponent.as_poly(w) if exponent.is_polynomial(w) else None
-    if polynomial is None or polynomial.degree() > (2 if law.family is T.NORMAL else 1):
-        return None
-    constant, s, square = (polynomial.coeff_monomial(w**k) for k in range(3))
+    constant = s = square = ZERO
+    if exponent != 0:
+        polynomial = exponent.as_poly(w) if exponent.is_polynomial(w) else None
+        if polynomial is None or polynomial.degree() > (2 if law.family is T.NORMAL else 1):
+            return None
+        constant, s, square = (polynomial.coeff_monomial(w**k) for k in range(3))
     if law.is_symmetric and exponent == 0 and power.is_integer and power.is_even is not None:
         absolute = _absolute_moment(setting, law, power + size)
         return absolute if power.is_even else ZERO

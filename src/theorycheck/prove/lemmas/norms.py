@@ -167,6 +167,18 @@ PRODUCTS = {
 }
 
 
+@lemma("changing one factor at a time")
+def difference_of_products(A: Term, B: Term, C: Term, D: Term) -> Term:
+    """AC - BD = (A - B) C + B (C - D)."""
+    whole = A * C - B * D
+    first, second = FROBENIUS(A - B) * SPECTRAL(C), SPECTRAL(B) * FROBENIUS(C - D)
+    return T.AND(
+        FROBENIUS(whole) <= first + second,
+        FROBENIUS(whole) ** 2 <= 2 * (first**2 + second**2),
+        SPECTRAL(whole) <= SPECTRAL(A - B) * SPECTRAL(C) + SPECTRAL(B) * SPECTRAL(C - D),
+    )
+
+
 @lemma("the rank of a product")
 def rank_of_product(A: Term, C: Term) -> Term:
     both = RANK(A * C)
@@ -309,6 +321,16 @@ def _products(scene: Scene) -> Iterator[Instance]:
                     yield bound(scene.term(a), scene.term(c))
     for form in scene.arguments(RANK):
         yield from (rank_of_product(*map(scene.term, pair)) for pair in scene.factorings(form))
+
+
+@opening
+def _differences(scene: Scene) -> Iterator[Instance]:
+    for norm in scene.written(FROBENIUS, T.L2, SPECTRAL):
+        sides = norm.args[0].args if norm.args[0].op is T.SUB else ()
+        if sides and all(s.op is T.MUL and not any(f.is_scalar for f in s.args) for s in sides):
+            for (a, c), (b, d) in permutations(side.args for side in sides):
+                if a is not b and c is not d:
+                    yield difference_of_products(a, b, c, d)
 
 
 @source

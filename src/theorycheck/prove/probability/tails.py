@@ -29,6 +29,7 @@ DEEPEST_CASES = 3
 FULL_ATTEMPTS = 2
 _CHANCES = (T.PROBABILITY, T.PHI, *TAILS)
 Weighted = list[tuple[sp.Expr, Any]]
+Met = dict[Any, Account | None]
 
 
 @tactic(13, share=0.7)
@@ -204,10 +205,11 @@ def _unlikely(view: View, weighted: Weighted, allowance: sp.Expr) -> Account | N
             upper, delta
         ):
             conditions = concentration.for_both_tails(view, upper, lower, 2 * delta)
-            if (account := _first_met(view, conditions, 0)) is not None:
+            if (account := _first_met(view, conditions, 0, {})) is not None:
                 return account
     method = "the union bound" if len(tails) > 1 else ""
-    return joined(method, (_small(view.fork(), tail, delta) for _, tail in tails))
+    met: Met = {}  # the two tails of a symmetric law need the same
+    return joined(method, (_small(view.fork(), tail, delta, met) for _, tail in tails))
 
 
 def _is_nonnegative(view: View, e: sp.Expr) -> bool:
@@ -216,7 +218,7 @@ def _is_nonnegative(view: View, e: sp.Expr) -> bool:
     return view.share(0.2).fully(view.algebra.term(e) >= 0) is not None
 
 
-def _small(view: View, tail: Tail, delta: sp.Expr) -> Account | None:
+def _small(view: View, tail: Tail, delta: sp.Expr, met: Met) -> Account | None:
     """That one tail has probability at most δ, which is below 1."""
     averager = view.averager
     if (
@@ -230,17 +232,29 @@ def _small(view: View, tail: Tail, delta: sp.Expr) -> Account | None:
             return joined("the union bound", [account])
     with suppress(Stuck):
         moments.admit_all(view, map(view.algebra.term, (view.mean(tail.statistic), tail.threshold)))
-    return _first_met(view, concentration.for_one_tail(view, tail, delta), FULL_ATTEMPTS)
+    return _first_met(view, concentration.for_one_tail(view, tail, delta), FULL_ATTEMPTS, met)
 
 
-def _first_met(view: View, conditions: Iterable[Condition], full_attempts: int) -> Account | None:
-    failed = []
-    for name, wanted in conditions:
-        if (account := view.quickly(wanted)) is not None:
+def _first_met(
+    view: View, conditions: Iterable[Condition], full_attempts: int, met: Met
+) -> Account | None:
+    """The first condition is the likeliest, so it gets a full attempt before others are made."""
+    failed: list[Condition] = []
+
+    def fully(wanted: Any) -> Account | None:
+        return view.share(0.3).fully(view.algebra.term(wanted))
+
+    for k, (name, wanted) in enumerate(conditions):
+        account = met[wanted] if met.get(wanted) is not None else view.quickly(wanted)
+        has_atoms = any(a.term.op is not T.SYMBOL for a in view.algebra.names.atoms_in(wanted))
+        if account is None and has_atoms and full_attempts and not k:
+            account, full_attempts = fully(wanted), full_attempts - 1
+        elif has_atoms:
+            failed.append((name, wanted))
+        if account is not None:
+            met[wanted] = account
             return view.credited(name, account)
-        atoms = view.algebra.names.atoms_in(wanted)
-        failed += [(name, wanted)] if any(a.term.op is not T.SYMBOL for a in atoms) else []
     for name, wanted in failed[:full_attempts]:
-        if (account := view.share(0.3).fully(view.algebra.term(wanted))) is not None:
+        if (account := fully(wanted)) is not None:
             return view.credited(name, account)
     return None

@@ -19,7 +19,7 @@ from theorycheck.scalars.polynomial.system import System, without_and_with_lemma
 from theorycheck.scalars.signs import Signs
 
 SMALL_SYSTEM = 30  # constraints that z3 usually decides faster than a linear program starts
-GLANCE_UNITS = 10
+GLANCE_UNITS = 5
 QUICK_UNITS = 25
 PATIENT_UNITS = 120
 
@@ -37,7 +37,8 @@ def by_algebra(goal: Formula, signs: Signs, budget: Budget, patient: bool = True
         budget.spend(len(tried) / 5)
         if absurd := [c for c in tried if c.formula == FALSE]:
             return smt.Answer(system.names(absurd[:1]))
-        answer = smt.decide(system, budget, QUICK_UNITS if _is_small(system) else GLANCE_UNITS)
+        units = GLANCE_UNITS if patient or not _is_small(system) else QUICK_UNITS
+        answer = smt.decide(system, budget, units)
         if answer.core is not None:
             break
         for names in _patiently(system, budget) if patient and not answer.satisfiable else ():

@@ -14,11 +14,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
 from flint import fmpq, fmpq_mat
 
 from theorycheck.budget import Budget
 from theorycheck.scalars.facts import Comparison
 from theorycheck.scalars.polynomial.monomials import ONE, Monomial, Number
+from theorycheck.scalars.polynomial.programs import Sparse, minimised
 from theorycheck.scalars.polynomial.system import Constraint
 
 STAGES = (120, 800, 4000)  # how many products each attempt may use
@@ -243,9 +245,6 @@ def _weighed(search: _Search, rows: Sequence[Row]) -> tuple[list[Step], list[Num
 
 
 def _support(columns: Sequence[dict[float, Number]], costs: list[float]) -> list[int] | None:
-    from scipy.optimize import linprog
-    from scipy.sparse import csc_array
-
     place: dict[float, int] = {STRICTNESS: 0}
     values, places, starts = [], [], [0]
     for column in columns:
@@ -253,10 +252,9 @@ def _support(columns: Sequence[dict[float, Number]], costs: list[float]) -> list
         values += [float(c if key == STRICTNESS else c / size) for key, c in column.items()]
         places += [place.setdefault(key, len(place)) for key in column]
         starts.append(len(values))
-    matrix = csc_array((values, places, starts), shape=(len(place), len(columns)))
-    target = [1.0] + [0.0] * (len(place) - 1)
-    answer = linprog(costs, A_eq=matrix, b_eq=target, method="highs-ds", options={"maxiter": 5000})
-    return [j for j, x in enumerate(answer.x) if x > 1e-12] if answer.status == 0 else None
+    target, unbounded = np.eye(1, len(place))[0], np.full(len(costs), np.inf)
+    answer = minimised(np.array(costs), unbounded, Sparse(starts, places, values), target, target)
+    return None if answer is None else [j for j, x in enumerate(answer[0]) if x > 1e-12]
 
 
 def _exact_weights(columns: Sequence[dict[float, Number]]) -> list[Number]:

@@ -13,6 +13,7 @@ import numpy as np
 
 from theorycheck.budget import Budget
 from theorycheck.scalars.facts import Comparison
+from theorycheck.scalars.polynomial.programs import Sparse, minimised
 from theorycheck.scalars.polynomial.system import Constraint, System
 
 # How far a variable may move in each round, as a share of its size.
@@ -53,33 +54,26 @@ class _Model:
 
     def step(self, point: np.ndarray, radius: float) -> tuple[np.ndarray, np.ndarray, bool] | None:
         """The next point, which rows held it back, and whether this point meets every row."""
-        from scipy.optimize import linprog
-        from scipy.sparse import csr_array, eye_array, hstack
-
         values, slopes = self.linearised(point)
         if not (np.isfinite(values).all() and np.isfinite(slopes).all()):
             return None
         rows = np.concatenate([np.arange(len(values)), np.flatnonzero(self.equations)])
         way = np.where(np.arange(len(rows)) < len(values), 1.0, -1.0)
-        gaps, matrix = way * values[rows], csr_array(way[:, None] * slopes[rows])
+        gaps, matrix = way * values[rows], way[:, None] * slopes[rows]
         is_goal = self.goals[rows] & ~self.equations[rows]
         reach = np.where(self.signed, 3.0, radius)
-        answer = linprog(
+        answer = minimised(
             np.concatenate([np.full(2 * len(point), MOVEMENT_COST), np.where(is_goal, 1, PENALTY)]),
-            A_ub=hstack([-matrix, matrix, -eye_array(len(rows))]),
-            b_ub=gaps - 0.1 * is_goal,
-            bounds=np.column_stack(
-                [
-                    np.zeros(2 * len(point) + len(rows)),
-                    np.concatenate([reach, reach, np.full(len(rows), np.inf)]),
-                ]
-            ),
-            method="highs-ds",
+            np.concatenate([reach, reach, np.full(len(rows), np.inf)]),
+            Sparse.of(np.hstack([-matrix, matrix, -np.eye(len(rows))])),
+            np.full(len(rows), -np.inf),
+            gaps - 0.1 * is_goal,
         )
-        if answer.status != 0:
+        if answer is None:
             return None
-        moved = point * (1 + answer.x[: len(point)] - answer.x[len(point) : 2 * len(point)])
-        binding = rows[np.abs(answer.ineqlin.marginals) > 20 * MOVEMENT_COST]
+        moves, multipliers = answer
+        moved = point * (1 + moves[: len(point)] - moves[len(point) : 2 * len(point)])
+        binding = rows[np.abs(multipliers) > 20 * MOVEMENT_COST]
         met = bool(np.all(gaps > np.where(is_goal, 100 * TOLERANCE, -TOLERANCE)))
         return np.where(np.abs(moved) < 1e-9, 1e-9, moved), binding, met
 
