@@ -12,7 +12,7 @@ from functools import partial, reduce
 from typing import Literal, get_args
 
 from theorycheck import terms as T
-from theorycheck.api.conversion import Value, read, require_choice
+from theorycheck.api.conversion import Value, read, require_choice, shaped
 from theorycheck.terms import Term
 
 Build = Callable[..., Term]
@@ -60,14 +60,8 @@ def zeros(rows: Value, cols: Value = 1) -> Term:
     return T.ZEROS(rows, cols)
 
 
-def _like(value: Value, shape: T.Shape) -> Term:
-    """A plain 0 takes the shape that it needs."""
-    term = T.as_term(value)
-    return T.zeros(shape) if T.literal(term) == 0 and shape != T.SCALAR else term
-
-
 def _relation(op: T.Operator) -> Callable[[Value, Value], Term]:
-    return lambda a, b: op(_like(a, T.as_term(b).shape), _like(b, T.as_term(a).shape))
+    return lambda a, b: op(shaped(a, T.as_term(b).shape), shaped(b, T.as_term(a).shape))
 
 
 Eq, Ne, preceq, succeq, prec, succ = map(
@@ -166,7 +160,7 @@ def has_property(f: Callable[[Value], Term], name: T.Property, *constant: Value)
 
 def Normal(mean: Value, covariance: Value) -> Term:
     covariance = T.as_term(covariance)
-    return T.NORMAL(_like(mean, T.Shape(covariance.shape.rows, T.SCALAR.cols)), covariance)
+    return T.NORMAL(shaped(mean, T.Shape(covariance.shape.rows, T.SCALAR.cols)), covariance)
 
 
 def iid(law: Term, rows: Value, cols: Value = 1) -> Term:

@@ -61,6 +61,14 @@ def test_a_term_carries_the_signs_that_its_symbols_were_declared_with():
         another.show(t > 0)
 
 
+def test_an_error_ends_a_block_and_its_assumption():
+    d = Derivation("interrupted")
+    x = d.reals("x")
+    with pytest.raises(TypeError), d.assuming(x > 0):
+        d.show(x)
+    assert verdicts(d.show(x >= 0)) == ["refuted"]
+
+
 def test_slips_of_the_hand_are_errors():
     d = Derivation("slips")
     x = d.reals("x")

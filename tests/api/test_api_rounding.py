@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from theorycheck import Derivation, Simulation, check
+from theorycheck import Derivation, Simulation, check, render
 from theorycheck.api import Session
 from theorycheck.api.loading import lines_in
 from theorycheck.claims import Settings
@@ -87,6 +87,14 @@ def test_a_document_means_every_digit(tmp_path):
     )
     (result,) = Session(Settings(repairs=False)).results(lines_in(str(path)))
     assert result.verdict == "refuted"
+
+
+def test_a_rendered_page_does_not_claim_the_digits_of_a_float(tmp_path):
+    (slip := Derivation("")).show(Eq((ROOT * x) ** 2, 2 * x**2))
+    slip.show(x**2 >= 0)
+    render(slip, path := tmp_path / "page.tex")
+    results = Session(Settings(repairs=False)).results(lines_in(str(path)))
+    assert [result.verdict for result in results] == ["proved"]
 
 
 def test_draws_that_are_only_rounding_refute_nothing():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from theorycheck import terms as T
 from theorycheck.api import display
-from theorycheck.api.conversion import Value
+from theorycheck.api.conversion import Value, shaped
 from theorycheck.api.parts import Fact, Line
 from theorycheck.claims import Step
 from theorycheck.terms import Term
@@ -80,17 +80,12 @@ class Chain:
         return self._then(T.GT if self.end.is_scalar else T.SUCC, value, why, using)
 
     def _then(self, relation: T.Operator, value: Value, why: str, using: Using) -> Chain:
-        term = self._derivation._read(value)
-        if T.literal(term) == 0 and not self.end.is_scalar:
-            term = T.zeros(self.end.shape)
+        term = shaped(self._derivation._read(value), self.end.shape)
         return self._add(self._derivation._line(relation(self.end, term), why, using))
 
     def _add(self, line: Line) -> Chain:
-        assert isinstance(line.step, Step)
         self.lines.append(line)
-        self.end = (
-            line.step.claim.statement.args[-1] if line.step.claim.statement.args else self.end
-        )
+        self.end = (self.end, *line.statement.args)[-1]
         return self
 
     @property

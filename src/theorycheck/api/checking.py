@@ -63,8 +63,7 @@ def _in_order(lines: Iterable[Line], done: dict[Line, Result]) -> list[Line]:
 
 
 def _is_cited(fact: Fact) -> bool:
-    seen = _in_order(fact.lines, {})
-    return bool(fact.given) or any(used.given for line in seen for used in line.using)
+    return any(each.given for each in fact.with_supports())
 
 
 def _task(line: Line, facts: Iterable[Fact]) -> Task:

@@ -13,16 +13,11 @@ from theorycheck.claims import Claim, Step, Unreadable
 from theorycheck.terms import Term
 
 
-def statement_of(line: Line) -> Term:
-    assert isinstance(line.step, Step)
-    return line.step.claim.statement
-
-
 def continues(before: Line, line: Line) -> bool:
     """Whether the two are neighbouring links of one chain."""
     if not (isinstance(before.step, Step) and isinstance(line.step, Step)):
         return False
-    first, second = statement_of(before), statement_of(line)
+    first, second = before.statement, line.statement
     return {first.op, second.op} <= T.RELATIONS and first.args[1] is second.args[0]
 
 
@@ -31,7 +26,7 @@ def shown_earlier(statement: Term, claim: Claim, lines: Sequence[Line]) -> Fact 
     for end in reversed(range(len(lines))):
         if not isinstance(lines[end].step, Step):
             continue
-        if statement_of(lines[end]).args[-1:] != statement.args[-1:]:
+        if lines[end].statement.args[-1:] != statement.args[-1:]:
             continue
         for start in range(end, -1, -1):
             with suppress(ValueError):

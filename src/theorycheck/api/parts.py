@@ -27,6 +27,11 @@ class Line:
     exact: bool = False
     """Whether long decimals mean all their digits, as in a document, or may be rounded floats."""
 
+    @property
+    def statement(self) -> Term:
+        assert isinstance(self.step, Step)
+        return self.step.claim.statement
+
 
 @dataclass(frozen=True, eq=False)
 class Fact:
@@ -44,6 +49,15 @@ class Fact:
     name: str = ""
     source: Derivation | None = None
     """The derivation in which it is a named result."""
+
+    def with_supports(self) -> list[Fact]:
+        """Itself, and every fact that it leans on, however remotely."""
+        found, seen = [self], {self}
+        for fact in found:
+            for used in (used for line in fact.lines for used in line.using if used not in seen):
+                found.append(used)
+                seen.add(used)
+        return found
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from typing import Literal, get_args
 from theorycheck import terms as T
 from theorycheck.api.conversion import require_choice
 from theorycheck.api.leaning import further_conditions, taken_to_exist
-from theorycheck.api.parts import Fact, Line
+from theorycheck.api.parts import Fact
 from theorycheck.claims import Claim
 from theorycheck.prove import worth_stating
 from theorycheck.terms import Term
@@ -84,7 +84,7 @@ def restated(
     symbols = T.free_symbols(*stated)
     drawn = [t for t in T.subterms(*stated) if t.op is T.RANDOM]
     chosen = _by_symbol(values, symbols + drawn)
-    if fixed := [s for s in _constants(result) if s in chosen]:
+    if fixed := [s for fact in result.with_supports() for s in fact.constants if s in chosen]:
         raise ValueError(f"{fixed[0]} is a constant of a cited theorem, and cannot be chosen")
     full = _with_sizes(chosen, symbols)
     made_random = [s for s, value in full.items() if s.op is not T.RANDOM and T.is_random(value)]
@@ -163,16 +163,6 @@ def in_the_limit(fact: Fact, size: Term) -> tuple[Fact, list[Claim]]:
         replace(fact, statement=limits, hypotheses=kept, through=(), name="", source=None),
         [Claim(need, known) for need in needs],
     )
-
-
-def _constants(fact: Fact) -> Iterator[Term]:
-    seen: set[Line] = set()
-    waiting = [fact]
-    while waiting:
-        fact = waiting.pop()
-        yield from fact.constants
-        waiting += [used for line in fact.lines if line not in seen for used in line.using]
-        seen.update(fact.lines)
 
 
 def _by_symbol(values: Mapping[str | Term, Term], symbols: list[Term]) -> dict[Term, Term]:

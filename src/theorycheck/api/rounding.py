@@ -40,7 +40,7 @@ def _is_rounded(term: Term) -> bool:
     return is_decimal and abs(number) >= 10 ** (DIGITS - 1)
 
 
-def _rounded_in(claim: Claim) -> list[Term]:
+def rounded_in(claim: Claim) -> list[Term]:
     return list(filter(_is_rounded, T.subterms(claim.statement, *claim.hypotheses)))
 
 
@@ -62,7 +62,7 @@ def _moves(numbers: Sequence[Term], direction: int) -> list[Move]:
 
 def _loosened(statement: Term, moves: Sequence[Move]) -> Term:
     """True wherever some numbers close by could make the statement true."""
-    if not _rounded_in(Claim(statement)):
+    if not rounded_in(Claim(statement)):
         return statement
     if statement.op in (T.AND, T.OR):
         return statement.with_args(_loosened(part, moves) for part in statement.args)
@@ -100,7 +100,7 @@ def check_rounded(claim: Claim, settings: Settings, lemmas: tuple[Term, ...] = (
     """The result of `check_claim`, unless other numbers that round alike could change it."""
     result = check_claim(claim, settings, lemmas)
     whole = Claim(T.AND(claim.statement, *lemmas), claim.hypotheses).unfolded()
-    if not (numbers := _rounded_in(whole) and _rounded_in(whole.split()[0])):
+    if not (numbers := rounded_in(whole) and rounded_in(whole.split()[0])):
         return result
     again = result
     if result.verdict is Verdict.PROVED:

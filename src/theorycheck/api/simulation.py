@@ -18,7 +18,8 @@ from typing import Any, Literal
 import numpy as np
 
 from theorycheck import terms as T
-from theorycheck.api.conversion import Value, evaluated, read, require_choice, to_sympy
+from theorycheck.api.conversion import Value, read, require_choice
+from theorycheck.api.exporting import evaluated, to_sympy
 from theorycheck.claims import Counterexample, Result, Settings, Test, Verdict
 
 FIRST_DRAWS = 2000

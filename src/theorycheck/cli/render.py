@@ -57,8 +57,6 @@ def run(options: argparse.Namespace) -> Status:
     except RenderError as error:
         print(f"theorycheck: {printable(str(error))}", file=sys.stderr)
         return Status.BAD_CALL
-    claimed = [
-        result.verdict for line, result in report.results.items() if line.expected == "holds"
-    ]
-    print(printable(f"wrote {options.output}") + f" ({accounts.count(claimed)})" * bool(claimed))
+    count = f" ({accounts.count(report.results)})" if report.results else ""
+    print(printable(f"wrote {options.output}") + count)
     return Status.HOLDS

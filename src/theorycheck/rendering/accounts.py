@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from theorycheck.api import Line
 from theorycheck.claims import (
@@ -20,7 +20,7 @@ from theorycheck.claims import (
 from theorycheck.claims.evidence import Shown
 from theorycheck.rendering.blocks import Maths, Prose
 from theorycheck.rendering.formulas import polished, written
-from theorycheck.rendering.prose import formulas, prose
+from theorycheck.rendering.prose import formulas, joined, prose
 from theorycheck.report import diagnostics
 from theorycheck.report.terminal import plain_text
 
@@ -47,8 +47,16 @@ _NUMBER = re.compile(
 Field = tuple[str, Prose]
 
 
-def count(verdicts: Iterable[Verdict]) -> str:
-    return plain_text([diagnostics.closing_count(verdicts)]).strip()
+def count(results: Mapping[Line, Result]) -> str:
+    """Pitfalls are left out."""
+    claimed = (result.verdict for line, result in results.items() if line.expected == "holds")
+    return plain_text([diagnostics.closing_count(claimed)]).strip()
+
+
+def meanings(results: Mapping[Line, Result]) -> dict[Verdict, str]:
+    """Of the verdicts that occur."""
+    found = {result.verdict for result in results.values()}
+    return {verdict: meaning for verdict, meaning in MEANINGS.items() if verdict in found}
 
 
 def _number(text: str) -> str | None:
@@ -85,7 +93,7 @@ def _law(names: list[str], atoms: list[list[str]]) -> Prose:
         for *values, chance in atoms[: 2 * MATRIX]
     ]
     each += [["and so on"]] * (len(atoms) > len(each))
-    return [Maths(together(names)), " is ", *_joined(each, ", ")]
+    return [Maths(together(names)), " is ", *joined(each, ", ")]
 
 
 def _value(value: Shown, name: str = "") -> Prose:
@@ -98,23 +106,19 @@ def _value(value: Shown, name: str = "") -> Prose:
     return [Maths(f"{name} {sign} {formula}".strip())]
 
 
-def _joined(items: Iterable[Prose], separator: str) -> Prose:
-    return [piece for item in items for piece in (separator, *item)][1:]
-
-
 def _named(names: Iterable[str]) -> Prose:
     def one(name: str) -> Prose:
         found = _NAMES_A_TERM.fullmatch(name)
         return [found[1], Maths(polished(found[2]))] if found else prose(name)
 
-    return _joined(map(one, names), "; ")
+    return joined(map(one, names), "; ")
 
 
 def _counterexample(found: Counterexample) -> Iterator[Field]:
-    yield "counterexample", _joined((_value(v, name) for name, v in found.values.items()), ", ")
+    yield "counterexample", joined((_value(v, name) for name, v in found.values.items()), ", ")
     yield (
         "which gives",
-        _joined(
+        joined(
             (_value(v, name or r"\operatorname{argmin}") for name, v in found.derived.items()), ", "
         ),
     )
@@ -123,7 +127,7 @@ def _counterexample(found: Counterexample) -> Iterator[Field]:
     yield "certified by", [found.certified_by]
     if found.test:
         yield "test", ["; ".join(diagnostics.test_account(found.test))]
-    yield "note", _joined(([note] for note in found.notes), "; ")
+    yield "note", joined(([note] for note in found.notes), "; ")
 
 
 def _evidence(result: Result) -> Iterator[Field]:
@@ -174,6 +178,6 @@ def context(line: Line) -> Iterator[Field]:
     if isinstance(step, Step) and (bearing := step.claim.split()[0].hypotheses):
         yield "hypotheses", formulas([*map(written, bearing)])
     if step.inferred and step.inferred.premises:
-        yield "inferred", _joined(map(_premise, step.inferred.premises), "; ")
+        yield "inferred", joined(map(_premise, step.inferred.premises), "; ")
     if not isinstance(step, Step) and step.remedy:
         yield "to mend it", [step.remedy]

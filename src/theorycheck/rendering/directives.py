@@ -15,6 +15,7 @@ from theorycheck import latex
 from theorycheck import terms as T
 from theorycheck.api import Fact, Line
 from theorycheck.api.lemmas import shown_earlier
+from theorycheck.api.rounding import rounded_in
 from theorycheck.claims import Claim, Result, Step, Unreadable, Verdict
 from theorycheck.latex import sizes
 from theorycheck.latex.source import Tokens
@@ -107,7 +108,7 @@ class Director:
 
     def direct(self, lines: Sequence[Line], layout: Layout) -> Directed:
         claims = [line.step.claim for line in lines if isinstance(line.step, Step)]
-        if all(map(self._has_spelling, lines)):
+        if all(map(self._has_spelling, lines, claims)):
             for fresh, spell in ((False, _as_it_is), (True, _as_it_is), (True, _plainly(claims))):
                 if found := self._attempt(lines, claims, layout, fresh, spell):
                     self._shown += lines
@@ -124,11 +125,12 @@ class Director:
         again = len(found) == 1 and isinstance(found[0], Unreadable) and found[0].ill_formed
         return comments if again else [SKIP]
 
-    def _has_spelling(self, line: Line) -> bool:
-        """Directives can state neither a user's simulation nor doubts about a context."""
+    def _has_spelling(self, line: Line, claim: Claim) -> bool:
+        """Directives can state no user's simulation, and no doubt about a context or a float."""
         inferred, result = line.step.inferred, self.results.get(line)
         settled = result is not None and result.verdict is not Verdict.UNDECIDED
         doubted = inferred is not None and bool(inferred.doubts or inferred.provisos)
+        doubted |= not line.exact and bool(rounded_in(claim))
         return not line.simulation and (settled or not doubted)
 
     def _attempt(

@@ -36,6 +36,7 @@ def mathml(latex: str, display: bool = False) -> str:
     return tostring(root, encoding="unicode", short_empty_elements=False)
 
 
+@cache
 def width(latex: str) -> float:
     """In ems, when displayed."""
     return _width(_tree(latex))

@@ -25,7 +25,7 @@ from theorycheck.rendering.blocks import (
     Steps,
 )
 from theorycheck.rendering.formulas import width, written
-from theorycheck.rendering.prose import formulas, listed, prose, slug
+from theorycheck.rendering.prose import formulas, joined, listed, prose, slug
 from theorycheck.terms import Term
 
 INLINE = 17
@@ -50,15 +50,14 @@ def sentence(opening: Prose, items: Sequence[str], closing: str = ".") -> Iterat
         elif k == len(runs) - 1:
             yield Paragraph([*opening, *formulas(run), end])
         else:
-            opening = [*opening, *(piece for x in run for piece in (Maths(x), ", "))][:-1]
-            opening = [*opening, " and "]
+            opening = [*opening, *joined(([Maths(x)] for x in run), ", "), " and "]
 
 
 def flowing(blocks: Iterable[Block]) -> Iterator[Block]:
     """Neighbouring sentences as one paragraph."""
     for is_text, run in groupby(blocks, lambda block: isinstance(block, Paragraph)):
         each: list[Any] = list(run)
-        yield from [Paragraph([x for p in each for x in (" ", *p.prose)][1:])] if is_text else each
+        yield from [Paragraph(joined((p.prose for p in each), " "))] if is_text else each
 
 
 def chains(lines: Sequence[Line]) -> Iterator[list[Line]]:

@@ -50,11 +50,14 @@ def plain(pieces: Prose) -> str:
     return "".join(piece if isinstance(piece, str) else piece.latex for piece in kept)
 
 
+def joined(items: Iterable[Prose], separator: str) -> Prose:
+    return [piece for item in items for piece in (separator, *item)][1:]
+
+
 def listed(items: Iterable[Prose]) -> Prose:
     """As in "a, b and c"."""
     *others, last = items
-    joined = [piece for item in others for piece in (*item, ", ")]
-    return [*joined[:-1], " and ", *last] if others else last
+    return [*joined(others, ", "), " and ", *last] if others else last
 
 
 def formulas(items: Sequence[str]) -> Prose:

@@ -187,12 +187,10 @@ class _Writer:
         results = self.page.results
         if not results:
             return
-        claimed = [result.verdict for line, result in results.items() if line.expected == "holds"]
         yield ""
-        yield rf"{{\small Checked by theorycheck. {text(accounts.count(claimed))}."
-        for verdict, meaning in accounts.MEANINGS.items():
-            if any(result.verdict is verdict for result in results.values()):
-                yield rf"\\ {_mark(verdict)} {meaning}"
+        yield rf"{{\small Checked by theorycheck. {text(accounts.count(results))}."
+        for verdict, meaning in accounts.meanings(results).items():
+            yield rf"\\ {_mark(verdict)} {meaning}"
         yield r"\par}\medskip"
 
     def section(self, section: Section, depth: int | None) -> Iterator[str]:

@@ -114,14 +114,12 @@ class _Writer:
         results = self.page.results
         if not results:
             return
-        claimed = [result.verdict for line, result in results.items() if line.expected == "holds"]
-        pitfalls = len(results) - len(claimed)
+        pitfalls = sum(line.expected == "fails" for line in results)
         more = f" There {'is one pitfall' if pitfalls == 1 else f'are {pitfalls} pitfalls'} too."
-        yield f'<header id="summary"><p><strong>{accounts.count(claimed)}.</strong>'
+        yield f'<header id="summary"><p><strong>{accounts.count(results)}.</strong>'
         yield f"{more * bool(pitfalls)} Checked by theorycheck. Open a step to see why.</p><dl>"
-        for verdict, meaning in accounts.MEANINGS.items():
-            if any(result.verdict is verdict for result in results.values()):
-                yield f"<dt>{_badge(verdict)}</dt><dd>{meaning}</dd>"
+        for verdict, meaning in accounts.meanings(results).items():
+            yield f"<dt>{_badge(verdict)}</dt><dd>{meaning}</dd>"
         yield "</dl></header>"
 
     def surprises(self) -> Iterator[str]:

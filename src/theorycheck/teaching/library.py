@@ -13,7 +13,6 @@ from theorycheck import catalogue
 from theorycheck import terms as T
 from theorycheck.api import Derivation, Fact, Line
 from theorycheck.api.chains import Chain
-from theorycheck.api.lemmas import statement_of
 from theorycheck.api.parts import Pitfall
 from theorycheck.api.reuse import not_in_force, with_names
 from theorycheck.claims import Claim, Step
@@ -81,12 +80,12 @@ def _displays(chains: Sequence[Chain]) -> Iterator[Passage]:
         reasons = [line.step.why for line in chain.lines if isinstance(line.step, Step)]
         if any(reasons):
             yield Passage("prose", f"Reasons: {'; '.join(filter(None, reasons))}.")
-        yield handouts.chain([statement_of(line) for line in chain.lines])
+        yield handouts.chain([line.statement for line in chain.lines])
 
 
 def _with_a_slip(lines: Sequence[Line], step: int, right: str, wrong: str) -> str:
     """From this step on, `wrong` stands for `right`, so that the later steps follow."""
-    rows = handouts.chain([statement_of(line) for line in lines]).text.split("\n")
+    rows = handouts.chain([line.statement for line in lines]).text.split("\n")
     slipped = [row.partition("&") for row in rows[step - 1 :]]
     if right not in slipped[0][2]:
         raise ExerciseError(f"step {step} has no {right}: {rows[step - 1]}")
@@ -97,7 +96,7 @@ def _with_a_slip(lines: Sequence[Line], step: int, right: str, wrong: str) -> st
 def _from_a_result(d: Derivation, entry: dict[str, Any]) -> dict[str, Any]:
     result = d[entry["result"]]
     if entry["kind"] == "mistake":
-        _, setting = _setting(d, [*map(statement_of, result.lines)], result.hypotheses)
+        _, setting = _setting(d, [line.statement for line in result.lines], result.hypotheses)
         return {"setting": setting, "display": _with_a_slip(result.lines, **entry["slip"])}
     chains, given = _working(d, result, entry)
     goal = result.statement
@@ -106,7 +105,7 @@ def _from_a_result(d: Derivation, entry: dict[str, Any]) -> dict[str, Any]:
         names = [t for t in T.subterms(left) if t.op is T.NAMED and len(t.args) == 1]
         goal, given = goal.op(left, with_names(T.unfold(right), names)), []
     known, setting = _setting(d, [goal, *given], result.hypotheses)
-    steps = [statement_of(line) for chain in chains for line in chain.lines]
+    steps = [line.statement for chain in chains for line in chain.lines]
     own = (Passage("tc", text) for text in _introductions(d, steps, (), known)[1])
     return {
         "setting": setting,

@@ -11,11 +11,7 @@ from numpy.random import Generator
 from theorycheck.experiments.findings import LIPSCHITZ, compare, mostly
 from theorycheck.experiments.lab import Arrays, Lab, theory
 from theorycheck.experiments.outcome import Outcome, Panel, Series
-from theorycheck.experiments.parameters import (
-    direct,
-    parameter,
-    repetitions,
-)
+from theorycheck.experiments.parameters import direct, parameter, repetitions
 from theorycheck.fast import gaussian
 from theorycheck.fast.repetitions import Sample
 

@@ -11,12 +11,7 @@ from numpy.random import Generator
 from theorycheck.experiments.findings import always, mostly
 from theorycheck.experiments.lab import Arrays, Lab, theory
 from theorycheck.experiments.outcome import Outcome, Panel, Series
-from theorycheck.experiments.parameters import (
-    ExperimentError,
-    noise,
-    parameter,
-    repetitions,
-)
+from theorycheck.experiments.parameters import ExperimentError, noise, parameter, repetitions
 from theorycheck.fast import lasso
 
 TITLE = "The lasso recovers a sparse vector"

@@ -11,12 +11,7 @@ from numpy.random import Generator
 from theorycheck.experiments.findings import SHARE, compare
 from theorycheck.experiments.lab import Arrays, Lab, theory
 from theorycheck.experiments.outcome import Outcome, Panel, Series
-from theorycheck.experiments.parameters import (
-    ExperimentError,
-    direct,
-    parameter,
-    repetitions,
-)
+from theorycheck.experiments.parameters import ExperimentError, direct, parameter, repetitions
 from theorycheck.fast import gaussian
 
 TITLE = "The Marchenko-Pastur law"

@@ -12,10 +12,7 @@ from numpy.random import Generator
 from theorycheck.experiments.findings import always, compare
 from theorycheck.experiments.lab import Arrays, Lab, theory
 from theorycheck.experiments.outcome import Outcome, Panel, Series
-from theorycheck.experiments.parameters import (
-    parameter,
-    repetitions,
-)
+from theorycheck.experiments.parameters import parameter, repetitions
 from theorycheck.fast.repetitions import Sample
 from theorycheck.refute.simulation.intervals import INDICATOR
 

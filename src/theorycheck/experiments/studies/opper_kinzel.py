@@ -15,11 +15,7 @@ from numpy.random import Generator
 from theorycheck.experiments.findings import SHARE, Finding, always, compare, mostly
 from theorycheck.experiments.lab import Arrays, Lab, theory
 from theorycheck.experiments.outcome import Outcome, Panel, Series
-from theorycheck.experiments.parameters import (
-    parameter,
-    penalty,
-    repetitions,
-)
+from theorycheck.experiments.parameters import parameter, penalty, repetitions
 from theorycheck.fast import logistic, ridge
 from theorycheck.refute.simulation.intervals import Known
 

@@ -11,10 +11,7 @@ from numpy.random import Generator
 from theorycheck.experiments.findings import always, compare, mostly
 from theorycheck.experiments.lab import Arrays, Lab, theory
 from theorycheck.experiments.outcome import Outcome, Panel, Series
-from theorycheck.experiments.parameters import (
-    parameter,
-    repetitions,
-)
+from theorycheck.experiments.parameters import parameter, repetitions
 
 TITLE = "Principal components lose the least"
 

@@ -15,10 +15,7 @@ from numpy.random import Generator
 from theorycheck.experiments.findings import always, mostly
 from theorycheck.experiments.lab import Arrays, Lab, theory
 from theorycheck.experiments.outcome import Outcome, Panel, Series
-from theorycheck.experiments.parameters import (
-    parameter,
-    repetitions,
-)
+from theorycheck.experiments.parameters import parameter, repetitions
 from theorycheck.fast import lasso
 
 TITLE = "Persistence: how fast the ball may grow"

@@ -11,12 +11,7 @@ from numpy.random import Generator
 from theorycheck.experiments.findings import always, compare, mostly
 from theorycheck.experiments.lab import Arrays, Lab, theory
 from theorycheck.experiments.outcome import Outcome, Panel, Series
-from theorycheck.experiments.parameters import (
-    noise,
-    parameter,
-    penalty,
-    repetitions,
-)
+from theorycheck.experiments.parameters import noise, parameter, penalty, repetitions
 from theorycheck.fast import ridge
 
 TITLE = "Fitting a polynomial by ridge regression"

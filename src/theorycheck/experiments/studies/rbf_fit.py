@@ -11,12 +11,7 @@ from numpy.random import Generator
 from theorycheck.experiments.findings import compare, mostly
 from theorycheck.experiments.lab import Arrays, Lab
 from theorycheck.experiments.outcome import Outcome, Panel, Series, penalty_label
-from theorycheck.experiments.parameters import (
-    noise,
-    parameter,
-    penalty,
-    repetitions,
-)
+from theorycheck.experiments.parameters import noise, parameter, penalty, repetitions
 from theorycheck.experiments.studies.polynomial_fit import noisy_fits, predicted_variance
 
 TITLE = "Fitting radial basis functions by ridge regression"

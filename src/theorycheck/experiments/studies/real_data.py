@@ -17,12 +17,7 @@ from theorycheck.experiments import datasets, tables
 from theorycheck.experiments.findings import mostly
 from theorycheck.experiments.lab import Arrays, Lab
 from theorycheck.experiments.outcome import Outcome, Panel, Series, penalty_label
-from theorycheck.experiments.parameters import (
-    ExperimentError,
-    parameter,
-    penalty,
-    repetitions,
-)
+from theorycheck.experiments.parameters import ExperimentError, parameter, penalty, repetitions
 from theorycheck.fast import ridge
 
 TITLE = "On real data, accuracy dips at n = p"

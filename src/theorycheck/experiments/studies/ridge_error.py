@@ -16,13 +16,7 @@ from numpy.random import Generator
 from theorycheck.experiments.findings import Finding, compare, mostly
 from theorycheck.experiments.lab import Arrays, Lab, theory
 from theorycheck.experiments.outcome import Outcome, Panel, Series, penalty_label
-from theorycheck.experiments.parameters import (
-    direct,
-    noise,
-    parameter,
-    penalty,
-    repetitions,
-)
+from theorycheck.experiments.parameters import direct, noise, parameter, penalty, repetitions
 from theorycheck.fast import ridge
 
 TITLE = "The error of ridge regression peaks at n = p"
