@@ -34,6 +34,12 @@ def test_a_mean_in_a_function_holds_its_argument_fixed(value, right, averaged):
     assert verdict(Eq(value, averaged)) == "refuted"
 
 
+def test_a_random_argument_keeps_its_law_when_it_replaces_the_parameter():
+    mean, other = d.define("m", E(draw), mu), d.random("U", Normal(mu, 1))
+    assert verdict(Eq(mean(other), other)) == "proved"
+    assert verdict(Eq(mean(other), mu)) == "refuted"
+
+
 def test_a_distribution_function_at_a_random_point_is_random():
     assert verdict(Eq(d.define("F", Pr(z <= x), x)(e), 0.5)) != "proved"
 

@@ -38,10 +38,10 @@ def called(body: Term, values: Mapping[Term, Term]) -> Term:
     for symbol in subterms(*averages_in(body)):
         if symbol.op is RANDOM and symbol in changed:
             raise TermError(f"the function averages over {symbol}, so nothing can take its place")
+    body = _holding(body, {symbol: value for symbol, value in changed.items() if is_random(value)})
     parameters = [symbol for symbol in changed if not is_whole(symbol)]
-    data = [s for s in free_symbols(body) if s.op is RANDOM and not s.free.isdisjoint(parameters)]
-    random = {symbol: value for symbol, value in changed.items() if is_random(value)}
-    return substitute(_holding(body, random), {symbol: symbol for symbol in data} | changed)
+    data = [symbol for symbol in _drawn(body) if not symbol.free.isdisjoint(parameters)]
+    return substitute(body, {symbol: symbol for symbol in data} | changed)
 
 
 def _drawn(*terms: Term) -> list[Term]:
