@@ -11,7 +11,8 @@ from support import claim
 
 from theorycheck.budget import Budget
 from theorycheck.claims import Settings
-from theorycheck.refute.simulation import intervals, simulate
+from theorycheck.refute.simulation import intervals
+from theorycheck.refute.simulation.choice import simulate
 from theorycheck.refute.simulation.intervals import INDICATOR, ErrorBudget, Known
 
 RAISED, TRIALS = 0.1, 300

@@ -33,7 +33,9 @@ def test(claim: Claim, settings: Settings, budget: Budget) -> Result:
 def _test(claim: Claim, settings: Settings, budget: Budget) -> Result:
     try:
         if is_about_any_law(claim) and not is_about_any_law(Claim(claim.statement)):
-            return methods.laws().beside_laws(claim, settings, budget, _test)
+            from theorycheck.refute.laws.beside import beside_laws
+
+            return beside_laws(claim, settings, budget, _test)
         if (result := methods.handed_over(claim, settings, budget)) is not None:
             return result
     except OutOfBudget:
@@ -52,14 +54,14 @@ def _test(claim: Claim, settings: Settings, budget: Budget) -> Result:
 def glance(claim: Claim, settings: Settings, budget: Budget) -> Result:
     """A few small instances only. Here, supported means no more than that there is a witness."""
     if is_about_any_law(claim):
-        return methods.laws().search_laws(claim, settings, budget, brief=True)
+        return methods.among_laws(claim, settings, budget, brief=True)
     return search(claim, settings, budget, Hunt.glance)
 
 
 def second_look(claim: Claim, settings: Settings, budget: Budget) -> Result:
     """A little more than a glance. Only a refutation says anything."""
     if is_about_any_law(claim):
-        return methods.laws().search_laws(claim, settings, budget.share(budget.left / 3))
+        return methods.among_laws(claim, settings, budget.share(budget.left / 3))
     return search(claim, settings, budget, Hunt.second_look)
 
 

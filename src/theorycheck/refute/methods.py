@@ -1,46 +1,68 @@
-"""The numerical methods for what has no formula, and the makers of what is not an array."""
+"""The numerical methods for what has no formula, and the makers of what is not an array.
+
+The packages for laws, averages and functions are imported where they are called: they sample in
+their turn, and most claims need none of them.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from theorycheck import terms as T
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim, Result, Settings, Verdict
 from theorycheck.evaluate import Solver, solvers
-from theorycheck.refute.forms import is_about_any_law
-from theorycheck.refute.functions import function_maker
-from theorycheck.refute.plans import Plugin
+from theorycheck.refute import forms
+from theorycheck.refute.draws import Maker
 
-PLUGINS: dict[T.Operator, Plugin] = {T.FUNCTION: function_maker}
+
+def _by_named_laws(scope: Any, term: T.Term) -> Any:
+    from theorycheck.refute.simulation.exact import SOLVERS
+
+    return SOLVERS[term.op](scope, term)
+
+
+_OF_LAWS: dict[T.Operator, Solver] = dict.fromkeys(
+    (*T.AVERAGES, T.CONDITIONAL_MEAN, T.INDEPENDENT), _by_named_laws
+)
 
 
 def tables() -> tuple[dict[T.Operator, Solver], dict[T.Operator, Solver]]:
     """Solvers for floats, and for rigorous numbers."""
-    from theorycheck.refute import simulation  # here, since it samples
-
-    return (
-        solvers.FLOAT_SOLVERS | simulation.FLOAT_SOLVERS,
-        solvers.EXACT_SOLVERS | simulation.EXACT_SOLVERS,
-    )
+    return solvers.FLOAT_SOLVERS | _OF_LAWS, solvers.EXACT_SOLVERS | _OF_LAWS
 
 
-def laws() -> Any:
-    from theorycheck.refute import laws
+def function_steps(
+    symbols: Sequence[T.Term], hypotheses: Sequence[T.Term]
+) -> list[tuple[str, Maker]]:
+    """One construction for all the unspecified functions, if there are any."""
+    if not (functions := [symbol for symbol in symbols if symbol.op is T.FUNCTION]):
+        return []
+    from theorycheck.refute.functions.building import function_maker
 
-    return laws
+    theirs = [h for h in hypotheses if not h.free.isdisjoint(functions)]
+    return [(T.FUNCTION.name, function_maker(functions, theirs))]
+
+
+def among_laws(claim: Claim, settings: Settings, budget: Budget, brief: bool = False) -> Result:
+    from theorycheck.refute.laws.search import search_laws
+
+    return search_laws(claim, settings, budget, brief)
 
 
 def handed_over(claim: Claim, settings: Settings, budget: Budget) -> Result | None:
     """The result of a special method, if the claim needs one."""
-    from theorycheck.refute import simulation  # here, since it samples
+    statement = claim.statement
+    if forms.is_about_any_law(claim):
+        return among_laws(claim, settings, budget)
+    has_averages = statement.op is not T.LESSSIM and forms.has_any(statement, T.AVERAGES)
+    if has_averages or statement.op is T.DISTRIBUTED:
+        from theorycheck.refute.simulation.choice import test_averages
 
-    if is_about_any_law(claim):
-        return laws().search_laws(claim, settings, budget)
-    if simulation.is_about_averages(claim):
-        return simulation.test_averages(claim, settings, budget)
+        return test_averages(claim, settings, budget)
     if _needs_an_approach(claim):
-        from theorycheck.refute.asymptotics import test_asymptotic  # here, since it samples
+        from theorycheck.refute.asymptotics import test_asymptotic
 
         result = test_asymptotic(claim, settings, budget)
         if result.verdict is Verdict.SUPPORTED and (f := _may_jump(claim)) is not None:

@@ -7,7 +7,7 @@ Fourier–Motzkin elimination. Other variants break near ties differently.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,9 +17,6 @@ from theorycheck.refute import forms
 from theorycheck.refute.bounds import known_signs, normalised
 from theorycheck.refute.draws import Draw, Maker
 from theorycheck.refute.recipes import Recipe
-
-Plugin = Callable[[Sequence[T.Term], Sequence[T.Term]], Maker]
-"""(all the symbols of one kind, the hypotheses on them) -> their construction"""
 
 MAX_HINTS = 60
 
@@ -35,23 +32,9 @@ class Plan:
     """Whether a hypothesis links two symbols, so that another order might do better."""
 
 
-def plugin_kind(symbol: T.Term) -> T.Operator | None:
-    """The kind of a symbol that is not an ordinary array of numbers."""
-    if symbol.op is T.RANDOM:
-        return None if T.has_named_law(symbol) else T.ANY_LAW
-    return None if symbol.op is T.SYMBOL else symbol.op
-
-
-def plugged_steps(
-    symbols: Sequence[T.Term], hypotheses: Sequence[T.Term], plugins: Mapping[T.Operator, Plugin]
-) -> list[tuple[str, Maker]]:
-    steps = []
-    for kind in (T.ANY_LAW, T.FUNCTION):
-        own = sorted((s for s in symbols if plugin_kind(s) is kind), key=lambda s: s.op is T.RANDOM)
-        if own and kind in plugins:
-            theirs = [h for h in hypotheses if not h.free.isdisjoint(own)]
-            steps.append((kind.name, plugins[kind](own, theirs)))
-    return steps
+def is_ordinary(symbol: T.Term) -> bool:
+    """Whether its value is an array of numbers, and not a function or an unspecified law."""
+    return symbol.op is T.SYMBOL or T.has_named_law(symbol)
 
 
 def _pieces(statements: Iterable[T.Term], symbols: frozenset[T.Term]) -> list[T.Term]:

@@ -156,10 +156,8 @@ class Sampler:
         counts = [s for s in self.symbols if forms.is_integer(s) and s not in self.sizing]
         sorts = [*map(T.IS_INTEGER, counts), *(s >= 1 for s in counts if forms.is_natural(s))]
         self.hypotheses = list(dict.fromkeys([*stated, *sorts]))
-        self._ordinary = [
-            s for s in self.symbols if plans.plugin_kind(s) is None and s not in self.sizing
-        ]
-        self.plugged = plans.plugged_steps(self.symbols, self.hypotheses, methods.PLUGINS)
+        self._ordinary = [s for s in self.symbols if plans.is_ordinary(s) and s not in self.sizing]
+        self.plugged = methods.function_steps(self.symbols, self.hypotheses)
         hints = [hint for _, maker in self.plugged for hint in maker.hints]
         hints += [hint for term in terms for hint in conditions(term)]
         self.plan = plans.plan(self._ordinary, self.sizing, self.hypotheses, hints, variant)

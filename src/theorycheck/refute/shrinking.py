@@ -5,7 +5,7 @@ Floats propose simpler parameters, a whole batch at a time. Only what is certifi
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -20,44 +20,48 @@ ROUNDS = 14
 
 
 def _significant(
-    x: np.ndarray, count: int, rule: Callable[..., np.ndarray] = np.rint
+    x: np.ndarray, counts: Sequence[int], rule: Callable[..., np.ndarray] = np.rint
 ) -> np.ndarray:
-    unit = 10.0 ** (np.floor(np.log10(np.clip(abs(x), 1e-290, 1e290))) - count + 1)
+    """Along a new first axis, with each count of significant digits."""
+    order = np.floor(np.log10(np.minimum(np.maximum(abs(x), 1e-290), 1e290)))
+    unit = 10.0 ** np.add.outer(1 - np.array(counts), order)
     return rule(x / unit) * unit
 
 
-def _roundings(x: np.ndarray) -> list[np.ndarray]:
-    fractions = [(x * denominator).round() / denominator for denominator in (1, 2, 4, 10)]
-    short = [_significant(x, count) for count in (1, 2, 3, 4, 6)]
-    return fractions + short + [_significant(x, count, np.trunc) for count in (2, 3, 4)]
+def _roundings(x: np.ndarray) -> np.ndarray:
+    denominators = np.array([1, 2, 4, 10]).reshape(-1, *[1] * x.ndim)
+    short = _significant(x, (1, 2, 3, 4, 6)), _significant(x, (2, 3, 4), np.trunc)
+    return np.concatenate([np.rint(x * denominators) / denominators, *short])
 
 
 def _together(x: np.ndarray, scale: np.ndarray) -> np.ndarray:
     """Simpler versions of some numbers, all changed at once."""
-    rescaled = [(x / scale * top).round() for top in (1, 2, 3, 5, 10, 100)]
-    return np.stack([*_roundings(x), *rescaled, x / scale, np.sign(x), abs(x), -x])
+    rescaled = np.rint(np.multiply.outer((1, 2, 3, 5, 10, 100), x / scale))
+    return np.concatenate([_roundings(x), rescaled, [x / scale, np.sign(x), abs(x), -x]])
 
 
-def _candidates(layout: Layout, x: np.ndarray, most: int) -> Iterator[np.ndarray]:
+def _candidates(layout: Layout, x: np.ndarray, own: np.ndarray, most: int) -> Iterator[np.ndarray]:
+    """Rows that may be simpler than `x`, whose numbers have `own` digits."""
     scale = np.ones(len(x))
     for key, place in layout.slices.items():
         scale[place] = abs(x[place]).max() or 1
         if x[place].size > 1:
-            constants = [np.zeros(x[place].size), np.eye(*layout.shapes[key]).ravel()]
-            blocks = np.vstack([_together(x[place], scale[place]), *constants])
+            plain = [np.zeros(x[place].size), np.eye(*layout.shapes[key]).ravel()]
+            blocks = np.vstack([_together(x[place], scale[place]), *plain])
             rows = np.tile(x, (len(blocks), 1))
             rows[:, place] = blocks
             yield rows
     yield _together(x, scale)
     yield _together(x, scale.max())
-    hardest = np.argsort(-digits(x), kind="stable")[: min(most, np.count_nonzero(x))]
+    hardest = np.argsort(-own, kind="stable")[: min(most, np.count_nonzero(x))]
     y = x[hardest]
-    milder = [_significant(np.sign(y) * abs(y) ** power, 1) for power in (0.5, 0.9)]
-    constants = [np.full(len(y), value) for value in (0, 1, -1, 2, 0.5)]
-    for values in (*constants, *_roundings(y), *milder, np.floor(y), np.ceil(y), np.floor(y) - 1):
-        rows = np.tile(x, (len(y), 1))
-        rows[np.arange(len(y)), hardest] = values
-        yield rows
+    milder = _significant(np.sign(y) * abs(y) ** np.array([[0.5], [0.9]]), (1,))[0]
+    constants = np.multiply.outer((0, 1, -1, 2, 0.5), np.ones(len(y)))
+    near = [np.floor(y), np.ceil(y), np.floor(y) - 1]
+    values = np.concatenate([constants, _roundings(y), milder, near])
+    rows = np.tile(x, (values.size, 1))
+    rows[np.arange(values.size), np.tile(hardest, len(values))] = values.ravel()
+    yield rows
 
 
 def _combined(x: np.ndarray, changes: np.ndarray) -> np.ndarray:
@@ -76,13 +80,16 @@ def simpler_points(sampler: Sampler, point: Point, width: int, budget: Budget) -
     x = layout.flat(point.parameters)
     pending = np.zeros((0, len(x)))
     for _ in range(ROUNDS):
+        own = digits(x)
         with np.errstate(all="ignore"):
-            rows = np.vstack([pending, *_candidates(layout, x, max(width // 16, 2))])
-        cost = digits(rows).sum(axis=1)
+            rows = np.concatenate([pending, *_candidates(layout, x, own, max(width // 16, 2))])
+        costs, changed = np.tile(own, (len(rows), 1)), rows != x
+        costs[changed] = digits(rows[changed])
+        cost = costs.sum(axis=1)
         budget.spend(0.7 + rows.size / 1e4)
         _, distinct = np.unique(cost + rows.clip(-9, 9) @ np.sin(np.arange(len(x)) + 1), True)
         order = distinct[np.argsort(cost[distinct], kind="stable")]
-        rows = rows[order[cost[order] < digits(x).sum() - 0.05]][:width]
+        rows = rows[order[cost[order] < own.sum() - 0.05]][:width]
         if not len(rows):
             return
         scores = scored(
@@ -108,6 +115,8 @@ def simplified(finding: Finding, width: int, budget: Budget) -> Iterator[Finding
         if not point.parameters or not all(np.isfinite(b).all() for b in point.parameters.values()):
             return
         trail = [point, *simpler_points(sampler, point, width, budget)]
+        if len(trail) == 1 and not (literally or finding.instance.rounded):
+            continue
         for candidate in trail[:-5:-1]:
             found = examine(sampler, candidate, budget, gap=0.0)
             if found.outcome is Outcome.FAILS:

@@ -32,7 +32,7 @@ from theorycheck.repairs.sites import OPAQUE, relation_of
 from theorycheck.rigorous.numbers import Unknown
 from theorycheck.terms import Term
 
-LARGE, LOAD = (100_000, 250, 50, 24, 16), 600
+LARGE, LOAD = (100_000, 250, 50, 24, 16, 8), 600
 """An inequality is also tried at the first size at which an instance has so few numbers."""
 SIMULATED = 5
 """At how many instances an edited mean is estimated."""
@@ -79,7 +79,7 @@ class Sample:
         fails, op = self.met & (relative > self.tolerance), relation_of(statement).op
         if self.batch is None:
             fails |= (gap == 0) & (op in forms.STRICT)
-        elif _may_be_rounding(fails, gap):
+        elif np.count_nonzero(fails) and _may_be_rounding(fails, gap):
             fails &= abs(measured(self._jittered)[0] / gap - 1) < 0.05
             # Far out in a tail both sides are tiny, and yet they are of one sign.
             tail = fails & (relative > 0.01) & (relative < 1) & (gap > 1e-200) & (op is not T.EQ)
@@ -136,8 +136,7 @@ class Bench:
             return [(first, 8, True), (schedule[0], 8, True)]
         plan = [(first, 48, True), *((sizes, 96, True) for sizes in others[:2])]
         plan += [(sizes, 200 if sizes else 600, False) for sizes in schedule[:2]]
-        largest = self.sampler.schedule.near(12) or schedule[-1]
-        return [*plan, (largest, 24 if largest else 300, True)]
+        return plan if first else [*plan, (first, 300, True)]
 
     def _draw(self, sizes: Sizes, count: int, tame: bool) -> Sample | None:
         with suppress(TooLarge):
@@ -172,7 +171,7 @@ class Bench:
                 widest = max(rows * cols for rows, cols in map(Floats(sizes).size, shapes))
                 if max(widest, self.sampler.entries(sizes), max(sizes.values()) ** depth) <= LOAD:
                     if size not in self._large:
-                        self._large[size] = self._draw(sizes, 64, tame=True)
+                        self._large[size] = self._draw(sizes, 64 if size > 24 else 40, tame=True)
                     if (sample := self._large[size]) is not None:
                         yield sample
                         return
@@ -236,8 +235,8 @@ class Bench:
             self._all(), self._at_a_large_size(statement), self._climbed(statement)
         ):
             fails, relative = sample.margins(statement, fillers and [fillers[k] for k in alive])
-            stays = ~fails.any(axis=1)
-            if stays.any():
+            stays = ~np.logical_or.reduce(fails, axis=1)
+            if np.count_nonzero(stays):
                 closest[alive] = np.fmax(closest[alive], np.fmax.reduce(relative, axis=1))
                 if sample is self.typical:
                     usual[alive] = np.nansum(relative, axis=1) / np.isfinite(relative).sum(axis=1)

@@ -20,13 +20,6 @@ from theorycheck.refute.simulation.study import Study, attempt
 SMALL = 24
 
 
-def is_about_averages(claim: Claim) -> bool:
-    statement = claim.statement
-    return statement.op is T.DISTRIBUTED or (
-        statement.op is not T.LESSSIM and bool(averages(statement))
-    )
-
-
 def test_averages(claim: Claim, settings: Settings, budget: Budget) -> Result:
     """By the ordinary search where exact methods reach, and by simulation beyond them."""
     if _needs_simulation(claim):
