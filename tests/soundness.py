@@ -11,6 +11,8 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
+from support import without_doubts
+
 from theorycheck import latex, prove, refute
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, assume
@@ -192,6 +194,7 @@ def claim_for(seed):
     return mutated(rng, theorem(*rng.choice(list(theorem_lines())))), 1000
 
 
+@without_doubts()
 def outcome(claim, units):
     if prove.prove(closed_forms(claim, Budget(units)).claim, Budget(units)) is None:
         return "not proved"

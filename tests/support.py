@@ -1,9 +1,21 @@
 """Claims for tests, written as an author would write them."""
 
+from contextlib import contextmanager
+from unittest.mock import patch
+
 from theorycheck import documents, latex, runner
 from theorycheck.caution import softened
 from theorycheck.checker import check_claim
 from theorycheck.claims import Settings, Step
+from theorycheck.prove import doubts
+from theorycheck.scalars.polynomial import smt
+
+
+@contextmanager
+def without_doubts():
+    """The prover would drop many false goals before any rule could go wrong on them."""
+    with patch.object(doubts, "SIZES", ()), patch.object(smt.Answer, "in_integers", False):
+        yield
 
 
 def context(*directives):

@@ -11,7 +11,7 @@ import operator
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import sympy as sp
@@ -126,6 +126,7 @@ _MATRIX_OPERATORS: dict[T.Operator, Callable[..., Any]] = {
 _BINDERS: dict[T.Operator, Any] = {T.SUM: sp.Sum, T.PRODUCT: sp.Product, T.INTEGRAL: sp.Integral}
 
 
+@lru_cache(maxsize=4096)
 def scalar_symbol(symbol: Term) -> sp.Symbol:
     name, sort = symbol.data
     if sort == "natural":

@@ -13,7 +13,7 @@ from iterate_claims import (
     let,
     scalar,
 )
-from support import claim
+from support import claim, without_doubts
 
 from theorycheck.budget import Budget
 from theorycheck.checker import check_claim
@@ -46,7 +46,8 @@ def cases(table):
 def test_a_fact_is_proved_and_the_same_work_does_not_prove_its_twin(context, fact, twin):
     budget = Budget(UNITS)
     assert prove(read(context, fact), budget) is not None
-    assert prove(twin_of(context, twin), Capped(UNITS - budget.left + 20)) is None
+    with without_doubts():
+        assert prove(twin_of(context, twin), Capped(UNITS - budget.left + 20)) is None
 
 
 @cases(RATES)

@@ -2,6 +2,7 @@
 
 import pytest
 from probability_claims import ANY_LAW, LIMITS, MEANS, TAILS, TRAPS, claims, read
+from support import without_doubts
 
 from theorycheck import prove, refute
 from theorycheck import terms as T
@@ -33,6 +34,7 @@ def test_a_true_claim_is_proved(statement, context):
 @pytest.mark.parametrize(
     ("statement", "context"), chosen(False, MEANS, LIMITS, TAILS, ANY_LAW, TRAPS)
 )
+@without_doubts()
 def test_a_false_twin_is_not_proved(statement, context):
     assert proof_of(read(statement, context), 400) is None
 

@@ -2,6 +2,7 @@
 
 import pytest
 from soundness import theorem
+from support import without_doubts
 
 from theorycheck import prove
 from theorycheck.algebra.closed_forms import closed_forms
@@ -50,6 +51,7 @@ TRAPS = {
 
 
 @pytest.mark.parametrize("line", TRAPS.values(), ids=TRAPS)
+@without_doubts()
 def test_is_not_proved(line):
     claim = closed_forms(theorem(line, DECLARED), Budget(500)).claim
     assert prove.prove(claim, Budget(1000)) is None

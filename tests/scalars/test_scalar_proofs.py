@@ -6,6 +6,7 @@ import mpmath
 import pytest
 import sympy as sp
 from scalar_claims import CLAIMS, a, n, u, x, y
+from support import without_doubts
 from sympy import Abs, Eq, Max, Ne, Rational, exp, log, sqrt
 
 from theorycheck.budget import Budget
@@ -24,6 +25,8 @@ def proves(goal, hypotheses=(), units=1500):
 def unfiltered(monkeypatch):
     """Sampling would reject most false claims before any rule could go wrong on them."""
     monkeypatch.setattr(Samples, "breaks", lambda *_: False)
+    with without_doubts():
+        yield
 
 
 @pytest.mark.parametrize("name", CLAIMS)

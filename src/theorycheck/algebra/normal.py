@@ -26,6 +26,7 @@ from theorycheck.algebra.words import (
     Word,
     order,
     product,
+    related,
     reversed_word,
     shape_of,
     tidy,
@@ -111,7 +112,9 @@ class Algebra:
 
     def note(self, relation: Any, name: str = "") -> None:
         """Record a true relation between normal forms."""
-        if relation is not sp.true and all(fact.relation != relation for fact in self.facts):
+        code = hash(relation)  # much quicker to compare than the relations are
+        same = (fact for fact in self.facts if hash(fact.relation) == code)
+        if relation is not sp.true and all(fact.relation != relation for fact in same):
             self.facts.append(Fact(relation, name))
 
     def is_nonzero(self, e: sp.Expr) -> bool:
@@ -142,7 +145,7 @@ class Algebra:
 
     def assume_zero(self, e: sp.Expr, name: str = "") -> None:
         """Record `e = 0`, and eliminate a product or a trace that it gives explicitly."""
-        self.note(sp.Eq(e, 0), name)
+        self.note(related(sp.Eq, e), name)
         for atom in reversed(self.names.atoms_in(e)):
             slope = e.coeff(atom.symbol)
             if atom.kind in ("word", "trace") and slope.is_number and slope != 0:
@@ -157,7 +160,7 @@ class Algebra:
     def note_full_rank(self, form: Combination) -> None:
         """An invertible product passes through no dimension smaller than its own."""
         for letter in form.letters() if len(form) == 1 else ():
-            self.note(form.shape.rows <= letter.term.shape.cols)
+            self.note(related(sp.Le, form.shape.rows, letter.term.shape.cols))
 
     def atom(self, term: Term, *description: Any, nonnegative: bool = False) -> sp.Expr:
         symbol = self.names.atom(term, *description, nonnegative=nonnegative)

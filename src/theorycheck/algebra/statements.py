@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping
-from contextlib import suppress
 from typing import Any
 
 import sympy as sp
@@ -13,7 +12,7 @@ from theorycheck.algebra import inverses, sums
 from theorycheck.algebra.definite import is_semidefinite, is_symmetric
 from theorycheck.algebra.names import Range
 from theorycheck.algebra.normal import Algebra, rule
-from theorycheck.algebra.words import Combination, tidy
+from theorycheck.algebra.words import Combination, related, tidy
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim
 from theorycheck.sympy_bridge import CONNECTIVES, RELATIONS
@@ -24,20 +23,15 @@ LOEWNER = {T.PRECEQ: T.LE, T.PREC: T.LT}
 
 
 def relation(algebra: Algebra, statement: Term, evaluate: bool = True) -> Any:
-    """A statement as a SymPy relation. One that is not about scalars is an unknown truth value.
-
-    Only sides that differ by a number are compared: SymPy's attempt at others is slow.
-    """
+    """A statement as a SymPy relation. One that is not about scalars is an unknown truth value."""
     statement = T.oriented(statement)
     op, args = statement.op, statement.args
     if op in CONNECTIVES:
         return CONNECTIVES[op](*(relation(algebra, part) for part in args))
     if op in T.RELATIONS and args[0].is_scalar:
         left, right = map(algebra.scalar, args)
-        related = RELATIONS[LOEWNER.get(op, op)]
-        with suppress(ValueError):  # SymPy's first, rough look at a number can land on a pole
-            return related(left, right, evaluate=evaluate and (left - right).is_number)
-        return related(left, right, evaluate=False)
+        kind = RELATIONS[LOEWNER.get(op, op)]
+        return related(kind, left, right) if evaluate else kind(left, right, evaluate=False)
     if op in (T.EQ, T.NE):
         return RELATIONS[op](algebra.scalar(T.FROBENIUS(args[0] - args[1]) ** 2), 0)
     if op is T.IS_INTEGER and algebra.scalar(args[0]).is_integer:
@@ -109,7 +103,7 @@ def _record(algebra: Algebra, statement: Term, name: str) -> None:
     elif op is T.EQ:
         _record_full_rank(algebra, statement, name)
         left, right = map(algebra.scalar, args)
-        algebra.note(sp.Eq(left, right), name)
+        algebra.note(related(sp.Eq, left, right), name)
         is_root = any(side.is_Pow and side.exp == sp.S.Half for side in (left, right))
         algebra.assume_zero(tidy(left**2 - right**2 if is_root else left - right), name)
     elif op not in (T.FOR_ALL, T.HAS_PROPERTY, T.INDEPENDENT, T.DISTRIBUTED):
@@ -155,8 +149,8 @@ def at_any_index(algebra: Algebra, over: Range, index: Term | None = None) -> tu
     index = inner.names.fresh_index(over) if index is None else index
     inner.indices.append(index)
     symbol = inner.scalar(index)
-    inner.note(sp.Le(over.low, symbol, evaluate=False))
-    inner.note(sp.Le(symbol, over.high, evaluate=False))
+    inner.note(related(sp.Le, over.low, symbol))
+    inner.note(related(sp.Le, symbol, over.high))
     instantiate(inner, [index])
     return inner, index
 

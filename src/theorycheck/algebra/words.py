@@ -6,6 +6,7 @@ A word is a product of letters. The empty word is the identity, or 1 for a scala
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
@@ -13,6 +14,7 @@ from typing import Any, Literal, TypeAlias
 import sympy as sp
 
 from theorycheck import terms as T
+from theorycheck.scalars.facts import symbols_in
 from theorycheck.scalars.quotients import cancelled
 
 ONE, ZERO = sp.S.One, sp.S.Zero
@@ -71,6 +73,19 @@ def is_square(word: Word) -> bool:
 def product(a: sp.Expr, b: sp.Expr) -> sp.Expr:
     """Most coefficients are 1, which SymPy is slow to see."""
     return b if a is ONE else a if b is ONE else a * b
+
+
+def related(kind: Any, left: sp.Expr, right: sp.Expr | int = 0) -> Any:
+    """A relation that is decided only if its sides differ by a number. SymPy is slow at others."""
+    left, right = sp.S(left), sp.S(right)
+    if symbols_in(left) == symbols_in(right) and (left - right).is_number:
+        with suppress(ValueError):  # SymPy's first, rough look at a number can land on a pole
+            return kind(left, right)
+    return kind(left, right, evaluate=False)
+
+
+def at_least(large: sp.Expr, small: sp.Expr | int = 0, strictly: bool = False) -> Any:
+    return related(sp.Gt if strictly else sp.Ge, large, small)
 
 
 def distributed(e: sp.Expr) -> sp.Expr:

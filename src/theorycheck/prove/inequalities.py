@@ -17,6 +17,7 @@ from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, relation
 from theorycheck.algebra.statements import instantiate
+from theorycheck.algebra.words import related
 from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.lemma import OPENINGS, SOURCES, Instance, Source, admit
 from theorycheck.prove.scene import Scene, unique
@@ -54,7 +55,7 @@ def _restated(algebra: Algebra, statement: T.Term) -> tuple[Any, list[Fact]]:
         if is_about_scalars(assumed):
             facts.append(Fact(relation(algebra, assumed), name))
     written = dict(algebra.met)
-    facts += [Fact(sp.Eq(atom.symbol, algebra.scalar(atom.term))) for atom in stale]
+    facts += [Fact(related(sp.Eq, atom.symbol, algebra.scalar(atom.term))) for atom in stale]
     algebra.met = written
     return wanted, _distinct([*facts, *algebra.facts])
 

@@ -153,8 +153,8 @@ def _normal_form(relation: Boolean | bool) -> Formula:
     ):
         left, right = relation.args
         if relation.rel_op in ("<", "<="):
-            return Comparison(right - left, relation.rel_op.replace("<", ">"))
-        return Comparison(left - right, relation.rel_op)
+            left, right = right, left
+        return Comparison(left - right if right != 0 else left, relation.rel_op.replace("<", ">"))
     unknown = sp.Function(f"truth of {relation}", real=True)
     return Comparison(unknown(sp.S.Zero, *sp.ordered(relation.free_symbols)), ">")
 

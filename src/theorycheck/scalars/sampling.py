@@ -28,7 +28,7 @@ from theorycheck.scalars.facts import (
     satisfies,
     symbols_of,
 )
-from theorycheck.scalars.ranges import INF
+from theorycheck.scalars.ranges import INF, Range
 
 POINTS = 400
 CONFIRMATIONS = 4
@@ -73,6 +73,11 @@ _FLOAT_FUNCTIONS: dict[type, Any] = {
 
 
 @lru_cache(maxsize=2_000)
+def _constant(number: sp.Expr) -> np.ndarray:
+    return np.full(POINTS, value if math.isfinite(value := float(number)) else np.nan)
+
+
+@lru_cache(maxsize=2_000)
 def _draws(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Shares of an interval, distances from an end, and signs."""
     rng = np.random.default_rng(zlib.crc32(name.encode()))
@@ -80,6 +85,24 @@ def _draws(name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     shares = np.where(special, rng.integers(0, 5, POINTS) / 4, rng.beta(0.7, 0.7, POINTS))
     distances = np.where(special, rng.integers(0, 3, POINTS), np.exp(rng.normal(0, 1.7, POINTS)))
     return shares, distances, rng.choice([-1.0, 1.0], POINTS)
+
+
+@lru_cache(maxsize=2_000)
+def _column(symbol: sp.Symbol, own: Range) -> np.ndarray:
+    shares, distances, signs = _draws(symbol.name)
+    low, high = _as_float(own.low), _as_float(own.high)
+    if low > -INF:
+        column = low + (shares * (high - low) if high < INF else distances)
+    else:
+        column = high - distances if high < INF else signs * distances
+    return _within(own, np.round(column) if symbol.is_integer else column)
+
+
+def _within(own: Range, column: np.ndarray) -> np.ndarray:
+    low, high = _as_float(own.low), _as_float(own.high)
+    above = column > low if own.low_open else column >= low
+    under = column < high if own.high_open else column <= high
+    return np.where(above & under, column, np.nan)
 
 
 @lru_cache(maxsize=20_000)
@@ -106,45 +129,32 @@ class Samples:
                 rest = zero - sp.Rational(coefficient) * term
                 if not rest.has(term):
                     solved = -self.values(rest) / float(coefficient)
-                    self._values[term] = self._within_range(term, solved)
+                    self._values[term] = _within(self._bounds.of(term, 1), solved)
                     return
 
-    def _within_range(self, symbol: sp.Symbol, column: np.ndarray) -> np.ndarray:
-        own = self._bounds.of(symbol, 1)
-        low, high = _as_float(own.low), _as_float(own.high)
-        above = column > low if own.low_open else column >= low
-        under = column < high if own.high_open else column <= high
-        return np.where(above & under, column, np.nan)
-
     def _column(self, symbol: sp.Symbol) -> np.ndarray:
-        shares, distances, signs = _draws(symbol.name)
-        own = self._bounds.of(symbol, 1)
-        low, high = _as_float(own.low), _as_float(own.high)
-        if low > -INF:
-            column = low + (shares * (high - low) if high < INF else distances)
-        else:
-            column = high - distances if high < INF else signs * distances
-        return self._within_range(symbol, np.round(column) if symbol.is_integer else column)
+        return _column(symbol, self._bounds.of(symbol, 1)._replace(because=frozenset()))
 
     def values(self, e: sp.Expr) -> np.ndarray:
         """The value at each point; not a number where it is undefined or unknown."""
-        if e not in self._values:
-            with np.errstate(all="ignore"):
-                found = self._evaluate(e)
-            self._values[e] = np.where(np.isfinite(found), found, np.nan)
-        return self._values[e]
+        if (found := self._values.get(e)) is None:
+            found = self._values[e] = self._evaluate(e)
+        return found
 
     def _evaluate(self, e: sp.Expr) -> np.ndarray:
         if e.is_Symbol:
             return self._column(e)
         if e.is_Rational or e.is_Float or e.is_NumberSymbol:
-            return np.full(POINTS, float(e))
+            return _constant(e)
         if isinstance(e, sp.Piecewise):
             chosen = [self._meets(normal_form(piece.cond)) for piece in e.args]
             return np.select(chosen, [self.values(piece.expr) for piece in e.args], np.nan)
-        if e.func in _FLOAT_FUNCTIONS:
-            return _FLOAT_FUNCTIONS[e.func](*map(self.values, e.args))
-        return np.full(POINTS, np.nan)
+        if e.func not in _FLOAT_FUNCTIONS:
+            return _constant(sp.nan)
+        arguments = [self.values(argument) for argument in e.args]
+        with np.errstate(all="ignore"):
+            found = _FLOAT_FUNCTIONS[e.func](*arguments)
+            return found + 0 * found  # which makes an infinity unknown
 
     def _size(self, gap: sp.Expr) -> np.ndarray:
         return reduce(np.add, (np.abs(self.values(term)) for term in sp.Add.make_args(gap)))

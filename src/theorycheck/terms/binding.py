@@ -83,10 +83,10 @@ def _substitute(term: Term, values: dict[Term, Term], done: dict[Term, Term]) ->
         return values[term]
     if term not in done:
         # The arguments that a name only shows are not among its free symbols.
-        shown = term.args if term.op is NAMED else (term,)
-        live = {s: v for s, v in values.items() if any(s in part.free for part in shown)}
-        if not live:
+        free = term.free.union(*(a.free for a in term.args)) if term.op is NAMED else term.free
+        if free.isdisjoint(values):
             return term
+        live = values if len(values) == 1 else {s: v for s, v in values.items() if s in free}
         done[term] = _in_arguments(term, live, done if len(live) == len(values) else {})
     return done[term]
 
@@ -96,6 +96,8 @@ def _in_arguments(term: Term, values: dict[Term, Term], done: dict[Term, Term]) 
         raise TermError(f"the size of {term} cannot change while {term} stays fixed")
     if term.op is NAMED and not _shows_every_change(term, values):
         return _substitute(term.args[0], values, done)
+    if not term.op.bound and not term.op.scope:
+        return term.with_args([_substitute(arg, values, done) for arg in term.args])
     inside = dict(values)
     renamed: dict[int, Term] = {}
     for k in term.op.bound:

@@ -146,14 +146,16 @@ class Term:
     def __init__(self, op: Operator, args: tuple[Term, ...], data: Any) -> None:
         wanted = [op.takes] * len(args) if isinstance(op.takes, Kind) else op.takes
         for arg, kind in zip(args, wanted, strict=False):
-            if arg.op.kind is not kind:
+            if arg.kind is not kind:
                 raise TermError(f"{arg} is {arg.kind.value}, where {kind.value} is needed")
-        self.op, self.args, self.data = op, args, data
+        self.op: Operator = op
+        self.args: tuple[Term, ...] = args
+        self.data: Any = data
         self.depth: int = 1 + max([arg.depth for arg in args], default=0)
         if self.depth > MAX_DEPTH:
             raise TermError(f"the formula is nested more than {MAX_DEPTH} levels deep")
         self.shape: Shape = op.shape(*args, **self._keywords())
-        self.is_scalar: bool = self.shape.rows is self.shape.cols is SCALAR.rows
+        self.is_scalar: bool = self.shape.rows is self.shape.cols is sympy.S.One
         # Python salts the hash of a string, which would let set order change a verdict.
         label = hash(data) if type(data) is Fraction else zlib.crc32(repr(data).encode())
         self._hash = hash((zlib.crc32(op.name.encode()), label, args))

@@ -14,6 +14,7 @@ from theorycheck.algebra.probability.setting import Setting, Stuck
 from theorycheck.algebra.sums import WRITTEN_OUT
 from theorycheck.algebra.words import ONE, tidy
 from theorycheck.scalars import Fact, Signs
+from theorycheck.scalars.quotients import factored
 from theorycheck.terms import Term
 
 DEEPEST_CASES = 4
@@ -65,7 +66,7 @@ def distribution(setting: Setting, signs: Signs, law: Law, x: sp.Expr, strict: b
     if high != sp.oo and signs.holds(x > high if strict and law.is_discrete else x >= high):
         return ONE
     if family is T.NORMAL:
-        return (1 + sp.erf(sp.factor(tidy(x / sp.sqrt(2))))) / 2
+        return (1 + sp.erf(factored(tidy(x / sp.sqrt(2))))) / 2
     if family is T.LAPLACE:
         return 1 - sp.exp(-x) / 2 if decided(signs, x >= 0) else sp.exp(x) / 2
     if family is T.STUDENT and parameters == (1,):

@@ -24,7 +24,7 @@ from theorycheck.algebra.probability.setting import (
     gaussian_moments,
     lone_gaussian_vector,
 )
-from theorycheck.algebra.words import ONE, Combination, Word, tidy
+from theorycheck.algebra.words import ONE, Combination, Word, at_least, tidy
 from theorycheck.prove.probability.spreads import ZERO, law_of, proxy, range_of, summands_of
 from theorycheck.prove.probability.view import View
 
@@ -116,17 +116,17 @@ _SUB_GAMMA = (
 
 
 def _exceeds(tail: Tail, t: sp.Expr) -> Any:
-    return t >= 0 if tail.strict else t > 0
+    return at_least(t, strictly=not tail.strict)
 
 
 def _by_sub_gaussian(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
     name, v = proxy(view, tail.statistic)
     t, level = tidy(tail.threshold - view.mean(tail.statistic)), level_of(view, delta)
-    yield name, sp.And(_exceeds(tail, t), t**2 >= 2 * v * level)
+    yield name, sp.And(_exceeds(tail, t), at_least(t**2, 2 * v * level))
     if statistics.is_linear_gaussian(
         view.averager, tail.statistic, view.averager.symbols(tail.statistic)
     ):
-        yield name, sp.And(_exceeds(tail, t), t**2 >= 2 * v * level_of(view, 2 * delta))
+        yield name, sp.And(_exceeds(tail, t), at_least(t**2, 2 * v * level_of(view, 2 * delta)))
 
 
 def _by_sub_gamma(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
@@ -136,8 +136,9 @@ def _by_sub_gamma(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]
             for name, v, c in search(view, tail.statistic):
                 spare = tidy(t - c * level)
                 if c != 0:
-                    yield name, sp.And(_exceeds(tail, t), t**2 >= 2 * level * (v + c * t))
-                yield name, sp.And(_exceeds(tail, t), spare >= 0, tidy(spare**2) >= 2 * v * level)
+                    yield name, sp.And(_exceeds(tail, t), at_least(t**2, 2 * level * (v + c * t)))
+                wide = at_least(tidy(spare**2), 2 * v * level)
+                yield name, sp.And(_exceeds(tail, t), at_least(spare), wide)
 
 
 def _by_rate_function(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
@@ -155,7 +156,10 @@ def _by_rate_function(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condit
         if view.algebra.is_positive(n - x) and view.algebra.is_positive(n - mean):
             rates.append(x * ratio + (n - x) * sp.log(sp.factor((n - x) / (n - mean))))
     for rate in rates:
-        yield "Chernoff's bound", sp.And(sign * (x - mean) >= 0, rate >= level_of(view, delta))
+        yield (
+            "Chernoff's bound",
+            sp.And(at_least(sign * (x - mean)), at_least(rate, level_of(view, delta))),
+        )
 
 
 def _by_root(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
@@ -166,12 +170,12 @@ def _by_root(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
         level = level_of(view, delta)
         root = scalars.simplified(sp.sqrt(sp.Abs(level)), view.algebra.signs)
         edge = sp.sqrt(law.parameters[0]) + sign * root
-        yield "Chernoff's bound", sp.And(edge >= 0, sign * tidy(x - edge**2) >= 0)
+        yield "Chernoff's bound", sp.And(at_least(edge), at_least(sign * tidy(x - edge**2)))
 
 
 def _by_variance(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
     t, v = tidy(tail.threshold - view.mean(tail.statistic)), view.variance(tail.statistic)
-    yield "Cantelli's inequality", sp.And(_exceeds(tail, t), tidy(delta * (v + t**2) - v) >= 0)
+    yield "Cantelli's inequality", sp.And(_exceeds(tail, t), at_least(tidy(delta * (v + t**2) - v)))
 
 
 def _by_symmetry(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condition]:
@@ -215,11 +219,11 @@ def _by_given_exponent(view: View, tail: Tail, delta: sp.Expr) -> Iterator[Condi
         if not view.averager.symbols(s) and algebra.is_nonnegative(s):
             with suppress(Stuck):
                 generating = view.mean(sp.exp(s * tail.statistic))
-                yield "Chernoff's bound", generating <= delta * sp.exp(s * tail.threshold)
+                yield "Chernoff's bound", at_least(delta * sp.exp(s * tail.threshold), generating)
 
 
 def level_of(view: View, delta: sp.Expr) -> sp.Expr:
-    if view.quickly(delta > 0) is None:
+    if view.quickly(at_least(delta, strictly=True)) is None:
         raise Stuck
     return tidy(scalars.simplified(-sp.log(delta), view.algebra.signs))
 
@@ -252,5 +256,8 @@ def for_both_tails(view: View, upper: Tail, lower: Tail, delta: sp.Expr) -> Iter
     for power, name in ((2, "Chebyshev's inequality"), (1, ""), (4, "")):
         with suppress(Stuck):
             moment = view.mean(sp.Abs(distance) if power == 1 else distance**power)
-            wide = radius >= 0 if upper.strict and lower.strict else radius > 0
-            yield name or "Markov's inequality", sp.And(wide, delta * radius**power >= moment)
+            wide = at_least(radius, strictly=not (upper.strict and lower.strict))
+            yield (
+                name or "Markov's inequality",
+                sp.And(wide, at_least(delta * radius**power, moment)),
+            )

@@ -18,11 +18,12 @@ from theorycheck.algebra import relation, sums
 from theorycheck.algebra.probability import events, recognition, regions, statistics
 from theorycheck.algebra.probability.setting import Stuck
 from theorycheck.algebra.probability.tails import Undecided, decided, unrounded
-from theorycheck.algebra.words import ONE, distributed, tidy
+from theorycheck.algebra.words import ONE, at_least, distributed, tidy
 from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.probability import concentration, moments, penalties
 from theorycheck.prove.probability.concentration import Condition, Tail
 from theorycheck.prove.probability.view import TAILS, View, is_new
+from theorycheck.scalars.quotients import factored
 from theorycheck.terms import Term
 
 DEEPEST_CASES = 3
@@ -81,7 +82,7 @@ def _linear(view: View, gap: sp.Expr) -> sp.Expr:
                 if atom.term.op in _CHANCES:
                     view.algebra.note(sp.And(atom.symbol >= 0, atom.symbol <= 1))
             c = gap.coeff(power)
-            if view.algebra.is_nonnegative(c) and view.quickly(base >= 0) is not None:
+            if view.algebra.is_nonnegative(c) and view.quickly(at_least(base)) is not None:
                 gap = distributed(gap - c * power + c * (1 + k * (base - 1)))  # Bernoulli
     return gap
 
@@ -124,7 +125,7 @@ def _nonnegative(view: View, gap: sp.Expr) -> Account | None:
         if _chances(view, c):
             raise Stuck
         event, a, b = _event_of(view, chance, symbols)
-        if algebra.is_nonnegative(-c) or not decided(algebra.signs, c >= 0):
+        if algebra.is_nonnegative(-c) or not decided(algebra.signs, at_least(c)):
             allowance, weighted = allowance + c * a, [*weighted, (-c * b, event)]
         else:
             allowance, weighted = allowance + c * (a + b), [*weighted, (c * b, ~event)]
@@ -133,10 +134,10 @@ def _nonnegative(view: View, gap: sp.Expr) -> Account | None:
     total = tidy(sp.Add(*(weight for weight, _ in weighted)))
     if not algebra.is_positive(total):
         return None
-    delta = sp.factor(tidy(allowance / total))
-    if view.quickly(delta >= 1) is not None:
+    delta = factored(tidy(allowance / total))
+    if view.quickly(at_least(delta, 1)) is not None:
         return ["a probability lies between 0 and 1"]
-    view = view.fork(delta < 1)
+    view = view.fork(at_least(ONE, delta, strictly=True))
     moments.admit_all(view, [algebra.term(delta)])
     account = _in_cases(view, lambda case: _unlikely(case, weighted, allowance))
     if account is None and len(weighted) == 1:
@@ -198,7 +199,7 @@ def _unlikely(view: View, weighted: Weighted, allowance: sp.Expr) -> Account | N
     total = sp.Add(*(weight for weight, _ in tails))
     if not view.algebra.is_positive(total) or not _is_nonnegative(view, allowance):
         return None
-    delta = sp.factor(tidy(allowance / total))
+    delta = factored(tidy(allowance / total))
     if len(tails) == 2 and tails[0][0] == tails[1][0]:
         upper, lower = (tail for _, tail in tails)
         if tidy(upper.statistic + lower.statistic) == 0 and not concentration.is_exponential(
@@ -213,7 +214,7 @@ def _unlikely(view: View, weighted: Weighted, allowance: sp.Expr) -> Account | N
 
 
 def _is_nonnegative(view: View, e: sp.Expr) -> bool:
-    if view.quickly(e >= 0) is not None:
+    if view.quickly(at_least(e)) is not None:
         return True
     return view.share(0.2).fully(view.algebra.term(e) >= 0) is not None
 
@@ -226,7 +227,7 @@ def _small(view: View, tail: Tail, delta: sp.Expr, met: Met) -> Account | None:
     ) is not None:
         (indices, body), x = extreme, tail.threshold
         count = sums.total(view.algebra, indices, ONE)
-        each: Weighted = [(count, body > x if tail.strict else body >= x)]
+        each: Weighted = [(count, at_least(body, x, tail.strict))]
         account = _in_cases(view.at_any(indices), lambda case: _unlikely(case, each, delta))
         if account is not None:
             return joined("the union bound", [account])

@@ -15,7 +15,7 @@ from theorycheck.algebra.probability.domains import enter, is_event
 from theorycheck.algebra.probability.means import Averager
 from theorycheck.algebra.probability.setting import Stuck, is_average
 from theorycheck.algebra.statements import at_any_index
-from theorycheck.algebra.words import tidy
+from theorycheck.algebra.words import at_least, tidy
 from theorycheck.prove.doubts import seems_false
 from theorycheck.prove.goals import Account, Goal, joined, show
 from theorycheck.prove.lemma import Cited, Instance, applies
@@ -118,7 +118,7 @@ class View:
 
     def variance(self, e: sp.Expr) -> sp.Expr:
         value = tidy(self.mean(e**2) - self.mean(e) ** 2)
-        self.algebra.note(value >= 0, "a variance is not negative")
+        self.algebra.note(at_least(value), "a variance is not negative")
         return value
 
     def admit(self, instance: Instance) -> None:

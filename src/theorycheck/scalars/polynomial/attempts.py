@@ -20,7 +20,7 @@ from theorycheck.scalars.signs import Signs
 
 SMALL_SYSTEM = 30  # constraints that z3 usually decides faster than a linear program starts
 GLANCE_UNITS = 5
-QUICK_UNITS = 25
+QUICK_UNITS = 12
 PATIENT_UNITS = 120
 
 

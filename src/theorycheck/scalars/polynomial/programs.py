@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 MOST_PIVOTS = 5_000
 
@@ -13,9 +12,9 @@ MOST_PIVOTS = 5_000
 class Sparse(NamedTuple):
     """A matrix by columns: where each starts, and the row and value of each entry."""
 
-    starts: ArrayLike
-    rows: ArrayLike
-    values: ArrayLike
+    starts: Any
+    rows: Any
+    values: Any
 
     @classmethod
     def of(cls, matrix: np.ndarray) -> Sparse:
