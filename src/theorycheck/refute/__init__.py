@@ -51,18 +51,18 @@ def _test(claim: Claim, settings: Settings, budget: Budget) -> Result:
     return search(claim, settings, budget)
 
 
-def glance(claim: Claim, settings: Settings, budget: Budget) -> Result:
+def glance(claim: Claim, settings: Settings, budget: Budget, shrink: bool = True) -> Result:
     """A few small instances only. Here, supported means no more than that there is a witness."""
     if is_about_any_law(claim):
         return methods.among_laws(claim, settings, budget, brief=True)
-    return search(claim, settings, budget, Hunt.glance)
+    return search(claim, settings, budget, Hunt.glance, shrink)
 
 
-def second_look(claim: Claim, settings: Settings, budget: Budget) -> Result:
+def second_look(claim: Claim, settings: Settings, budget: Budget, shrink: bool = True) -> Result:
     """A little more than a glance. Only a refutation says anything."""
     if is_about_any_law(claim):
-        return methods.among_laws(claim, settings, budget.share(budget.left / 3))
-    return search(claim, settings, budget, Hunt.second_look)
+        return methods.among_laws(claim, settings, budget.share(budget.left / 6))
+    return search(claim, settings, budget, Hunt.second_look, shrink)
 
 
 def witness(

@@ -87,7 +87,12 @@ def sign(term: T.Term, known: Mapping[T.Term, int]) -> int:
     if term in known:
         return known[term]
     op, args = term.op, term.args
-    if op in NONNEGATIVE or term in (T.PI, T.EULER) or is_natural(term):
+    if (
+        op in NONNEGATIVE
+        or op in (T.PROBABILITY, T.VARIANCE)
+        or term in (T.PI, T.EULER)
+        or is_natural(term)
+    ):
         return 1
     if op in (T.MUL, T.INNER) and (args[0] is args[1] or args[0] is args[1].T):
         return int(term.is_scalar)
@@ -101,7 +106,7 @@ def sign(term: T.Term, known: Mapping[T.Term, int]) -> int:
     if op is T.POW:
         exponent = T.literal(args[1])
         return int(sign(args[0], known) == 1 or (exponent is not None and exponent % 2 != 1))
-    if op in (T.NEG, T.SUM, T.MAX_OVER, T.MIN_OVER):
+    if op in (T.NEG, T.SUM, T.MAX_OVER, T.MIN_OVER, T.MEAN):
         return sign(args[-1], known) * (-1 if op is T.NEG else 1)
     return int(op is T.LOG and T.is_whole(args[0]))
 

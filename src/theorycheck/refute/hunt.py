@@ -60,7 +60,7 @@ class Hunt:
         try:
             plan(self)
         except _Refuted as refuted:
-            return self._shrunk(refuted.finding)
+            return refuted.finding
         return None
 
     def glance(self) -> None:
@@ -323,7 +323,7 @@ class Hunt:
 
         climb(sampler, scores.batch, members, score, generations, population, budget)
 
-    def _shrunk(self, finding: Finding) -> Finding:
+    def shrunk(self, finding: Finding) -> Finding:
         """A counterexample is worth presenting well, even when the budget has run out."""
         self._dismissed, self._effort, self._hurried = 0, 1, False
         with self._within(150, Budget(np.inf)) as share:

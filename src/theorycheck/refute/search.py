@@ -15,7 +15,11 @@ from theorycheck.refute.witnesses import satisfying
 
 
 def search(
-    claim: Claim, settings: Settings, budget: Budget, plan: Callable[[Hunt], None] = Hunt.survey
+    claim: Claim,
+    settings: Settings,
+    budget: Budget,
+    plan: Callable[[Hunt], None] = Hunt.survey,
+    shrink: bool = True,
 ) -> Result:
     """Any plan but the survey is brief, and is content with one instance that is valid."""
     relevant, others = claim.split()
@@ -23,6 +27,7 @@ def search(
     try:
         hunt = Hunt(relevant, settings, budget)
         finding = hunt.run(plan)
+        finding = hunt.shrunk(finding) if finding and shrink else finding
     except OutOfBudget:
         hunt.tally.exhausted = True
     except (NoValue, T.TermError) as error:

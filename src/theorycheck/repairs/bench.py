@@ -36,7 +36,7 @@ LARGE, LOAD = (100_000, 250, 50, 24, 16, 8), 600
 """An inequality is also tried at the first size at which an instance has so few numbers."""
 SIMULATED = 5
 """At how many instances an edited mean is estimated."""
-_NEVER_IN_FLOATS = {T.RATE, T.LESSSIM, T.DISTRIBUTED}
+_NEVER_IN_FLOATS = {T.RATE, T.LESSSIM}
 
 
 @dataclass(eq=False)
@@ -164,8 +164,10 @@ class Bench:
         """A bound that lacks a factor for the dimension may well hold at all the small ones."""
         if relation_of(statement).op is T.EQ or self._costly or not self.sampler.sizing:
             return
-        shapes, depth = {part.shape for part in T.subterms(statement)}, nesting(statement)
-        for size in LARGE:
+        terms = statement, *self.sampler.hypotheses
+        shapes, depth = {part.shape for part in T.subterms(*terms)}, max(map(nesting, terms))
+        is_slow = self.sampler.plugged or forms.has_any(statement, {T.ITERATE})
+        for size in (size for size in LARGE if size <= 16 or not is_slow):
             with suppress(TooLarge):
                 sizes = self.sampler.schedule.near(size) or dict.fromkeys(self.sampler.sizing, size)
                 widest = max(rows * cols for rows, cols in map(Floats(sizes).size, shapes))

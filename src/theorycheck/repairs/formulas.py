@@ -24,6 +24,7 @@ DRAWS, ERRORS = 400, 5
 """How many draws an estimate has, and by how many standard errors it may be off."""
 
 _LEVEL = T.real(r"\text{level}")
+_SHIFT = T.DIV(5, 7)
 _WORKED_OUT = OPAQUE - {T.ARGMIN}
 
 
@@ -46,6 +47,18 @@ def _at_any_level(term: Term) -> tuple[Term, Term] | None:
     return None
 
 
+def _same_moments(x: Term, law: Term) -> Term:
+    """What follows if `x` has the law, and is unlikely otherwise. It mixes two moments."""
+
+    def moment(y: Term) -> Term:
+        if y.is_scalar:
+            return T.MEAN((y + _SHIFT) ** 2)
+        shifted = y + _SHIFT * T.ONES(T.dim_term(y.shape.rows))
+        return T.MEAN(shifted * shifted.T)
+
+    return T.EQ(moment(x), moment(T.random(r"\text{copy}", law)))
+
+
 class Formulas:
     def __init__(self, hypotheses: tuple[Term, ...], budget: Budget) -> None:
         self._hypotheses, self._budget = hypotheses, budget
@@ -57,6 +70,8 @@ class Formulas:
         if (formula := self._done.get(term)) is None:
             if term.op is T.NAMED:
                 formula = self(term.args[0])
+            elif term.op is T.DISTRIBUTED:
+                formula = self(_same_moments(*term.args))
             elif _takes_work(term):
                 formula = self._worked_out(T.unfold(term))
             else:
@@ -94,6 +109,7 @@ class Formulas:
 
     def but_for_one_average(self, statement: Term) -> tuple[Term, Term] | None:
         """If one average is all that is new in it: a formula in which that is left, and itself."""
+        statement = _same_moments(*statement.args) if statement.op is T.DISTRIBUTED else statement
         new = set(self._pending(statement))
         if len(new) != 1 or (average := new.pop()).op not in T.AVERAGES:
             return None

@@ -13,12 +13,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from theorycheck import refute
 from theorycheck import terms as T
-from theorycheck.budget import Budget, OutOfBudget
+from theorycheck.budget import Budget, OutOfBudget, Race
 from theorycheck.checker import check_claim
 from theorycheck.claims import Claim, Counterexample, Settings, Suggestion, Variant, Verdict
 from theorycheck.prove.whole import proof_alone
@@ -32,17 +32,22 @@ from theorycheck.repairs.formulas import Formulas
 from theorycheck.rigorous.numbers import Unknown
 from theorycheck.terms import Term
 
+if TYPE_CHECKING:
+    from theorycheck.repairs.trials import Trials
+
 MOST = 3
 WINDOW = 0.6
 """How much more than the first repair a later one may cost."""
 SCREENING, LATER_SCREENING = 900, 100
 """Work for all the screening of one step, and for what follows the first repair."""
 BLIND = 80
-"""Work for screening one edit without a bench."""
+"""Work for the proof that screens an edit, where there are no instances."""
 FIRST_PROOFS, LATER_PROOFS = (250, 120, 80, 60, 60), (60,)
 """Work for a proof, less after each attempt that fails: before there is a repair, and after."""
-REFUTATIONS, SEARCHES = 12, 3
-"""How many survivors the checker may refute, and how many may get the full search."""
+REFUTATIONS, LATER_REFUTATIONS = 12, 1
+"""How many survivors the checker may refute."""
+SEARCHES = 3
+"""How many may get the full search."""
 UNPROVED, LOST_NAME = 0.3, 1.2
 """What it adds to the cost that a repair was not proved, or leaves out one of the symbols."""
 DRIFT = 1500
@@ -81,8 +86,13 @@ class Search:
         self._symbols = frozenset(self.linked.symbols())
         self.formulas = Formulas(self.linked.unfolded().hypotheses, self.budget)
         self.bench: Bench | None = None
-        with suppress(Unknown, OutOfBudget):
+        with suppress(Unknown, OutOfBudget, T.TermError):
             self.bench = self._bench(())
+        self.trials: Trials | None = None
+        if is_about_any_law(self.linked.unfolded()):
+            from theorycheck.repairs.trials import Trials  # here, since few claims need laws
+
+            self.trials = Trials(settings, self.budget)
         self.found: list[Suggestion] = []
         self._tasks: list[tuple[float, int, Callable[[float], None]]] = []
         self._order = count()
@@ -92,6 +102,7 @@ class Search:
         self._proofs: tuple[int, ...] = FIRST_PROOFS
         self._refutations = REFUTATIONS
         self._unproved: list[Term] = []
+        self._drifting: list[Term] = []
         for start in starts:
             if start.changes:
                 statement = start.claim.statement
@@ -157,9 +168,12 @@ class Search:
         self.budget.spend(0.5)
         costs = np.array([own for own, _ in dial.settings]) - dial.settings[0][0]
         slack = np.zeros(len(costs))
+        holed = sites.replaced(start.claim.statement, {dial.site.path: dial.holed()})
+        values = [value for _, value in dial.settings]
         if self.bench is not None:
-            holed = sites.replaced(start.claim.statement, {dial.site.path: dial.holed()})
-            slack = self.bench.slack(holed, [value for _, value in dial.settings])
+            slack = self.bench.slack(holed, values)
+        elif self.trials is not None:
+            slack[self.trials.fails(holed, values)] = np.nan
         for k in np.argsort(costs + 2 * slack, kind="stable")[:3]:
             if not np.isnan(slack[k]):
                 self._later(cost + costs[k], self._apply, start, dial.edit(k))
@@ -172,9 +186,9 @@ class Search:
         if claim in self._seen or not self._admits(candidate):
             return
         self._seen.add(claim)
-        self.budget.spend(0.1 if bench else 2)
+        self.budget.spend(0.1)
         if bench is None:
-            if not triviality.in_form(claim, candidate.written) and self._is_plausible(claim):
+            if self._is_plausible(candidate):
                 self._later(cost, self._prove, candidate, None)
             return
         if candidate.assume:
@@ -187,16 +201,20 @@ class Search:
         if not np.isnan(slack := bench.slack(claim.statement).item()):
             self._later(cost + slack, self._prove, candidate, bench)
 
-    def _is_plausible(self, claim: Claim) -> bool:
+    def _is_plausible(self, candidate: Candidate) -> bool:
         """The screen for a claim that has no bench."""
-        linked, budget = claim.unfolded().split()[0], self.budget.share(BLIND)
-        if is_about_any_law(linked):
-            # The glance also turns away a new hypothesis that contradicts the old ones.
-            return (
-                refute.glance(linked, self.settings, budget.share(BLIND / 4)).verdict.holds
-                and refute.test(linked, self.settings, budget).verdict is not Verdict.REFUTED
-            )
-        return proof_alone(claim, budget) is not None
+        claim, trials = self._claim(candidate), self.trials
+        if trials is not None and not candidate.assume:
+            weaker = (trials.is_weaker(claim.statement, s.statement) for s in self.found)
+            if trials.fails(claim.statement).item() or any(weaker):
+                return False
+        self.budget.spend(2)
+        if triviality.in_form(claim, candidate.written):
+            return False
+        linked = claim.unfolded().split()[0]
+        if trials is not None and is_about_any_law(linked):
+            return trials.passes(linked)
+        return proof_alone(claim, Race(within=self.budget, most=BLIND)) is not None
 
     @contextmanager
     def _on_credit(self) -> Iterator[None]:
@@ -251,12 +269,16 @@ class Search:
         with self._on_credit():
             if self.found or not self._searches or not self._is_worthwhile(candidate, bench):
                 return
-            if bench.fails_at_extremes(candidate.statement):
+            statement = candidate.statement
+            if any(triviality.adds_nothing(statement, other, bench) for other in self._drifting):
+                return
+            if bench.fails_at_extremes(statement):
                 return
         # A ratio that is still growing would break the bound at sizes that no search reaches.
         best = best_constant(self._claim(candidate), replace(self.settings, budget=DRIFT))
         if best is not None and best.drifting:
             self._searches -= 1
+            self._drifting += [] if candidate.assume else [statement]
             return
         verdict = self._check(candidate, cost - UNPROVED, proving, searching=True)
         # An undecided search has used all its work, and so would the next.
@@ -269,6 +291,7 @@ class Search:
         if result.verdict.holds:
             if not self.found:
                 self._ceiling, self._proofs = cost + WINDOW, LATER_PROOFS
+                self._refutations = LATER_REFUTATIONS
                 self.budget.left = min(self.budget.left, LATER_SCREENING)
             words = candidate.words()
             self.found.append(Suggestion(claim.statement, candidate.assume, words, result.verdict))

@@ -163,6 +163,8 @@ def in_values(statement: Term, bench: Bench, written: Term, before: Bench) -> bo
 
     `bench` has the hypotheses of the repair, and `before` those of the step as it is written.
     """
+    if statement.op is T.DISTRIBUTED:
+        return False
     margins = [s.margins(bench.formulas(statement))[1][0, s.met] for s in bench.drawn()]
     as_written = [s.margins(bench.formulas(written))[1][0, s.met] for s in bench.drawn()]
     defined, was_defined = (np.isfinite(np.concatenate(m)) for m in (margins, as_written))

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -80,9 +80,24 @@ def _violation(scope: Floats, statement: T.Term, law: JointLaw) -> np.ndarray:
     return found.reshape(-1, *scope.batch).max(axis=0)
 
 
+class Trial(NamedTuple):
+    """A law that meets the assumptions, with a batch of values for the other symbols."""
+
+    scope: Floats
+    law: JointLaw
+    valid: np.ndarray
+
+    def violation(self, statement: T.Term) -> np.ndarray:
+        if _needs_rationals(statement):
+            raise Unknown("floats cannot tell outcomes apart")
+        return _violation(self.scope, statement, self.law)
+
+
 class _Hunt:
-    def __init__(self, claim: Claim, settings: Settings, budget: Budget, brief: bool) -> None:
-        self.brief = brief
+    def __init__(
+        self, claim: Claim, settings: Settings, budget: Budget, brief: bool, tried: list[Trial]
+    ) -> None:
+        self.brief, self.tried = brief, tried
         self.statement, self.budget = claim.statement, budget
         self.assumptions = [h for h in claim.hypotheses if unspecified(h)]
         self.symbols = unspecified(self.statement, *self.assumptions)
@@ -170,6 +185,7 @@ class _Hunt:
             valid &= batch.each(shortfall(scope, h)) == 0
         if not valid.any():
             return None
+        self.tried[:] = [Trial(scope, law, valid)]
         self._count(law, batch, int(valid.sum()) if len(batch.parameters) > len(tied) else 1)
         self.telling |= bool((valid & ~batch.each(vacuous(self.statement, scope.value))).any())
         suspect = bool((violation[valid] > 0).any())
@@ -249,13 +265,20 @@ class _Hunt:
         )
 
 
-def search_laws(claim: Claim, settings: Settings, budget: Budget, brief: bool = False) -> Result:
+def search_laws(
+    claim: Claim,
+    settings: Settings,
+    budget: Budget,
+    brief: bool = False,
+    tried: list[Trial] | None = None,
+) -> Result:
     """Test an unfolded claim in which some random symbol has an unspecified law.
 
-    A `brief` search is content with one law that certainly meets the assumptions.
+    A `brief` search is content with one law that certainly meets the assumptions. The last
+    law that was tried in floats is left in `tried`.
     """
     for h in claim.hypotheses:
         if unspecified(h) and any(map(T.has_named_law, h.free)):
             reason = f"the assumption {h} ties an unspecified law to a named one"
             return Result(Verdict.UNDECIDED, reason)
-    return _Hunt(claim, settings, budget, brief).run()
+    return _Hunt(claim, settings, budget, brief, [] if tried is None else tried).run()
