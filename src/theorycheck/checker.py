@@ -45,7 +45,8 @@ def check_claim(
     """`lemmas` are known to hold wherever the claim is defined. Only the prover sees them.
 
     For a quicker answer, `proving` stops the prover after that much work, and without
-    `searching` a claim that is neither proved nor refuted at a glance is undecided.
+    `searching` a claim that is neither proved nor refuted at a glance is undecided, and a
+    counterexample is left as it was found.
     """
     claim, lemmas = claim.unfolded(), tuple(map(T.unfold, lemmas))
     linked, unrelated = Claim(T.AND(claim.statement, *lemmas), claim.hypotheses).split()
@@ -81,12 +82,14 @@ def _judge(
         return Result(Verdict.UNDECIDED, reason + ": define them with :=")
     closed = closed_forms(original, budget(CLOSED_FORMS, inf if searching else proving))
     claim = closed.claim
-    glanced = _by_way_of(closed, refute.glance(claim, settings, budget(GLANCE)))
+    glanced = _by_way_of(closed, refute.glance(claim, settings, budget(GLANCE), searching))
     if glanced.verdict is Verdict.REFUTED:
         return glanced
 
     def look() -> Result:
-        return _by_way_of(closed, refute.second_look(claim, settings, budget(SECOND_LOOK)))
+        return _by_way_of(
+            closed, refute.second_look(claim, settings, budget(SECOND_LOOK), searching)
+        )
 
     @cache
     def search() -> Result:
