@@ -83,7 +83,7 @@ def _counting(function: Any) -> Callable[..., sp.Expr]:
 
 SCALAR_OPERATORS: dict[T.Operator, Callable[..., sp.Expr]] = {
     **_FUNCTIONS,
-    **_CHAINED,
+    **{op: lru_cache(1024)(extreme) for op, extreme in _CHAINED.items()},  # slow to build
     **{op: _counting(_FUNCTIONS[op]) for op in (T.GAMMA, T.FACTORIAL, T.BINOMIAL)},
     T.ADD: operator.add,
     T.SUB: operator.sub,

@@ -20,7 +20,7 @@ from theorycheck.algebra.inverses import (
     square_factors,
 )
 from theorycheck.algebra.names import Range
-from theorycheck.algebra.normal import Algebra, rule
+from theorycheck.algebra.normal import Algebra, remembered, rule
 from theorycheck.algebra.words import (
     ONE,
     Combination,
@@ -72,6 +72,12 @@ def _of_entries(algebra: Algebra, term: Term, x: Term) -> sp.Expr:
     scale, unit = (_either_way if op is T.MAX_ENTRY else monic)(algebra, form)
     if op is T.L0 and not algebra.is_nonzero(scale):
         scale, unit = ONE, form
+    size = _monic_of_entries(algebra, op, unit)
+    return size if op is T.L0 else algebra.magnitude(scale) * size
+
+
+@remembered
+def _monic_of_entries(algebra: Algebra, op: T.Operator, unit: Combination) -> sp.Expr:
     taken = algebra.term(unit).free
     i = algebra.names.spare_index(Range.up_to(unit.shape.rows), taken)
     j = algebra.names.spare_index(Range.up_to(unit.shape.cols), taken | {i})
@@ -80,15 +86,10 @@ def _of_entries(algebra: Algebra, term: Term, x: Term) -> sp.Expr:
         return sums.total(algebra, [i, j], sp.sign(value) ** 2)
     size = algebra.magnitude(value)
     if op is T.L1:
-        result = sums.total(algebra, [i], size)
-    else:
-        row = (
-            tables.largest(algebra, j, size)
-            if op is T.MAX_ENTRY
-            else sums.total(algebra, [j], size)
-        )
-        result = tables.largest(algebra, i, row)
-    return algebra.magnitude(scale) * result
+        return sums.total(algebra, [i], size)
+    if op is T.MAX_ENTRY:
+        return tables.largest(algebra, i, tables.largest(algebra, j, size))
+    return tables.largest(algebra, i, sums.total(algebra, [j], size))
 
 
 @rule(T.LQ)

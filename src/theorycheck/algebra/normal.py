@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container
 from copy import copy
+from functools import wraps
 from typing import Any
 
 import sympy as sp
@@ -58,6 +59,18 @@ def rule(*operators: T.Operator) -> Callable[[Rule], Rule]:
     return register
 
 
+def remembered(function: Rule) -> Rule:
+    """For a normal form that the algebra, its first argument, is to keep like those of terms."""
+
+    @wraps(function)
+    def recalled(algebra: Algebra, *args: Any) -> Any:
+        if (found := algebra.results.get(key := (function, *args))) is None:
+            found = algebra.results[key] = function(algebra, *args)
+        return found
+
+    return recalled
+
+
 class Algebra:
     """What is assumed so far. `fork` gives a copy that can assume more."""
 
@@ -99,7 +112,7 @@ class Algebra:
         """Earlier normal forms stay true when a rule arrives, but may no longer be the simplest."""
         self._forms: dict[Term, Any] = {}
         self._words: dict[Word, Combination] = {}
-        self.traces: dict[Word, sp.Expr] = {}
+        self.results: dict[tuple[Any, ...], Any] = {}
 
     # Scalar facts
 

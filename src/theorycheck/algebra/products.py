@@ -10,7 +10,7 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra import sums
 from theorycheck.algebra.names import Range
-from theorycheck.algebra.normal import FUSIONS, Algebra, rule
+from theorycheck.algebra.normal import FUSIONS, Algebra, remembered, rule
 from theorycheck.algebra.words import (
     ONE,
     Combination,
@@ -70,6 +70,7 @@ def _inner(algebra: Algebra, term: Term, a: Term, b: Term) -> sp.Expr:
     return inner(algebra, algebra.matrix(a), algebra.matrix(b))
 
 
+@remembered
 def inner(algebra: Algebra, a: Combination, b: Combination) -> sp.Expr:
     if a.shape.rows == 1:
         return algebra.times(a, algebra.transposed(b)).coefficient()
@@ -85,13 +86,8 @@ def rotations(word: Word) -> list[Word]:
     return [word[k:] + word[:k] for k in range(len(word))]
 
 
+@remembered
 def _trace_of_word(algebra: Algebra, word: Word) -> sp.Expr:
-    if word not in algebra.traces:
-        algebra.traces[word] = _simplest_trace(algebra, word)
-    return algebra.traces[word]
-
-
-def _simplest_trace(algebra: Algebra, word: Word) -> sp.Expr:
     """A trace is unchanged by rotating or transposing its word: take the simplest result."""
     for turned in rotations(word):
         if turned[0].term.shape.rows == 1:

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, assume, holds, is_defined
+from theorycheck.budget import Race
 from theorycheck.prove.goals import Account, Goal, joined, tactic
 from theorycheck.prove.lemma import Cited, cols, rows
 from theorycheck.prove.scene import unique
 from theorycheck.terms import Term
 
+BRIEF_UNITS = 100
 _OF_SPECTRA = {
     T.SINGULAR_VALUE,
     T.EIGENVALUE,
@@ -87,6 +89,17 @@ def _by_decomposition(goal: Goal, operators: set[T.Operator]) -> Account | None:
 def by_named_spectrum(goal: Goal) -> Account | None:
     """Early for an equation, which the lemmas on spectra seldom give."""
     return _by_decomposition(goal, _OF_SPECTRA) if goal.statement.op is T.EQ else None
+
+
+@tactic(19, share=0.7)
+def by_only_spectrum(goal: Goal) -> Account | None:
+    """A brief, early try for the trace of an inverse, where the goal has one matrix and no vector."""
+    used = {term.op for term in T.subterms(goal.statement)}
+    arrays = [symbol for symbol in goal.statement.free if not symbol.is_scalar]
+    if len(arrays) != 1 or T.TRACE not in used or used.isdisjoint({T.INVERSE, T.MATRIX_POWER}):
+        return None
+    goal.algebra.budget = Race(within=goal.algebra.budget, most=BRIEF_UNITS)
+    return _by_decomposition(goal, _OF_MATRICES)
 
 
 @tactic(60, share=0.7)

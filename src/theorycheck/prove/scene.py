@@ -16,6 +16,7 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra import Algebra, Atom, Combination, Letter, sums, tables
 from theorycheck.algebra.inverses import monic
+from theorycheck.algebra.normal import remembered
 from theorycheck.algebra.words import reversed_word
 from theorycheck.scalars import Fact
 from theorycheck.terms import Term
@@ -43,6 +44,16 @@ def _costly_norms(term: Term) -> Iterator[Term]:
     elif term.op.kind is T.Kind.STATEMENT or term.op in (T.ADD, T.SUB, T.NEG, T.MUL, T.SQRT):
         for arg in term.args if not term.op.bound else ():
             yield from _costly_norms(arg)
+
+
+@remembered
+def _as_vector(algebra: Algebra, atom: Atom, entry: sp.Expr) -> list[Combination]:
+    index, *others = atom.parts[0]
+    low, high = algebra.names.ranges[index]
+    if others or low != 1 or not tables.is_size(algebra, high):
+        return []
+    shape = T.Shape(high, sp.S.One)
+    return [tables.tabulated(algebra, shape, lambda i, _: sums.renamed(algebra, entry, {index: i}))]
 
 
 class Scene:
@@ -122,13 +133,7 @@ class Scene:
 
     def as_vector(self, atom: Atom, entry: sp.Expr) -> list[Combination]:
         """The vector with this entry at the index of a sum, if the sum is over a whole vector."""
-        index, *others = atom.parts[0]
-        low, high = self.algebra.names.ranges[index]
-        if others or low != 1 or not tables.is_size(self.algebra, high):
-            return []
-        shape = T.Shape(high, sp.S.One)
-        at = lambda i, _: sums.renamed(self.algebra, entry, {index: i})  # noqa: E731
-        return [tables.tabulated(self.algebra, shape, at)]
+        return _as_vector(self.algebra, atom, entry)
 
     @cached_property
     def letters(self) -> list[Letter]:

@@ -122,7 +122,8 @@ def _briefly(method: Tactic, goal: Goal) -> Account | None:
     budget = goal.algebra.budget
     goal.algebra.budget = budget.share(budget.left / 2)
     with suppress(OutOfBudget):
-        return None if seems_false(goal.algebra, goal.statement) else method(goal)
+        hopeless = method is by_lemmas and seems_false(goal.algebra, goal.statement)
+        return None if hopeless else method(goal)
     return None
 
 

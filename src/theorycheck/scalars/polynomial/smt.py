@@ -36,7 +36,7 @@ def decide(system: System, budget: Budget, units: float) -> Answer:
     budget.spend(START_UP_UNITS)
     writer = _Writer(system.table, system.constraints)
     steps = max(int(min(units, budget.left) * STEPS_PER_UNIT), 1)
-    core, whole, taken = _solved(writer.script(), len(system.constraints), writer.integers(), steps)
+    core, whole, taken = _solved(writer.script(), writer.integers(), steps)
     if core is not None:
         return Answer(system.names([system.constraints[i] for i in core]))
     budget.spend(taken / STEPS_PER_UNIT)
@@ -56,7 +56,7 @@ def _z3() -> Any:
 
 @lru_cache(maxsize=512)
 def _solved(
-    script: str, labels: int, integers: tuple[tuple[int, int], ...], steps: int
+    script: str, integers: tuple[tuple[int, int], ...], steps: int
 ) -> tuple[tuple[int, ...] | None, bool | None, int]:
     """The labels behind a contradiction; whether a solution, if any, is whole; the steps taken."""
     z3 = _z3()
@@ -65,7 +65,7 @@ def _solved(
     # Left to itself, z3 would swallow a Ctrl-C.
     solver.set(rlimit=steps, unsat_core=True, timeout=RUNAWAY_MILLISECONDS, ctrl_c=False)
     solver.from_string(script)
-    answer = solver.check(*(z3.Bool(f"c{i}", context) for i in range(labels)))
+    answer = solver.check()
     if answer == z3.unsat:
         return tuple(int(label.decl().name()[1:]) for label in solver.unsat_core()), None, 0
     whole = None
@@ -98,7 +98,7 @@ class _Writer:
         return tuple((v, k) for v, k in self._roots.items() if is_integer(self._table[v].meaning))
 
     def script(self) -> str:
-        lines = []
+        lines = ["(set-option :produce-unsat-cores true)"]
         for variable in sorted(self._roots):
             lines.append(f"(declare-const x{variable} Real)")
             atom = self._table[variable]
@@ -107,7 +107,7 @@ class _Writer:
                 lines.append(f"(assert ({op} x{variable} 0.0))")
         for i, constraint in enumerate(self._constraints):
             text = self._formula(constraint.formula)
-            lines.append(f"(declare-const c{i} Bool)(assert (=> c{i} {text}))")
+            lines.append(f"(assert (! {text} :named c{i}))")
         return "\n".join(lines)
 
     def _formula(self, formula: Formula) -> str:
