@@ -158,11 +158,12 @@ class Bench:
 
     def drawn(self) -> list[Sample]:
         """Those of small sizes."""
-        return self._drawn if list(self._all()) else []
+        return [sample for sample in self._all() if sample in self._drawn]
 
     def _at_a_large_size(self, statement: Term) -> Iterator[Sample]:
         """A bound that lacks a factor for the dimension may well hold at all the small ones."""
-        if relation_of(statement).op is T.EQ or self._costly or not self.sampler.sizing:
+        is_costly = self._costly or forms.has_any(statement, OPAQUE)
+        if relation_of(statement).op is T.EQ or is_costly or not self.sampler.sizing:
             return
         terms = statement, *self.sampler.hypotheses
         shapes, depth = {part.shape for part in T.subterms(*terms)}, max(map(nesting, terms))

@@ -62,6 +62,8 @@ class Candidate:
     statement: Term
     changes: Callable[[], Sequence[str]]
     assume: tuple[Term, ...] = ()
+    slack: float = 0
+    """What it adds to the cost that the statement is loose."""
 
     def words(self) -> str:
         changes = " and ".join(self.changes())
@@ -94,10 +96,11 @@ class Search:
 
             self.trials = Trials(settings, self.budget)
         self.found: list[Suggestion] = []
-        self._tasks: list[tuple[float, int, Callable[[float], None]]] = []
+        self._tasks: list[tuple[float, int, partial[None]]] = []
         self._order = count()
         self._seen: set[Claim] = set()
-        self._ceiling = np.inf
+        self._ceiling = self._horizon = np.inf
+        """The most that a repair may cost, and the most for an edit that is yet to be screened."""
         self._searches = SEARCHES if settings.budget >= Settings().budget else 0
         self._proofs: tuple[int, ...] = FIRST_PROOFS
         self._refutations = REFUTATIONS
@@ -115,13 +118,14 @@ class Search:
             cost, _, task = heapq.heappop(self._tasks)
             if cost > self._ceiling:
                 break
+            if cost > self._horizon and task.func != self._prove:
+                continue
             with suppress(OutOfBudget, Unknown, T.TermError), np.errstate(all="ignore"):
                 task(cost)
         return tuple(self.found)
 
     def _later(self, cost: float, method: Callable[..., None], *arguments: object) -> None:
-        task: Callable[[float], None] = partial(method, *arguments)
-        heapq.heappush(self._tasks, (cost, next(self._order), task))
+        heapq.heappush(self._tasks, (cost, next(self._order), partial(method, *arguments)))
 
     def _bench(self, assume: tuple[Term, ...]) -> Bench:
         claim = Claim(self.linked.statement, self.linked.hypotheses + assume).unfolded()
@@ -199,7 +203,7 @@ class Search:
                     return
             bench = self._bench(candidate.assume)
         if not np.isnan(slack := bench.slack(claim.statement).item()):
-            self._later(cost + slack, self._prove, candidate, bench)
+            self._later(cost + slack, self._prove, replace(candidate, slack=slack), bench)
 
     def _is_plausible(self, candidate: Candidate) -> bool:
         """The screen for a claim that has no bench."""
@@ -290,8 +294,8 @@ class Search:
         result = check_claim(claim, settings, proving=proving, searching=searching)
         if result.verdict.holds:
             if not self.found:
-                self._ceiling, self._proofs = cost + WINDOW, LATER_PROOFS
-                self._refutations = LATER_REFUTATIONS
+                self._ceiling, self._horizon = cost + WINDOW, cost - candidate.slack + WINDOW
+                self._proofs, self._refutations = LATER_PROOFS, LATER_REFUTATIONS
                 self.budget.left = min(self.budget.left, LATER_SCREENING)
             words = candidate.words()
             self.found.append(Suggestion(claim.statement, candidate.assume, words, result.verdict))

@@ -37,7 +37,9 @@ def unless_infinite(a: np.ndarray, result: np.ndarray) -> np.ndarray:
 
 
 def total(a: np.ndarray) -> np.ndarray:
-    return a if _is_scalar(a) and a.dtype != bool else np.add.reduce(a, MATRIX, keepdims=True)
+    if a.size < 1000 or a.dtype != float:
+        return np.add.reduce(a, MATRIX, keepdims=True)
+    return np.einsum("...ij->...", a)[..., None, None]  # which is quicker along short axes
 
 
 def largest_entry(a: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from flint import arb, ctx, fmpq
 from theorycheck.rigorous import matrices, numbers
 from theorycheck.rigorous.numbers import ONE, ZERO, Number
 from theorycheck.terms import laws, shapes
-from theorycheck.terms.functions import PHI
+from theorycheck.terms.functions import PHI, normal_cdfs, special
 from theorycheck.terms.node import Kind, Operator, Shape, Term, TermError
 
 # With large shapes Arb integrates numerically, which takes minutes at a thousand bits.
@@ -29,7 +29,7 @@ NEAR_INTEGER = 1e-10
 
 class _Tails(NamedTuple):
     floats: Callable[..., np.ndarray]
-    """(scipy.special, upper, x, *parameters)"""
+    """(upper, x, *parameters)"""
     exact: Callable[..., Number]
     """(upper, x, *parameters)"""
 
@@ -58,9 +58,9 @@ def _by_floor(tail: Callable[..., Number]) -> Callable[..., Number]:
     return exact
 
 
-def _normal_floats(special: Any, upper: bool, x: Any, mean: Any, variance: Any) -> np.ndarray:
+def _normal_floats(upper: bool, x: Any, mean: Any, variance: Any) -> np.ndarray:
     score = np.where((variance == 0) & (x == mean), np.inf, (x - mean) / np.sqrt(variance))
-    return special.ndtr(-score if upper else score)
+    return normal_cdfs(-score if upper else score)
 
 
 def _normal(upper: bool, x: Number, mean: Number, variance: Number) -> Number:
@@ -75,8 +75,8 @@ def _uniform(upper: bool, x: Number, a: Number, b: Number) -> Number:
     return numbers.minimum(numbers.maximum((b - x if upper else x - a) / (b - a), ZERO), ONE)
 
 
-def _gamma_floats(special: Any, upper: bool, x: Any, k: Any, rate: Any) -> np.ndarray:
-    return (special.gammaincc if upper else special.gammainc)(k, np.maximum(x, 0) * rate)
+def _gamma_floats(upper: bool, x: Any, k: Any, rate: Any) -> np.ndarray:
+    return special("gammaincc" if upper else "gammainc")(k, np.maximum(x, 0) * rate)
 
 
 def _gamma(upper: bool, x: Number, k: Number, rate: Number) -> Number:
@@ -87,9 +87,9 @@ def _gamma(upper: bool, x: Number, k: Number, rate: Number) -> Number:
         return (point.gamma_upper if upper else point.gamma_lower)(arb(k), regularized=1)
 
 
-def _beta_floats(special: Any, upper: bool, x: Any, a: Any, b: Any) -> np.ndarray:
+def _beta_floats(upper: bool, x: Any, a: Any, b: Any) -> np.ndarray:
     x = np.clip(x, 0, 1)
-    return special.betainc(b, a, 1 - x) if upper else special.betainc(a, b, x)
+    return special("betainc")(b, a, 1 - x) if upper else special("betainc")(a, b, x)
 
 
 def _beta(upper: bool, x: Number, a: Number, b: Number) -> Number:
@@ -104,9 +104,11 @@ def _beta(upper: bool, x: Number, a: Number, b: Number) -> Number:
         return 1 - small if upper else small
 
 
-def _binomial_floats(special: Any, upper: bool, x: Any, n: Any, q: Any) -> np.ndarray:
+def _binomial_floats(upper: bool, x: Any, n: Any, q: Any) -> np.ndarray:
     k = _float_floor(x)
-    inside = special.betainc(k + 1, n - k, q) if upper else special.betainc(n - k, k + 1, 1 - q)
+    inside = (
+        special("betainc")(k + 1, n - k, q) if upper else special("betainc")(n - k, k + 1, 1 - q)
+    )
     return np.where(k < 0, float(upper), np.where(k >= n, float(not upper), inside))
 
 
@@ -125,16 +127,16 @@ def binomial_mass(k: int, n: int, q: Number) -> Number:
     return ways * numbers.power(q, fmpq(k)) * numbers.power(1 - q, fmpq(n - k))
 
 
-def _poisson_floats(special: Any, upper: bool, x: Any, rate: Any) -> np.ndarray:
+def _poisson_floats(upper: bool, x: Any, rate: Any) -> np.ndarray:
     k = _float_floor(x)
-    return np.where(k < 0, float(upper), _gamma_floats(special, not upper, rate, k + 1, 1))
+    return np.where(k < 0, float(upper), _gamma_floats(not upper, rate, k + 1, 1))
 
 
 def _poisson(upper: bool, k: int, rate: Number) -> Number:
     return _certain(upper, below=False) if k < 0 else _gamma(not upper, rate, fmpq(k + 1), ONE)
 
 
-def _failures_floats(special: Any, upper: bool, x: Any, q: Any) -> np.ndarray:
+def _failures_floats(upper: bool, x: Any, q: Any) -> np.ndarray:
     k = _float_floor(x)
     log_tail = np.where(k < 0, 0, np.maximum(k + 1, 1) * laws.log_of_failure(q))
     return np.exp(log_tail) if upper else -np.expm1(log_tail)
@@ -145,7 +147,7 @@ def _failures(upper: bool, k: int, q: Number) -> Number:
     return tail if upper else 1 - tail
 
 
-def _laplace_floats(special: Any, upper: bool, x: Any, mean: Any, scale: Any) -> np.ndarray:
+def _laplace_floats(upper: bool, x: Any, mean: Any, scale: Any) -> np.ndarray:
     score = (mean - x if upper else x - mean) / scale
     return np.where(score < 0, np.exp(score) / 2, 1 - np.exp(-score) / 2)
 
@@ -169,30 +171,28 @@ _TAILS: dict[Operator, _Tails] = {
         lambda _, upper, x, a, b: np.clip((b - x if upper else x - a) / (b - a), 0, 1), _uniform
     ),
     laws.BERNOULLI: _Tails(
-        lambda special, upper, x, q: _binomial_floats(special, upper, x, 1, q),
+        lambda upper, x, q: _binomial_floats(upper, x, 1, q),
         lambda upper, x, q: _binomial_at(upper, x, ONE, q),
     ),
     laws.BINOMIAL_LAW: _Tails(_binomial_floats, _binomial_at),
     laws.RADEMACHER: _Tails(
-        lambda special, upper, x: _binomial_floats(special, upper, (x + 1) / 2, 1, 0.5),
+        lambda upper, x: _binomial_floats(upper, (x + 1) / 2, 1, 0.5),
         lambda upper, x: _binomial_at(upper, (x + 1) / 2, ONE, _HALF),
     ),
     laws.EXPONENTIAL: _Tails(
-        lambda special, upper, x, rate: _gamma_floats(special, upper, x, 1, rate),
+        lambda upper, x, rate: _gamma_floats(upper, x, 1, rate),
         lambda upper, x, rate: _gamma(upper, x, ONE, rate),
     ),
     laws.POISSON: _Tails(_poisson_floats, _by_floor(_poisson)),
     laws.FAILURES: _Tails(_failures_floats, _by_floor(_failures)),
     laws.LAPLACE: _Tails(_laplace_floats, _laplace),
     laws.CHI_SQUARED: _Tails(
-        lambda special, upper, x, k: _gamma_floats(special, upper, x, k / 2, 0.5),
+        lambda upper, x, k: _gamma_floats(upper, x, k / 2, 0.5),
         lambda upper, x, k: _gamma(upper, x, k / 2, _HALF),
     ),
     laws.GAMMA_LAW: _Tails(_gamma_floats, _gamma),
     laws.BETA: _Tails(_beta_floats, _beta),
-    laws.STUDENT: _Tails(
-        lambda special, upper, x, nu: special.stdtr(nu, -x if upper else x), _student
-    ),
+    laws.STUDENT: _Tails(lambda upper, x, nu: special("stdtr")(nu, -x if upper else x), _student),
 }
 
 
@@ -204,11 +204,9 @@ def _tail_shape(law: Term, x: Term) -> Shape:
 
 def _tail(name: str, latex: str, upper: bool) -> Operator:
     def floats(scope: Any, term: Term) -> np.ndarray:
-        import scipy.special
-
         law, x = term.args
         values = [scope.value(part) for part in (x, *law.args)]
-        result = _TAILS[law.op].floats(scipy.special, upper, *values)
+        result = _TAILS[law.op].floats(upper, *values)
         scope.budget.spend(0.05 + result.size / 5000)
         return np.where(np.isnan(sum(values)), np.nan, result)
 
@@ -237,17 +235,11 @@ SURVIVAL = _tail("survival function", r"\Pr(#0 > #1)", upper=True)
 """(scalar law, x): the probability of a value above x."""
 
 
-def _quantile_floats(level: np.ndarray) -> np.ndarray:
-    from scipy.special import ndtri
-
-    return ndtri(level)
-
-
 NORMAL_QUANTILE = Operator(
     "normal quantile",
     shapes.scalars,
     r"\Phi^{-1}(#0)",
     domain=lambda level: [level > 0, level < 1],
-    floats=_quantile_floats,
+    floats=special("ndtri"),
     exact=matrices.entrywise(lambda level: -arb(2).sqrt() * arb(2 * level).erfcinv()),
 )

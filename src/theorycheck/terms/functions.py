@@ -19,11 +19,13 @@ from theorycheck.terms.node import Binds, Operator, Shape, Term, TermError
 ENTRYWISE: list[Operator] = []
 
 
-FEW = 2000
+FEW = 50_000
 """Up to this many values go through `math`, which saves most runs the import of SciPy."""
 
 
-def _special(name: str, single: Callable[[float], float] | None = None) -> Callable[..., Any]:
+def special(name: str, single: Callable[[float], float] | None = None) -> Callable[..., Any]:
+    """One of SciPy's special functions. `single` gives the same value for one number."""
+
     def function(*arrays: np.ndarray) -> Any:
         if single is not None and (x := arrays[0]).size <= FEW:
             return np.fromiter(map(single, x.ravel().tolist()), float, x.size).reshape(x.shape)
@@ -43,8 +45,8 @@ def _gamma(x: float) -> float:
         return math.nan
 
 
-_gammas = _special("gamma", _gamma)
-_normal_cdfs = _special("ndtr", lambda x: math.erfc(-x * 0.5**0.5) / 2)
+_gammas = special("gamma", _gamma)
+normal_cdfs = special("ndtr", lambda x: math.erfc(-x * 0.5**0.5) / 2)
 
 
 def _not_square(x: Term) -> Shape:
@@ -123,9 +125,9 @@ FLOOR = _function("floor", r"\lfloor #0 \rfloor", np.floor, _floor)
 CEILING = _function("ceiling", r"\lceil #0 \rceil", np.ceil, lambda x: -_floor(-x))
 GAMMA = _function("gamma", r"\Gamma", _gammas, numbers.gamma, _off_the_poles)
 DIGAMMA = _function(
-    "digamma", r"\operatorname{digamma}", _special("digamma"), by_balls("digamma"), _off_the_poles
+    "digamma", r"\operatorname{digamma}", special("digamma"), by_balls("digamma"), _off_the_poles
 )
-PHI = _function("normal cdf", r"\Phi", _normal_cdfs, _normal_cdf)
+PHI = _function("normal cdf", r"\Phi", normal_cdfs, _normal_cdf)
 
 FACTORIAL = Operator(
     "factorial",
@@ -142,7 +144,7 @@ BINOMIAL = Operator(
     shapes.scalars,
     r"\binom{#0}{#1}",
     domain=lambda n, k: [IS_INTEGER(k), n >= 0],
-    floats=lambda n, k: np.where(k < 0, 0, _special("binom")(n, k)),
+    floats=lambda n, k: np.where(k < 0, 0, special("binom")(n, k)),
     exact=matrices.entrywise(numbers.binomial),
 )
 
