@@ -93,7 +93,7 @@ def by_named_spectrum(goal: Goal) -> Account | None:
 
 @tactic(19, share=0.7)
 def by_only_spectrum(goal: Goal) -> Account | None:
-    """A brief, early try for the trace of an inverse, where the goal has one matrix and no vector."""
+    """A brief, early try for the trace of an inverse, if the goal has no other array."""
     used = {term.op for term in T.subterms(goal.statement)}
     arrays = [symbol for symbol in goal.statement.free if not symbol.is_scalar]
     if len(arrays) != 1 or T.TRACE not in used or used.isdisjoint({T.INVERSE, T.MATRIX_POWER}):

@@ -59,11 +59,14 @@ CONDITIONAL_MEAN = Operator(
 """(body, *given): a random quantity, which is a function of the random quantities `given`."""
 
 
+def _all_of(events: tuple[Term, ...]) -> Term:
+    return events[0] if len(events) == 1 else AND(*events)
+
+
 def conditional_mean(body: Term, *given: Term) -> Term:
     """E[body | given], where `given` is all random quantities, or all events."""
     if all(condition.kind is Kind.STATEMENT for condition in given):
-        event = given[0] if len(given) == 1 else AND(*given)
-        return MEAN(INDICATOR(event) * body) / PROBABILITY(event)
+        return MEAN(INDICATOR(_all_of(given)) * body) / PROBABILITY(_all_of(given))
     return CONDITIONAL_MEAN(body, *given)
 
 
@@ -75,7 +78,7 @@ def conditional_covariance(x: Term, y: Term, *given: Term) -> Term:
 
 def conditional_probability(event: Term, *given: Term) -> Term:
     if all(condition.kind is Kind.STATEMENT for condition in given):
-        return PROBABILITY(AND(event, *given)) / PROBABILITY(AND(*given))
+        return PROBABILITY(AND(event, *given)) / PROBABILITY(_all_of(given))
     return CONDITIONAL_MEAN(INDICATOR(event), *given)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sympy as sp
+from sympy.simplify.fu import TR8
 from sympy.functions.combinatorial.numbers import stirling
 
 from theorycheck import scalars
@@ -103,6 +104,8 @@ def _monomials(setting: Setting, h: sp.Expr, w: sp.Symbol) -> dict[sp.Expr, sp.E
         lambda e: isinstance(e, sp.Abs) and e.args[0].is_Mul,
         lambda e: sp.Mul(*map(sp.Abs, e.args[0].args)),
     )
+    if any(wave.has(w) for wave in h.atoms(sp.sin, sp.cos)):
+        h = TR8(distributed(h))  # products and powers of waves, as sums of waves
     back = {stand_in: s for s, stand_in in stand_ins.items()}
     found: dict[sp.Expr, sp.Expr] = {}
     for part in sp.Add.make_args(distributed(sp.expand_power_base(sp.expand_log(h)))):
