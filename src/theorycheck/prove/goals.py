@@ -42,17 +42,20 @@ class Goal:
 
 
 Tactic = Callable[[Goal], Account | None]
-TACTICS: list[tuple[int, float, Tactic]] = []
+TACTICS: list[tuple[int, float, Callable[[Goal], bool], Tactic]] = []
 
 
-def tactic(turn: int, share: float = 0.5) -> Callable[[Tactic], Tactic]:
+def tactic(
+    turn: int, share: float = 0.5, when: Callable[[Goal], bool] = lambda _: True
+) -> Callable[[Tactic], Tactic]:
     """Tactics are tried by `turn`, each with at most `share` of the work that is left.
 
-    A tactic returns None at once for a goal that is not of its kind.
+    A tactic returns None at once for a goal that is not of its kind. With `when`, it can take an
+    early turn for the goals that suit it, and a late one for the rest.
     """
 
     def register(method: Tactic) -> Tactic:
-        TACTICS.append((turn, share, method))
+        TACTICS.append((turn, share, when, method))
         TACTICS.sort(key=lambda entry: entry[0])
         return method
 
@@ -79,7 +82,9 @@ def show(goal: Goal) -> Account | None:
         bound, low, high, body = statement.args
         inner, index = at_any_index(algebra, Range(algebra.scalar(low), algebra.scalar(high)))
         return show(Goal(inner, T.substitute(body, {bound: index}), goal.depth))
-    for _, share, method in TACTICS if goal.depth <= DEEPEST else ():
+    for _, share, suits, method in TACTICS if goal.depth <= DEEPEST else ():
+        if not suits(goal):
+            continue
         fork = algebra.fork()
         fork.budget = algebra.budget.share(algebra.budget.left * share)
         with suppress(OutOfBudget, Untranslatable):

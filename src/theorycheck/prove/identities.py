@@ -102,18 +102,10 @@ def _has_minimiser(goal: Goal) -> bool:
     return any(term.op is T.ARGMIN for term in T.subterms(goal.statement))
 
 
-@tactic(39, share=0.7)
-def by_distance_to_minimiser(goal: Goal) -> Account | None:
-    """What is known of a minimiser is inequalities, so this comes before its entries."""
-    return _by_distance(goal) if _has_minimiser(goal) else None
-
-
-@tactic(45, share=0.7)
+# What is known of a minimiser is inequalities, so its distance comes before its entries.
+@tactic(39, share=0.7, when=_has_minimiser)
+@tactic(45, share=0.7, when=lambda goal: not _has_minimiser(goal))
 def by_distance(goal: Goal) -> Account | None:
-    return None if _has_minimiser(goal) else _by_distance(goal)
-
-
-def _by_distance(goal: Goal) -> Account | None:
     statement = goal.statement
     if statement.op is not T.EQ or statement.args[0].is_scalar:
         return None

@@ -76,14 +76,10 @@ def _speaks_of_terms(goal: Goal) -> bool:
     return written or any(statement.op is T.FOR_ALL for statement in goal.algebra.assumed)
 
 
-@tactic(18, share=0.15)
+@tactic(18, share=0.15, when=_speaks_of_terms)
+@tactic(21, share=0.15, when=lambda goal: not _speaks_of_terms(goal))
 def plainly_term_by_term(goal: Goal) -> Account | None:
-    return _term_by_term(goal, by_hypotheses) if _speaks_of_terms(goal) else None
-
-
-@tactic(21, share=0.15)
-def norms_term_by_term(goal: Goal) -> Account | None:
-    return None if _speaks_of_terms(goal) else _term_by_term(goal, by_hypotheses)
+    return _term_by_term(goal, by_hypotheses)
 
 
 @tactic(22, share=0.4)

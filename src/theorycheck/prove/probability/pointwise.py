@@ -42,18 +42,10 @@ def _outermost(term: Term) -> list[Term]:
     return list(dict.fromkeys(mean for arg in term.args for mean in _outermost(arg)))
 
 
-@tactic(16, share=0.3)
-def between_means(goal: Goal) -> Account | None:
-    return _by_monotonicity(goal) if len(_outermost(goal.statement)) > 1 else None
-
-
-@tactic(18, share=0.4)
-def for_one_mean(goal: Goal) -> Account | None:
-    """After the facts about averages, since few bounds on a mean hold for the quantity itself."""
-    return _by_monotonicity(goal) if len(_outermost(goal.statement)) == 1 else None
-
-
-def _by_monotonicity(goal: Goal) -> Account | None:
+# One mean waits for the facts about averages: few bounds on it hold for the quantity itself.
+@tactic(16, share=0.3, when=lambda goal: len(_outermost(goal.statement)) > 1)
+@tactic(18, share=0.4, when=lambda goal: len(_outermost(goal.statement)) == 1)
+def by_monotonicity(goal: Goal) -> Account | None:
     statement = goal.statement
     if statement.op not in (T.LE, T.LT, T.EQ) or not statement.args[0].is_scalar:
         return None
