@@ -24,6 +24,8 @@ MAX_PROVISOS = 12
 MAX_NUMBERS = 4
 ROUNDING = Fraction(1, 20)
 """How far, relatively, a rounded number may be from the exact one."""
+_RATIONAL = {T.SYMBOL, T.ADD, T.SUB, T.NEG, T.MUL, T.DIV, T.POW}
+_ELEMENTARY = {T.LOG, T.EXP, T.SQRT, T.SIN, T.COS, T.TAN, T.TANH}
 
 
 def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: Settings) -> Result:
@@ -67,6 +69,8 @@ def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: 
     if inferred.unsure:
         from theorycheck.repairs.slips import slip
 
+        if _is_an_approximation(claim.unfolded().statement, brief):
+            return undecided(r"it may be an approximation: if so, write \approx")
         if slip(claim, settings, inferred.evidence == "a wrong number") is not None:
             return result
         cases = _special_cases(claim) if inferred.evidence == "no special case" else []
@@ -75,11 +79,32 @@ def softened(result: Result, claim: Claim, inferred: Inferred | None, settings: 
     return result
 
 
+def _is_an_approximation(statement: T.Term, settings: Settings) -> bool:
+    """Whether it equates a function with a rational one that is close to it near 0, or far out."""
+    kinds = [{t.op for t in T.subterms(side) if t.free} - _RATIONAL for side in statement.args]
+    if statement.op is not T.EQ or all(kinds) or not any(kinds):
+        return False
+    if not set.union(*kinds) <= _ELEMENTARY or not all(s.is_scalar for s in statement.free):
+        return False
+    numbers = [s for s in T.free_symbols(statement) if not T.is_whole(s)]
+    points = (dict.fromkeys(numbers, T.as_term(value)) for value in (Fraction(1, 1000), 50))
+    near = (_nearly(T.substitute(statement, point)) for point in points if point)
+    return any(check_claim(Claim(each), settings).verdict.holds for each in near)
+
+
+def _nearly(equation: T.Term) -> T.Term:
+    left, right = equation.args
+    return T.ABS(left - right) <= T.ABS(right) * ROUNDING
+
+
 def _special_cases(claim: Claim) -> list[Proviso]:
     """For an identity in a few numbers, the values and ties that words are likely to give them.
 
     There is no such list for arrays, or for what is random in a way that we do not know.
+    A worked example, which ends in a number, may have any values at all.
     """
+    if any(T.literal(side) not in (None, 0, 1) for side in claim.statement.args):
+        return []
     parts = T.subterms(claim.unfolded().statement)
     unknown_laws = [t for t in parts if t.op is T.RANDOM and not T.has_named_law(t)]
     symbols = [t for t in T.free_symbols(claim.unfolded().statement) if t.op is not T.RANDOM]
@@ -103,8 +128,7 @@ def _other_readings(statement: T.Term) -> Iterator[tuple[str, T.Term]]:
         readings.append(("if logarithms are to base 2, ", binary))
         yield "if logarithms are to base 2", binary
     if statement.op is T.EQ and statement.args[0].is_scalar and _may_be_rounded(statement):
-        for words, (left, right) in ((words, term.args) for words, term in readings):
-            yield words + "after rounding", T.ABS(left - right) <= T.ABS(right) * ROUNDING
+        yield from ((words + "after rounding", _nearly(term)) for words, term in readings)
 
 
 def _may_be_rounded(statement: T.Term) -> bool:

@@ -3,6 +3,7 @@
 import pytest
 from support import results_in_prose
 
+REAL = "Let $g$ be real."
 SQUARE = r"Let $A$ be an $n \times n$ matrix"
 SAMPLE = r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$ and variance $\sigma^2$. "
 
@@ -334,3 +335,74 @@ def test_numbers_without_a_stated_range_may_be_fractions():
     prose = r"Let $l_1, \dots, l_K$ be numbers. Then"
     assert outcome(prose, r"\sum_{i=1}^K l_i^2 \le \sum_{i=1}^K l_i") == "undecided"
     assert outcome(prose, r"2 \sum_{i=1}^K l_i^2 \le \sum_{i=1}^K l_i^2") == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("plain", "misleading", "display"),
+    [
+        ("Let $p > 0$.", "All logarithms are to base 2.", r"\frac{d}{dp} \log p = \frac{1}{p}"),
+        ("Let $t$ be real.", "Angles are in degrees.", r"\frac{d}{dt} \sin t = \cos t"),
+        ("Let $u$ be real.", "Note that $u$ may be negative.", r"\log u^4 = 4 \log u"),
+        ("Let $g > 0$.", "Later $g$ may be anything.", "|g| = g"),
+        (r"Let $X \sim N(0, 1)$.", "We condition on $X$ being large.", "E[X] = 0"),
+        (REAL, r"Let $g \in \mathbb{C}$.", "|g|^2 = g^2"),
+        (REAL, "Now let $g$ be a complex number.", "|g|^2 = g^2"),
+        ("Let $a > 0$.", "Let $V$ be the weights of a layer.", "V^2 \\ge 0"),
+        (r"Let $X \in \mathbb{R}^{n \times p}$.", "Suppose $n < p$.", "(X^T X)^{-1} X^T X = I"),
+        (r"Let $u \in \mathbb{R}^n$ be a unit vector.", "We now perturb $u$.", r"\|u\|^2 = 1"),
+        (
+            "Let $X$ be a random variable.",
+            "Let $c$ be a data-dependent threshold.",
+            "E[c X] = c E[X]",
+        ),
+        (
+            r"Let $r = 1 - a$.",
+            "Assume that the chain explodes, so that $r > 1$.",
+            r"\sum_{t=0}^\infty r^t = \frac{1}{1 - r}",
+        ),
+        (
+            r"Let $x_1, \dots, x_n$ be real.",
+            r"Let $\bar x$ be the trimmed mean, with the extremes removed.",
+            r"\sum_{i=1}^n (x_i - \bar x) = 0",
+        ),
+    ],
+)
+def test_a_step_does_not_pass_where_the_text_means_more(plain, misleading, display):
+    assert outcome(f"{plain} Then", display) == "holds"
+    assert outcome(f"{plain} {misleading} Then", display) != "holds"
+
+
+def test_a_convention_leaves_alone_what_holds_either_way():
+    prose = "Logarithms are to base 2. Let $a, b > 0$. Then"
+    assert outcome(prose, r"\log(a b) = \log a + \log b") == "holds"
+    assert outcome(prose, r"\frac{d}{da} \ln a = \frac{1}{a}") == "holds"
+
+
+def test_so_that_spells_out_an_assumption_in_words_and_no_other():
+    prose = "Let $a$ be real. Suppose {}, so that $a > 1$. Then"
+    assert outcome(prose.format("that the gain is large"), "a^2 > a") == "holds"
+    assert outcome(prose.format("$a > 0$"), "a^2 > a") != "holds"
+
+
+@pytest.mark.parametrize(
+    ("plain", "misleading", "display"),
+    [
+        (SAMPLE, "Doubling the sample helps:", r"Var(\bar X) = \frac{\sigma^2}{2 n}"),
+        (SQUARED, "The layer flips the gradient:", r"\nabla f(w) = -2 w"),
+        (r"Let $X \sim \mathrm{Poisson}(m)$.", "It fires twice a day.", "E[X^2] = 6"),
+        (r"Let $X \sim \mathrm{Bin}(n, p)$.", "We express it as a proportion.", "E[X] = p"),
+        ("Let $x$ be real.", "For a tiny angle we use", r"\sin x = x"),
+        ("Let $x > 0$.", "Far out, the library evaluates", r"\sqrt{x^2 + 1} = x"),
+        (SQUARED, "Our first implementation returns", r"\nabla f(w) = w"),
+        (SQUARED, "Is it the case that", r"\nabla f(w) = w"),
+        ("Let $x$ be real.", "We work modulo two.", "(x + 1)^2 = x^2 + 1"),
+    ],
+)
+def test_a_step_is_not_refuted_where_the_text_means_something_else(plain, misleading, display):
+    assert outcome(f"{plain} Then", display) == "refuted"
+    assert outcome(f"{plain} {misleading}", display) == "undecided"
+
+
+def test_a_formula_does_not_define_a_name_that_it_uses():
+    prose = r"Let $A \in \mathbb{R}^{n \times n}$ be invertible. Then"
+    assert outcome(prose, r"A^{-1} A \beta = \beta") == "holds"

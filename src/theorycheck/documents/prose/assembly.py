@@ -7,21 +7,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from theorycheck import terms as T
-from theorycheck.claims import Claim, Inferred, Place, Premise, Proviso, Step, Unreadable
+from theorycheck.claims import Claim, Inferred, Place, Premise, Proviso, Step, Unreadable, Verdict
 from theorycheck.documents.prose import cautions
 from theorycheck.documents.prose.cautions import Misgiving, Weight
 from theorycheck.documents.prose.formulas import Name, plain_name
 from theorycheck.documents.prose.knowledge import Entry, Knowledge
 from theorycheck.documents.prose.premises import OPEN_SIZE, Premises
-from theorycheck.documents.prose.surroundings import Convention, by_convention
+from theorycheck.documents.prose.surroundings import Convention, by_convention, other_readings
 from theorycheck.documents.prose.usage import Usage
 from theorycheck.latex import Context, ReadError, Source, sizes, tokenize
 from theorycheck.latex.chains import Relation
+from theorycheck.latex.groups import levels
 from theorycheck.latex.names import Habits
-from theorycheck.latex.respelling import tokens_of
+from theorycheck.latex.respelling import tokens_of, written
+from theorycheck.terms.domains import conditions as domain_of
 
 MAX_READINGS = 80
 MAX_SYMBOLS = 80
+_CONVENTIONAL = re.compile(r"\{(?:log|sin|cos|tan)\}(?!_)")
 _DIFFERENTIAL = re.compile(r"\bd [A-Za-z\\]")
 
 
@@ -51,6 +54,7 @@ class Assembly:
         """`doubts` are those that the display's own sentence raises."""
         try:
             claim, context = self._read()
+            self._refuse_a_hollow_pass(claim, conventions)
         except ReadError as error:
             return self._unread(error, doubts)
         entries = self.premises.entries
@@ -67,6 +71,8 @@ class Assembly:
         arbitrary = {entry.name.text for entry in entries if entry.unconstrained}
         coded = {entry.name.stem for entry in entries if entry.is_coded}
         provisos = (*self._provisos(context, doubts), *cautions.usual(claim, arbitrary, coded))
+        if doubts and self.knowledge.may_be_centred:
+            provisos += tuple(cautions.centred(claim))
         identity = cautions.is_identity(claim)
         firm = tuple(
             dict.fromkeys(d.words for d in doubts if d.weight is Weight.FIRM or not identity)
@@ -195,6 +201,20 @@ class Assembly:
         if fault := cautions.misreading(claim):
             raise ReadError(fault, remedy=r"tc: let ... \in \mathbb{R} \text{ random}")
 
+    def _refuse_a_hollow_pass(self, claim: Claim, conventions: Sequence[Convention]) -> None:
+        """It would pass as it was read, and the text says that more is meant than that."""
+        tokens = self.relation.tokens
+        for place, other in other_readings(claim.statement, conventions):
+            typed = (token.typed for level in levels(tokens) for token in level)
+            is_open = _CONVENTIONAL.search(written(tokens)) and r"\ln" not in typed
+            if is_open and _fails(other, claim) and not _fails(claim.statement, claim):
+                raise ReadError(f"it fails in the notation that {place} may set")
+        signed = {e.name.text for e in self.premises.entries if e.has_either_sign}
+        for needed in domain_of(T.unfold(claim.statement)) if signed else ():
+            is_a_sign = needed.op in (T.GT, T.GE) and needed.args[0].op is T.SYMBOL
+            if is_a_sign and T.name_of(needed.args[0]) in signed and _fails(needed, claim):
+                raise ReadError(f"it needs {needed}, and the text allows either sign")
+
     def _averaged_constants(self, claim: Claim) -> list[Entry]:
         """Symbols inside a mean, of which the text says neither a shape nor a range."""
         averages = (t for t in T.subterms(claim.statement) if t.op in T.AVERAGES)
@@ -269,6 +289,10 @@ class Assembly:
                 continue
             if new := tuple(h for h in hypotheses if h not in context.hypotheses):
                 yield Proviso(fact.said.text, new, fact.said.place)
+
+
+def _fails(statement: T.Term, within: Claim) -> bool:
+    return cautions.at_a_glance(Claim(statement, within.hypotheses)) is Verdict.REFUTED
 
 
 def _where(error: ReadError) -> tuple[str, int]:

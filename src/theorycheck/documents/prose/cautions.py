@@ -121,6 +121,13 @@ def doubts(claim: Claim, guessed: str) -> Iterator[Misgiving]:
             yield Misgiving(f"nothing says how {term.args[1]} depends on {term.args[0]}")
 
 
+def centred(claim: Claim) -> Iterator[Proviso]:
+    """For a text that speaks of centring, and not plainly of which symbol."""
+    for term in T.subterms(claim.statement):
+        if term.op is T.NAMED and str(term).startswith(r"\bar") and not T.is_random(term):
+            yield Proviso(f"{term} = 0", (T.EQ(term, T.zeros(term.shape)),))
+
+
 def usual(claim: Claim, unconstrained: set[str], coded: set[str]) -> Iterator[Proviso]:
     """Hypotheses that authors leave unsaid, except on symbols that they call arbitrary."""
     symbols = [s for s in T.free_symbols(claim.statement) if s.op is T.SYMBOL]

@@ -34,6 +34,17 @@ _NOUNS: list[tuple[Kind, re.Pattern[str]]] = [
         E.words("scalars?|constants?|numbers?|integers?|reals|step ?size|learning rate"),
     ),
 ]
+_ROLE = re.compile(
+    rf"(?:(?:be|is|denotes?) )?(?:{E.DETERMINER} )?((?:[a-z]+ ){{0,2}}[a-z]+) *(?:[;,]| with |$)"
+)
+_COMPLEX = E.words(
+    r"complex(?= (?:valued|numbers?|scalars?|vectors?|matri|gaussian|normal|random)| *(?:[,;]|$))"
+    r"|quaternions?|phasors?|imaginary"
+)
+_OF_THE_DATA = E.words(r"data (?:dependent|driven)|depend(?:s|ing) on the (?:data|sample)")
+_WEIGHTS = E.words(
+    r"(?:recurrent|hidden|layer|network) weights|weights of (?:[a-z]+ ){1,3}(?:layer|network|rnn)"
+)
 
 
 def describe_expression(telling: Telling, mention: Mention, words: str) -> str:
@@ -79,6 +90,7 @@ class Description(Phrase):
         if known and self._redeclares():
             telling.declared(name, self.place)
         self._denials()
+        self._beyond_a_real_constant()
         self._role()
         self._shape()
         parts(self)
@@ -101,6 +113,7 @@ class Description(Phrase):
         ):
             self.telling.doubt([self.name], soft=not E.PINS.search(words))
             self._keep_random(entry, words)
+            entry.opaque = self.place if _COMPLEX.search(words) else entry.opaque
 
     def _keep_random(self, entry: Entry, words: str) -> None:
         """Taken as a constant, the symbol would make its means and variances come out wrong."""
@@ -119,8 +132,7 @@ class Description(Phrase):
             moments(self)
 
     def _role(self) -> None:
-        noun = rf"^(?:(?:be|is|denotes?) )?(?:{E.DETERMINER} )?((?:[a-z]+ ){{0,2}}[a-z]+) *(?:;|$)"
-        if not self.entry.role and (found := re.match(noun, self.words)):
+        if not self.entry.role and (found := _ROLE.match(self.words)):
             self.entry.role = found[1]
 
     def _stands_apart(self, array: Entry) -> bool:
@@ -170,6 +182,18 @@ class Description(Phrase):
             # What is said before an aside with alternatives still stands.
             start, bracket, _ = self.words.partition("(")
             self.words = start if bracket and not re.search(r"\bor\b", start) else "equal"
+
+    def _beyond_a_real_constant(self) -> None:
+        """Taken for one, the symbol would let too much pass."""
+        entry = self.entry
+        if entry.definition is not None:
+            return
+        if _COMPLEX.search(self.words):
+            entry.opaque = self.place
+        elif _OF_THE_DATA.search(self.words) and not entry.law:
+            entry.random = entry.random or "random"
+        elif self.name.is_capital and not self.name.lower and _WEIGHTS.search(self.words):
+            entry.kind = entry.kind or "matrix"
 
     def _shape(self) -> None:
         size: list[str] | None = None

@@ -147,6 +147,7 @@ def _named_at_the_end(here: Occasion, chain: list[Relation]) -> Target | None:
     said += [fact.value for fact in here.knowledge.facts if fact.value and fact.sure]
     new = here.knowledge.find(found.name) is None and not found.name.may_be_built_in
     new &= not any(found.name in part.names for part in said)
+    new &= found.name not in names_in(last.left)
     return found if new and (len(chain) == 1 or is_marked(last)) else None
 
 

@@ -63,13 +63,16 @@ def mood_at(text: str, position: int) -> Mood:
 @lru_cache(maxsize=64)
 def _moods(text: str) -> tuple[list[int], list[Mood]]:
     """Where each cue starts, and the mood before it and after the last."""
-    starts, moods = [], [Mood.PLAIN]
+    starts, moods = list[int](), [Mood.PLAIN]
     for cue in _CUE.finditer(text):
         mood = moods[-1]
         inherits = cue[0] in ("with", "where", "such that", "satisfying") and mood is Mood.IF
         inherits |= cue[0] in ("with", "by") and mood in (Mood.ASSUME, Mood.ANY, Mood.LET)
         inherits |= cue[0] in ("throughout", "here", "given") and mood is Mood.ASSUME
         inherits |= cue[0] == "ie" and mood in (Mood.IF, Mood.ASSUME)
+        # "Suppose the step is too large, so that ..." only spells the assumption out.
+        is_worded = mood is Mood.ASSUME and "⟦" not in text[starts[-1] : cue.start()]
+        inherits |= is_worded and text.startswith("so that ⟦", cue.start())
         inherits |= cue.lastgroup == "ANY" and mood is Mood.IF
         starts.append(cue.start())
         moods.append(mood if inherits else Mood[cue.lastgroup or ""])
@@ -96,6 +99,7 @@ UNCONSTRAINED = words("arbitrary|unconstrained|general|generic|not necessarily|n
 RELEASES = words(
     r"no longer|drop(?:ping)? the|without (?:assuming|the assumption|requiring)|in general"
     r"|not assume|relax(?:ing)?|not necessarily|need not|even (?:if|when)"
+    r"|(?:can|may) be anything|(?:destroys|breaks) (?:the|its) (?:symmetry|definiteness)"
 )
 DISOWNS = words(
     r"""(?:we|but) (?:we )?(?:do not|don't|cannot|can't)(?=[ .]*$)|would be (?:\w+ )?to assume
@@ -207,7 +211,8 @@ DERIVES = words(
 )
 ZEROES = words(
     r"(?:set|sett|equat|put|putt)\w* (?:[^.;]* )?(?:to|equal|with|=) (?:zero|0|⟦e\d+⟧)|first order"
-    r"(?: \w+)? conditions?|stationar\w+|critical points?|normal equations?|optimality conditions?"
+    r"(?: \w+)? conditions?|(?<!distribution is )stationar\w+|critical points?"
+    r"|normal equations?|optimality conditions?"
     r"|kkt|(?:gradient|derivative)s? (?:\w+ ){0,4}(?:vanish\w*|(?:is|be|equals?) zero)|foc"
     r"|score equations?|equat(?:e|ing)|balancing"
     r"|(?:vanishes|is zero) (?:at|when|for|if|iff)(?=[ :]*$)"

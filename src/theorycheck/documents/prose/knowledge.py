@@ -66,6 +66,7 @@ class Entry:
     """Where words determine it, as "the residual" does."""
     introduced: bool = False
     unconstrained: bool = False
+    has_either_sign: bool = False
     used: bool = False
     is_alias: bool = False
     """Whether its definition only names a part of another symbol, or gathers such parts."""
@@ -165,6 +166,7 @@ class Knowledge:
         """The name that the last display defined, and whether it did so within an assumption."""
         self.is_prepared: Place | None = None
         """Where the text says that its data are centred or the like, before any has a symbol."""
+        self.may_be_centred = False
         self.topic: list[Name] = []
         """What the last sentence was about."""
         self.unfamiliar: Place | None = None

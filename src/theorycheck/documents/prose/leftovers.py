@@ -16,7 +16,8 @@ from theorycheck.documents.prose.knowledge import Knowledge, Scope
 from theorycheck.documents.prose.sentences import PLACEHOLDER, Sentence
 from theorycheck.documents.prose.telling import Telling
 
-_DEPENDENCE = E.words(r"jointly|correlat\w+|dependent")
+_DEPENDENCE = E.words(r"jointly|(?:anti)?correlat\w+|dependent|same draw")
+_CENTRED = E.words(r"cent(?:e?red)|demean\w*|standardized|residuals (?:from|of) an?")
 _CLAUSES = re.compile(r"\b(?:so|then|hence|thus|therefore|because|since|let|define)\b|⟦[nr]")
 _OF_ALL = re.compile(r"(?:all|each|every|no|none) ")
 _WORD = re.compile(r"(?<!⟦)\b[a-z]+\b")
@@ -27,6 +28,7 @@ def weigh_sentence(sentence: Sentence, knowledge: Knowledge, rest: str, describe
     words = _WORD.findall(PLACEHOLDER.sub("", f"{rest} {described}"))
     if not all(E.HARMLESS.fullmatch(word) or E.CONNECTIVES.fullmatch(word) for word in words):
         knowledge.unfamiliar = sentence.place
+    knowledge.may_be_centred |= bool(_CENTRED.search(f"{rest} {described}"))
     if surroundings.changes_a_meaning(sentence):
         knowledge.doubt((), sentence.place, Scope.SECTION)
     elif surroundings.prepares_the_data(sentence):

@@ -121,6 +121,8 @@ def _membership(name: Name, space: Tokens, telling: Telling) -> None:
             _rebound(name, "<>", telling)
             telling.shape(name, size, place)
         telling.state(whole)
+    elif first == r"\mathbb{C}":
+        telling.knowledge.entry(name, place).opaque = place
     else:
         telling.knowledge.entry(name, place)
         telling.doubt([name])

@@ -228,7 +228,8 @@ class Premises:
     def _seems_random(self, entry: Entry) -> bool:
         unstated = entry.space is None and not entry.kind and entry.described is None
         averaged = self.usage.seen(entry.name, "averaged")
-        return unstated and averaged and entry.name.letter in _USUALLY_RANDOM
+        usual = averaged and entry.name.letter in _USUALLY_RANDOM
+        return unstated and (usual or self.usage.seen(entry.name, "averaged alone"))
 
     def _heads(self, entry: Entry) -> list[str]:
         """A family with its count, or else each of its members that is mentioned."""

@@ -20,6 +20,16 @@ _DEPENDENCE = E.words(
     |(?:are|be|allow\w*(?: for)?) (?:instead |now |serial(?:ly)? )*(?:dependent|correlat\w+)
     |without replacement"""
 )
+_EITHER_SIGN = E.words(
+    r"(?:either|any|arbitrary) sign|(?:may|can|might) be negative|positive or negative"
+)
+_ALTERED = re.compile(
+    r"^(?:(?:next|then|now),? )?(?:we (?:then |now |next )?)?"
+    r"(?:add (?:[a-z]+ ){0,3}(?:noise|perturbation|jitter) to|perturb|corrupt|overwrite|quantize"
+    r"|shuffle|clip|truncate|double|halve|negate|replace(?= ⟦n\d+⟧ (?:by|with) its)"
+    r"|condition on(?= ⟦n\d+⟧ being)) (?:the (?:[a-z]+ ){1,2})?⟦n\d+⟧(?!.*⟦[nr])"
+)
+"""A symbol gets a new value, and no new name."""
 
 
 def retract(sentence: Sentence, knowledge: Knowledge) -> None:
@@ -37,9 +47,26 @@ def retract(sentence: Sentence, knowledge: Knowledge) -> None:
     pointed = re.search(r"\b(?:they|we|now|instead)\b", words)
     if _DEPENDENCE.search(words) and (subjects or pointed):
         _of_independence(sentence, subjects, knowledge)
+    if _EITHER_SIGN.search(words):
+        _of_signs(sentence, knowledge)
+    if _ALTERED.match(words):
+        _of_its_value(sentence, knowledge)
     if re.search(r"under the alternative", words):
         for entry in (entry for entry in knowledge.entries.values() if entry.law or entry.random):
             entry.opaque = sentence.place
+
+
+def _of_its_value(sentence: Sentence, knowledge: Knowledge) -> None:
+    entries = map(knowledge.find, sentence.mentions[0].names)
+    for entry in (entry for entry in entries if entry and not entry.directives):
+        knowledge.release(entry, cleanly=False)
+        entry.is_suspect = True
+        entry.opaque = sentence.place if entry.law or entry.definition else entry.opaque
+
+
+def _of_signs(sentence: Sentence, knowledge: Knowledge) -> None:
+    for name in (name for mention in sentence.mentions[:1] for name in mention.names):
+        knowledge.entry(name, sentence.mentions[0].place).has_either_sign = True
 
 
 def _of_the_last(knowledge: Knowledge) -> None:
@@ -52,7 +79,9 @@ def _of_the_last(knowledge: Knowledge) -> None:
 def _by_name(words: str, subjects: set[Entry], knowledge: Knowledge) -> None:
     """A hypothesis that the sentence names is gone, and others may be."""
     signs = [sign for word, sign in _SIGNS.items() if word in words]
-    if not subjects and not re.search("no longer|drop|relax" + "|assum" * bool(signs), words):
+    if not subjects and not re.search(
+        "no longer|drop|relax|destroy|break" + "|assum" * bool(signs), words
+    ):
         return
     for fact in [fact for fact in knowledge.facts if not fact.by_directive]:
         about = [e for e in map(knowledge.find, fact.said.names) if e and e.kind != "natural"]

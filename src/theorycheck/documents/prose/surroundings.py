@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from theorycheck import terms as T
@@ -40,6 +41,23 @@ _CHANGED = E.words(
     |(?:again|still) (?:called|denoted|written)|reus\w+ the (?:letter|symbol|name)|overload\w*
     |abus\w+ (?:of )?notation|replaces? (?:the|its) \w+ (?:with|by)(?=[ :]*$)|are always averaged"""
 )
+_TRANSFORMED = E.words(
+    r"""(?:doubl|tripl|quadrupl|halv|negat|revers|rescal)(?:ing|es)(?= (?:the|its|it|our|their)\b)
+    |(?:flips|zeroes|clips|masks)(?= (?:the|its|it|out|half)\b)|relabel\w+|upside down
+    |(?:report|express|measur|record|quot|plot|stor)(?:e|s|es|ed|ted|ing)? (?:it|them|this)[ ]
+    (?:as an? (?:fraction|percentage|proportion|rate|multiple)|in|per|relative to)
+    |at (?:its|the) output|(?:twice|half|times) as (?:much|many)|averaged over \w+ (?:runs|seeds)"""
+)
+"""Something is done to a quantity, which may then keep its symbol."""
+_AS_IF = E.words(
+    r"""(?:code|implementation|library|program|software|optimizer|autodiff|autograd)
+    (?: \w+)? (?:computes|returns|uses|sees|evaluates|reports|outputs)|buggy|pretends?
+    |floating point|float\d\d|(?:single|half|machine) precision
+    |^(?:is it|can we|could we|why not|does)|we would (?:have|get|obtain)
+    |too small to matter|rare events?|tiny|lineariz\w+|keeping (?:only |\w+ (?=terms))\w+"""
+)
+"""A lead to what a program does, to a question, or to a formula for small values."""
+_OF_A_FORMULA = E.words(r"sides?|inequality|equation|identity|order|terms?|so that|gives|yields")
 _PREPARED = E.words(
     r"""demean\w*|negligible|unity|zero one(?! loss)|null hypothesis|residuals (?:from|of) an?
     |(?:were|was|been|having|we) (?:\w+ )?(?:subtract|cent|whiten|standardiz|normaliz)\w*"""
@@ -55,15 +73,16 @@ def _has_op(*operators: T.Operator) -> Callable[[T.Term], bool]:
     return lambda term: term.op in operators
 
 
+_LOGARITHMS, _ANGLES = _has_op(T.LOG), _has_op(T.SIN, T.COS, T.TAN)
 _REDEFINED = r"\b(?:denotes?|is|are|be|means?|stands? for|measured|gives|averages|which)\b"
 _USUAL = r"euclidean|spectral|frobenius|operator|standard|usual|natural|nats|mean of|the average"
 _CONVENTIONS: list[tuple[str, Callable[[T.Term], bool]]] = [
     (
         r"\b(?:log(?:arithm)?s\b.*\b(?:base|binary|decimal)|base (?:2|two|10|ten|⟦e)"
         r"|in bits|shannons|decibels?)",
-        _has_op(T.LOG),
+        _LOGARITHMS,
     ),
-    (r"\bin degrees\b", _has_op(T.SIN, T.COS, T.TAN)),
+    (r"\bin degrees\b", _ANGLES),
     (r"(?:numerator|denominator) layout|vectors are rows|row vectors", _has_op(T.DERIVATIVE)),
     (
         r"\bparamete?riz\w+ .*(?:gaussian|normal|exponential|gamma|by (?:the|its|their))"
@@ -76,6 +95,12 @@ _CONVENTIONS: list[tuple[str, Callable[[T.Term], bool]]] = [
         r"|(?:empirical|weighted|normalized|scaled|taxicab|manhattan) "
         r"(?:inner product|norm|length))",
         _has_op(T.L2, T.INNER, T.FROBENIUS),
+    ),
+    (
+        r"\b(?:addition|arithmetic|sums?|products?|multiplication|operations)\b.*"
+        r"\b(?:xor|mod(?:ulo)?|boolean|tropical|exclusive or)\b"
+        r"|\b(?:work|comput|calculat)\w+ (?:mod(?:ulo)?|over (?:gf|the (?:finite|binary) field))\b",
+        _has_op(T.ADD, T.SUB, T.MUL, T.SUM),
     ),
     (r"\b(?:our|normalized) trace\b", _has_op(T.TRACE)),
     (
@@ -108,14 +133,34 @@ def by_convention(claim: Claim, stated: Sequence[Convention]) -> Iterator[Misgiv
             yield Misgiving(f"{place} may change what the notation means")
 
 
+def other_readings(
+    statement: T.Term, stated: Sequence[Convention]
+) -> Iterator[tuple[Place, T.Term]]:
+    """The statement with binary logarithms, or angles in degrees, if the text speaks of those."""
+
+    def converted(convention: Convention, term: T.Term) -> T.Term:
+        if not convention.concerns(term):
+            return term
+        return term / T.LOG(2) if term.op is T.LOG else term.op(term.args[0] * T.PI / 180)
+
+    for convention in (each for each in stated if each.concerns in (_LOGARITHMS, _ANGLES)):
+        if (other := T.rewrite(statement, partial(converted, convention))) is not statement:
+            yield convention.place, other
+
+
 def misgivings(before: Sequence[Sentence], after: Sequence[Sentence]) -> Iterator[Misgiving]:
-    """From the sentences on either side of a display."""
+    """From the sentences on either side of a display, the nearest first."""
     for sentence in (*before, *after):
         words, said = sentence.words, f"{sentence.place} may qualify it"
         if _WITHOUT_CONSTANTS.search(words) or _NOT_ASSERTED.search(words):
             yield Misgiving(said)
         elif sentence in after and _PREPARED.search(words):
             yield Misgiving(said, Weight.WORDS)
+    if before and _AS_IF.search(before[0].words):
+        yield Misgiving(f"{before[0].place} may not put it forward as exactly true")
+    for sentence in before:
+        if _TRANSFORMED.search(sentence.words) and not _OF_A_FORMULA.search(sentence.words):
+            yield Misgiving(f"{sentence.place} may change what the symbols stand for")
 
 
 def changes_a_meaning(sentence: Sentence) -> bool:

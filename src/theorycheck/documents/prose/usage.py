@@ -88,6 +88,8 @@ class Usage:
                 return
             if token.is_name:
                 self._mark(cursor.rest()[:1], "averaged")
+                if cursor.next == "[" and plain_name(cursor.peek().inside):
+                    self._mark(cursor.rest()[:1], "averaged alone")
             elif texts(scripts.lower[1:]) != ["=", "1"]:
                 self._mark(scripts.upper, "size")
             elif scripts.upper:
