@@ -168,7 +168,7 @@ _binomial_at = _by_floor(_binomial)
 _TAILS: dict[Operator, _Tails] = {
     laws.NORMAL: _Tails(_normal_floats, _normal),
     laws.UNIFORM: _Tails(
-        lambda _, upper, x, a, b: np.clip((b - x if upper else x - a) / (b - a), 0, 1), _uniform
+        lambda upper, x, a, b: np.clip((b - x if upper else x - a) / (b - a), 0, 1), _uniform
     ),
     laws.BERNOULLI: _Tails(
         lambda upper, x, q: _binomial_floats(upper, x, 1, q),
