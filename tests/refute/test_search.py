@@ -109,3 +109,19 @@ def test_a_seed_repeats_its_result():
 )
 def test_a_constant_is_supported_only_while_the_ratio_stays_bounded(statement, context, verdict):
     assert checked(statement, context).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("false", "true", "context"),
+    [
+        (r"\|x\|_1 \le 7 \|x\|_2", r"\|x\|_1 \le \sqrt{n} \|x\|_2", "n:N; x:R(n)"),
+        (r"V V^\top = I_n", r"V V^\top V = V", r"n, r:N; V:R(n,r) :: V^\top V = I_r"),
+    ],
+)
+def test_a_second_look_tries_the_sizes_that_a_glance_does_not(false, true, context):
+    def verdict(method, statement):
+        return method(written(statement, context), Settings(), Budget(200)).verdict
+
+    assert verdict(refute.glance, false) == "supported"
+    assert verdict(refute.second_look, false) == "refuted"
+    assert verdict(refute.second_look, true) == "supported"

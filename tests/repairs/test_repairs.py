@@ -198,3 +198,24 @@ def test_unused_hypotheses(statement, assume, unused):
         assert [hypothesis.latex() for hypothesis in found] == unused
     fewer = Claim(stated.statement, tuple(h for h in stated.hypotheses if h not in found))
     assert check_claim(fewer, settings).verdict == "proved"
+
+
+def test_a_distribution_is_repaired():
+    laws = [r"let Y \sim \mathcal{N}(0, a^2)", r"let Z \sim \mathcal{N}(1, b^2)", "assume a b > 0"]
+    assert_offered(
+        r"Y + Z \sim \mathcal{N}(1, a^2 + 2 b^2)",
+        r"Y + Z \sim \mathcal{N}(1, a^2 + b^2)",
+        [],
+        *laws,
+    )
+
+
+def test_a_constant_is_found_for_every_law():
+    wrong = r"\operatorname{Var}(3 Y) = 3 \operatorname{Var}(Y)"
+    assert_offered(wrong, wrong.replace("= 3", "= 9"), [], LAWS[1])
+
+
+def test_no_factor_is_offered_that_cancels():
+    found = suggestions(r"e^{-\lambda^2} \le 2 e^{-3 \lambda}")
+    assert found
+    assert not any(r"\frac{1}{\lambda}" in s["claim"] for s in found)

@@ -17,7 +17,7 @@ from theorycheck import terms as T
 from theorycheck.budget import Budget, OutOfBudget, processor_limit
 from theorycheck.claims import Claim, Settings
 from theorycheck.evaluate import NoValue, TooLarge
-from theorycheck.refute import forms, shrinking
+from theorycheck.refute import forms, picks, shrinking
 from theorycheck.refute.certify import Finding, Outcome, examine
 from theorycheck.refute.draws import Point, Sizes
 from theorycheck.refute.evolution import climb
@@ -217,9 +217,13 @@ class Hunt:
         if not (suspects | ties).any():
             return
         complexity = batch.complexity()
-        members += _least(complexity + 50 * ~scores.steady, scores.suspects, 2)
-        members += _least(-scores.relative, scores.steady, 1) + _least(complexity, ties, 2)
-        members += _least(sampler.rng.random(len(ties)), scores.steady, 2 * bool(sampler.drawn))
+        members += picks.least(complexity + 50 * ~scores.steady, scores.suspects, 2)
+        members += picks.least(-scores.relative, scores.steady, 1) + picks.least(
+            complexity, ties, 2
+        )
+        members += picks.least(
+            sampler.rng.random(len(ties)), scores.steady, 2 * bool(sampler.drawn)
+        )
         for member in dict.fromkeys(members):
             if self._dismissed > 30 and not (scores.steady[member] and sampler.rng.random() < 0.2):
                 continue
@@ -270,20 +274,20 @@ class Hunt:
         # Small numbers, none of them zero, stand for the general case.
         zeros = sum(((block == 0).sum(axis=(1, 2)) for block in batch.parameters.values()), 0)
         candidates = scores.valid if scores.valid.any() else batch.met
-        for member in _least(complexity + 4 * zeros, candidates, 4):
+        for member in picks.least(complexity + 4 * zeros, candidates, 4):
             if self._examine(sampler, batch.point(member), None).outcome is not Outcome.OUTSIDE:
                 break
         each = min(each, 1) if self._costly else each
         blind = batch.met & ~scores.valid
-        members = _least(chance, scores.ties, each)
-        members += _least(complexity, blind, each if scores.valid.any() else 3 * each)
+        members = picks.least(chance, scores.ties, each)
+        members += picks.least(complexity, blind, each if scores.valid.any() else 3 * each)
         for member in members if batch.parameters else members[:1]:
             self._examine(sampler, batch.point(member), None)
         if each and not self._costly and batch.parameters and sampler.entries(batch.sizes) <= 4:
             # Scalars are quick to certify, and their formulas often cancel beyond what floats hold.
             murky = batch.met & ~(fragility(self.statement, batch, scores.gap) < 0.05)
             with self._within(8 * each) as share:
-                for member in _least(chance * (5 - 4 * batch.ordinary(1e3)), murky, 6 * each):
+                for member in picks.least(chance * (5 - 4 * batch.ordinary(1e3)), murky, 6 * each):
                     self._examine(sampler, batch.point(member), 0.0, share)
 
     def _climb_best(self, schedule: Sequence[Sizes], runs: int, units: float) -> None:
@@ -293,7 +297,7 @@ class Hunt:
                 pool = [entry for entry in self._sampled if entry[1].batch.sizes in schedule]
                 if not pool:
                     return
-                chosen = max(pool, key=lambda entry: _promise(entry[1], run))
+                chosen = max(pool, key=lambda entry: picks.promise(entry[1], run))
                 self._sampled = [entry for entry in self._sampled if entry is not chosen]
                 with self._within(units * 1.2 / runs, stage) as share:
                     self._climb(*chosen, 15 if self._body.op is T.EQ else 50, share)
@@ -301,7 +305,7 @@ class Hunt:
     def _climb(self, sampler: Sampler, scores: Scores, generations: int, budget: Budget) -> None:
         width = self._width(scores.batch.sizes)
         population = 24 if width >= 96 else 12
-        members = _starts(scores, int(np.clip(width // population, 2, 9)), sampler.rng)
+        members = picks.starts(scores, int(np.clip(width // population, 2, 9)), sampler.rng)
         by_parts = np.repeat(np.arange(len(members)) % 2 == 1, population)
 
         def score(batch: Batch) -> np.ndarray:
@@ -314,7 +318,7 @@ class Hunt:
             merit = np.where(by_parts, parts, found.relative + 1e-3 * parts)
             if self._body.op in forms.STRICT and sampler.rng.random() < 0.2:
                 # A tie is a single point, which is approached by climbing and hit by rounding.
-                near = _least(-parts, found.valid, 8) or [0]
+                near = picks.least(-parts, found.valid, 8) or [0]
                 tidy = shrinking.rounded({key: b[near] for key, b in batch.parameters.items()})
                 self._pursue(
                     sampler, scored(self.statement, sampler.build(batch.sizes, tidy, budget))
@@ -368,11 +372,6 @@ class Hunt:
             self._climb(sampler, scores, 8, budget)
 
 
-def _least(cost: np.ndarray, among: np.ndarray, count: int) -> list[int]:
-    members = np.flatnonzero(among)
-    return members[np.argsort(cost[members], kind="stable")[:count]].tolist()
-
-
 def _uneven(sizes: Sizes) -> bool:
     return len(set(sizes.values())) > 1
 
@@ -382,24 +381,3 @@ def _well_scaled(batch: Batch, member: int) -> bool:
         [abs(block[member]).ravel() for block in batch.parameters.values()] or [[0]]
     )
     return bool(((sizes == 0) | ((sizes >= 1e-3) & (sizes <= 100))).all())
-
-
-def _promise(scores: Scores, run: int) -> float:
-    """Runs take turns to favour the closest miss, size 2 and size 3. Size 1 is seldom enough."""
-    sizes = list(scores.batch.sizes.values())
-    closest = scores.fitness()[~scores.ties].max(initial=-1)
-    if run % 3 == 2 or min(sizes, default=9) > 4 or max(sizes) > 5:
-        return float(closest) - 0.02 * sizes.count(1) + 1e-3 * np.log1p(sum(map(abs, sizes)))
-    return 0.1 * float(closest) - sum(abs(size - 2 - run % 3) for size in sizes)
-
-
-def _starts(scores: Scores, count: int, rng: np.random.Generator) -> list[int]:
-    """The closest misses, a tie, and then ordinary members picked by chance."""
-    fitness, chance = scores.fitness(), rng.random(len(scores.gap))
-    odd = ~scores.batch.ordinary(20)
-    everyone = np.ones(len(fitness), dtype=bool)
-    members = _least(-fitness + 10 * odd, ~scores.ties, 2)[: count - 1]
-    members += _least(-fitness, ~scores.ties & odd, 2 * (count > 5))
-    members += _least(chance + odd, scores.ties, int(count > 5))
-    members += _least(chance + odd + 2 * ~scores.valid + scores.ties, everyone, count)
-    return members[:count]

@@ -1,27 +1,18 @@
-"""Terms as floats can compute them: unfolded, and with closed forms where there are any.
-
-A closed form costs as much as screening a hundred edits. So an edited mean is first estimated from
-a few hundred draws, which is enough to turn most such edits away.
-"""
+"""Terms as floats can compute them: unfolded, and with closed forms where there are any."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from theorycheck import terms as T
 from theorycheck.algebra.closed_forms import closed_forms
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim
-from theorycheck.evaluate import Floats
 from theorycheck.repairs.sites import OPAQUE
 from theorycheck.terms import Term
 
 CLOSED_FORM = 80
 """The most work for one mean, integral or limit."""
-DRAWS, ERRORS = 400, 5
-"""How many draws an estimate has, and by how many standard errors it may be off."""
 
 _LEVEL = T.real(r"\text{level}")
 _SHIFT = T.DIV(5, 7)
@@ -118,18 +109,3 @@ class Formulas:
         sketch = Formulas(self._hypotheses, self._budget)
         sketch._done = self._done | {average: T.unfold(average)}
         return sketch(statement), sketch(average)
-
-
-def estimates(scope: Floats, average: Term) -> np.ndarray:
-    """Along a new first axis: an estimate of the average, a generous low one and a high one."""
-    from theorycheck.refute.simulation.draws import Source
-    from theorycheck.refute.simulation.structure import random_symbols
-
-    drawn = Source([0]).draw(scope, random_symbols(*average.args), DRAWS)
-    values = drawn.value(average.args[0])
-    if average.op in (T.VARIANCE, T.COVARIANCE):
-        first, second = (x - x.mean(axis=0) for x in (values, drawn.value(average.args[-1])))
-        values = first * second.mT
-    # An event that was never drawn may still happen.
-    error = values.std(axis=0) / DRAWS**0.5 + (average.op is T.PROBABILITY) * 2 / DRAWS
-    return np.stack([values.mean(axis=0) + side * ERRORS * error for side in (0, -1, 1)])

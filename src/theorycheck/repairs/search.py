@@ -1,7 +1,7 @@
 """The search for repairs: cheapest first, screened in floats, and then put to the checker.
 
-A counterexample to a survivor joins the bench, and rules out its relatives. A claim about every
-law, a rate or a distribution has no bench, so its edits are screened one by one, and fewer of them.
+A counterexample to a survivor joins the bench, and rules out its relatives. A claim about every law
+has trials in place of a bench. A rate has neither, so its edits go to the prover one by one.
 Mistakes that take two unrelated edits are out of reach.
 """
 
@@ -136,6 +136,8 @@ class Search:
         places = sites.sites(statement)[:MAX_SITES]
         self.budget.spend(0.2 * len(places))
         known = sites.names(statement, *self.linked.hypotheses)
+        if self.trials is not None and not start.changes:
+            self.trials.passes(self.linked.unfolded())  # for the law that breaks it
         for edit in edits(places, known):
             self._later(base + edit.cost, self._apply, start, edit)
         for dial in dials(places, known):
