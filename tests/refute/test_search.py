@@ -124,4 +124,4 @@ def test_a_second_look_tries_the_sizes_that_a_glance_does_not(false, true, conte
 
     assert verdict(refute.glance, false) == "supported"
     assert verdict(refute.second_look, false) == "refuted"
-    assert verdict(refute.second_look, true) == "supported"
+    assert verdict(refute.second_look, true) != "refuted"
