@@ -290,9 +290,8 @@ def range_atom(algebra: Algebra, op: T.Operator, indices: Sequence[Term], body: 
             term = op(index, *map(algebra.term, names.ranges[index]), term)
         choices.append((term, standard, new_body))
     term, standard, new_body = min(choices, key=lambda choice: choices[1:] and choice[0].latex())
-    return algebra.atom(
-        term, "range", standard, new_body, nonnegative=bool(new_body.is_nonnegative)
-    )
+    nonnegative = isinstance(new_body, sp.Abs) or bool(new_body.is_nonnegative)
+    return algebra.atom(term, "range", standard, new_body, nonnegative=nonnegative)
 
 
 def entered(algebra: Algebra, index: Term, low: Term, high: Term, body: Term) -> tuple[Term, Term]:

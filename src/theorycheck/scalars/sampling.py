@@ -197,21 +197,21 @@ class Samples:
             return False
         if not (isinstance(denial, Comparison) and denial.gap.has(sp.Function)):
             return True
-        for point in self.points(facts, denial, symbols_of(claim))[:CONFIRMATIONS]:
+        for point in self.points(facts, denial, symbols_of(claim), CONFIRMATIONS):
             gap = enclosure(denial.gap, {symbol: arb(value) for symbol, value in point.items()})
             if not gap.is_finite() or satisfies(gap, denial.op):
                 return True
         return False
 
     def points(
-        self, facts: Sequence[Fact], also: Formula, symbols: Iterable[sp.Symbol]
+        self, facts: Sequence[Fact], also: Formula, symbols: Iterable[sp.Symbol], most: int = POINTS
     ) -> list[dict[sp.Symbol, float]]:
         """The values of these symbols at the points that meet the facts."""
         columns = {symbol: self.values(symbol) for symbol in sp.ordered(symbols)}
         chosen = reduce(np.logical_and, map(np.isfinite, columns.values()), self.where(facts, also))
         return [
             {symbol: float(column[index]) for symbol, column in columns.items()}
-            for index in np.flatnonzero(chosen)
+            for index in np.flatnonzero(chosen)[:most]
         ]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 
 from theorycheck.algebra.probability.setting import Over, Setting, Stuck
-from theorycheck.algebra.words import ONE, tidy
+from theorycheck.algebra.words import ONE, related, tidy
 
 MOST_CANDIDATES = 8
 STATISTIC = sp.Symbol("#s", real=True)
@@ -44,7 +44,7 @@ def in_terms_of(setting: Setting, e: Any, statistic: sp.Expr, value: sp.Expr, ov
     if not setting.moves(e, over):
         return e
     if e.is_Relational:
-        return e.func(in_terms_of(setting, e.lhs - e.rhs, statistic, value, over), 0)
+        return related(e.func, in_terms_of(setting, e.lhs - e.rhs, statistic, value, over))
     if isinstance(e, sp.Expr):
         fixed, factor, rest = setting.affine(e, over)
         if (ratio := _ratio(setting, rest, statistic, over)) is not None:

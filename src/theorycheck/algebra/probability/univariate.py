@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sympy as sp
-from sympy.simplify.fu import TR8
 from sympy.functions.combinatorial.numbers import stirling
+from sympy.simplify.fu import TR8
 
 from theorycheck import scalars
 from theorycheck import terms as T

@@ -154,7 +154,9 @@ class _Interval:
         if own is not None:
             yield simplified(own, self.inside)
             return
-        yield from proposed(lambda: sp.integrate(e, self.t, meijerg=False, heurisch=False), self.budget)
+        yield from proposed(
+            lambda: sp.integrate(e, self.t, meijerg=False, heurisch=False), self.budget
+        )
 
     def _between_the_ends(self, antiderivative: sp.Expr) -> sp.Expr | None:
         t, low, high = self.t, self.low, self.high

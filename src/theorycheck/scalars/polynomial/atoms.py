@@ -289,9 +289,9 @@ class Atoms:
         e = self.expression(value)
         return 1 if self.signs.nonnegative(e) else -1 if self.signs.nonnegative(-e) else 0
 
-    def _nonnegative_factors(self, e: sp.Expr) -> list[tuple[int, Number]] | None:
+    def _nonnegative_factors(self, e: sp.Expr, strict: bool) -> list[tuple[int, Number]] | None:
         """A nonnegative expression as powers of nonnegative atoms, or None if it is zero."""
-        value, strict = self.polynomial(e), self.signs.positive(e)
+        value = self.polynomial(e)
         constant, powers = self.factored(value)
         if constant == 0:
             return None
@@ -327,7 +327,9 @@ class Atoms:
                 flips = sign < 0 and (k * exponent) % 2
                 result *= Polynomial.variable(index, k * exponent).times((), -1 if flips else 1)
             return result
-        factors = self._nonnegative_factors(base)
+        # A root can do without the strict sign, which is slow to ask for and seldom holds.
+        signs = self.signs.structural if exponent > 0 else self.signs
+        factors = self._nonnegative_factors(base, signs.positive(base))
         if factors is None:
             return ZERO if exponent > 0 else None
         result = ONE
@@ -344,7 +346,7 @@ class Atoms:
         return Polynomial.variable(index, exponent)
 
     def _logarithm(self, e: sp.Expr) -> Polynomial:
-        factors = self._nonnegative_factors(e)
+        factors = self._nonnegative_factors(e, self.signs.positive(e))
         if factors is None:  # only under contradictory facts
             return ZERO
         total = ZERO
