@@ -11,8 +11,8 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra import products, sums, tables
 from theorycheck.algebra.definite import is_semidefinite
+from theorycheck.algebra.diagonalised import diagonalised
 from theorycheck.algebra.inverses import (
-    diagonalised,
     explicit,
     is_invertible,
     monic,

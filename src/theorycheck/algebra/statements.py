@@ -10,6 +10,7 @@ import sympy as sp
 from theorycheck import terms as T
 from theorycheck.algebra import inverses, sums
 from theorycheck.algebra.definite import is_semidefinite, is_symmetric
+from theorycheck.algebra.diagonalised import diagonalised
 from theorycheck.algebra.names import Range
 from theorycheck.algebra.normal import Algebra, rule
 from theorycheck.algebra.words import Combination, related, tidy
@@ -95,7 +96,7 @@ def _record(algebra: Algebra, statement: Term, name: str) -> None:
         algebra.semidefinite.append((algebra.reduced(difference), op is T.PREC))
         if op is T.PREC:
             algebra.note_full_rank(difference)
-        parts = inverses.diagonalised(algebra, algebra.reduced(difference))
+        parts = diagonalised(algebra, algebra.reduced(difference))
         if parts and parts.left == parts.right:
             size = T.dim_term(parts.left.shape.cols)
             sign = LOEWNER[op](0, algebra.term(parts.value + parts.shift))
