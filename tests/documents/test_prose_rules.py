@@ -208,6 +208,27 @@ def outcome(prose, display, after=""):
             r"\sum_{i=1}^n \sum_{j=1}^n w_{ij} w_{ji} = \|W\|_F^2",
             r"\sum_{i=1}^n \sum_{j=1}^n w_{ij} w_{ji} = 2\|W\|_F^2",
         ),
+        (
+            r"Let $J(w) = (w - 3)^2$ for real $w$. Let $\hat w$ be the minimiser of $J$. Then",
+            r"2 \hat w + 1 = 7",
+            r"2 \hat w - 1 = 7",
+        ),
+        (
+            r"Let $A \in \mathbb{R}^{n \times n}$ be symmetric. Write $c$ for the largest "
+            r"eigenvalue of $A$. Then",
+            r"\mathrm{tr} A \le n c",
+            r"\mathrm{tr} A \ge n c",
+        ),
+        (
+            r"Let $X \sim \mathrm{Pareto}(x_m, \alpha)$, where $x_m > 0$ and $\alpha > 1$. Then",
+            r"E[X] = \frac{\alpha x_m}{\alpha - 1}",
+            r"E[X] = \frac{\alpha x_m}{\alpha + 1}",
+        ),
+        (
+            "Let $a$ and $b$ be real.\n<!-- tc: assume a > b -->\nThen",
+            "2 a > a + b",
+            "2 b > a + b",
+        ),
     ],
 )
 def test_a_claim_and_its_false_twin(prose, true, false):
@@ -406,3 +427,24 @@ def test_a_step_is_not_refuted_where_the_text_means_something_else(plain, mislea
 def test_a_formula_does_not_define_a_name_that_it_uses():
     prose = r"Let $A \in \mathbb{R}^{n \times n}$ be invertible. Then"
     assert outcome(prose, r"A^{-1} A \beta = \beta") == "holds"
+
+
+@pytest.mark.parametrize(
+    ("prose", "true", "false"),
+    [
+        (
+            r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be convex, let $z$ be its minimiser, and let "
+            r"$x \in \mathbb{R}^d$. Then",
+            r"f(z) \le f(x)",
+            r"f(z) \ge f(x)",
+        ),
+        (
+            r"Let $f : \mathbb{R}^d \to \mathbb{R}$, and $x, y \in \mathbb{R}^d$. Assume that "
+            r"$\nabla f$ is $L$-Lipschitz, with $L > 0$. Then",
+            r"\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|",
+            r"2 \|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|",
+        ),
+    ],
+)
+def test_a_property_of_a_function_proves_what_follows_from_it(prose, true, false):
+    assert outcome(prose, true) == "holds" != outcome(prose, false)

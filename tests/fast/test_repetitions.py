@@ -104,7 +104,7 @@ def test_the_commands_print_the_same_on_a_cluster(cluster, tmp_path, capsys):
 
 
 def test_an_absent_scheduler_is_named(monkeypatch, capsys):
-    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(workers.cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"

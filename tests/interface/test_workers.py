@@ -40,7 +40,7 @@ def crash():
         (lambda: sys.exit(4), "SystemExit"),
         (lambda: os._exit(7), "exited with status 7"),
         (crash, "crashed (Segmentation fault)"),
-        (lambda: np.empty(2 * workers.MEMORY, np.uint8).size, "ran out of memory"),
+        (lambda: np.empty(2 * workers.process.MEMORY, np.uint8).size, "ran out of memory"),
         (lambda: lambda: "this does not pickle", "internal error"),
     ],
 )
@@ -70,7 +70,7 @@ def test_the_limit_is_for_each_call():
 
 
 def test_a_blocked_call_is_stopped_in_the_end(monkeypatch):
-    monkeypatch.setattr(workers, "PATIENCE", 0.01)
+    monkeypatch.setattr(workers.process, "PATIENCE", 0.01)
     assert outputs([lambda: time.sleep(1000)]) == [Failure("stopped, as it had ceased to respond")]
 
 

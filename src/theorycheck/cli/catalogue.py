@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import argparse
 import json
-import sys
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from theorycheck.cli import options as shared
+from theorycheck.cli.output import complain, encoding
 from theorycheck.cli.status import Status
 
 if TYPE_CHECKING:
@@ -37,13 +37,13 @@ def add_parser(commands: Any) -> argparse.ArgumentParser:
 
 
 def run(options: argparse.Namespace) -> Status:
-    from theorycheck import catalogue, report
+    from theorycheck import catalogue
     from theorycheck.api import Report, Session
 
     try:
         chosen = {name: catalogue.load(name) for name in catalogue.names(options.name)}
     except catalogue.UnknownDerivation as error:
-        print(f"theorycheck: {report.printable(str(error))}", file=sys.stderr)
+        complain(error)
         return Status.BAD_CALL
     if options.list:
         _list(chosen, options.json)
@@ -102,5 +102,5 @@ def _print(name: str, checked: Report, explain: bool, alone: bool) -> None:
         if not passes(line, result):
             print(complaint(line, result), end="\n\n")
         elif explain or alone:
-            shown = diagnostic(line.step, result, Detail(explain), sys.stdout.encoding or "utf-8")
+            shown = diagnostic(line.step, result, Detail(explain), encoding())
             print("A pitfall:\n" * (line.expected == "fails") + plain_text(shown), end="")

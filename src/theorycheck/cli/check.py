@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from theorycheck.cli import options as shared
+from theorycheck.cli.output import complain, say
 from theorycheck.cli.status import Status
 
 if TYPE_CHECKING:
@@ -74,10 +74,9 @@ def run(options: argparse.Namespace) -> Status:
 
     lines, displays, errors = _read(options.paths, options.root)
     for error in errors:
-        print(f"theorycheck: {report.printable(error)}", file=sys.stderr)
+        complain(error)
     if options.context:
-        for text in report.as_directives(displays):
-            print(report.printable(text))
+        say(*report.as_directives(displays))
         return Status.BAD_CALL if errors else Status.HOLDS
     settings = replace(
         shared.settings(options),

@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 import json
 import math
-import sys
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 from theorycheck.cli import options as shared
+from theorycheck.cli.output import complain, encoding, say
 from theorycheck.cli.status import Status
 
 Action = Callable[[argparse.Namespace], Status]
@@ -80,18 +80,9 @@ def run(options: argparse.Namespace) -> Status:
     try:
         status: Status = options.action(options)
     except (teaching.ExerciseError, documents.DocumentError) as error:
-        _say(f"theorycheck: {error}", sys.stderr)
+        complain(error)
         return Status.BAD_CALL
     return status
-
-
-def _say(text: str, file: Any = None) -> None:
-    from theorycheck.report.characters import fitted
-
-    file = file or sys.stdout
-    print(
-        *(fitted(line, file.encoding or "utf-8") for line in text.split("\n")), sep="\n", file=file
-    )
 
 
 def _list(options: argparse.Namespace) -> Status:
@@ -105,7 +96,7 @@ def _list(options: argparse.Namespace) -> Status:
         print(json.dumps({"exercises": found}))
     else:
         width = max(len(each["name"]) for each in found)
-        _say("\n".join(f"{e['name']:{width}}  {e['kind']:14}  {e['title']}" for e in found))
+        say(*(f"{e['name']:{width}}  {e['kind']:14}  {e['title']}" for e in found))
     return Status.HOLDS
 
 
@@ -116,7 +107,7 @@ def _show(options: argparse.Namespace) -> Status:
     passages = teaching.handouts.question(exercise)
     said = [p.text if p.kind == "prose" else f"  {p.text.strip()}" for p in passages]
     said += (f"hint {k}: {hint}" for k, hint in enumerate(exercise.hints[: options.hints], 1))
-    _say("\n\n".join([exercise.title, *said]))
+    say(*"\n\n".join([exercise.title, *said]).split("\n"))
     return Status.HOLDS
 
 
@@ -124,7 +115,7 @@ def _write(options: argparse.Namespace, make: Callable[[str, bool], str]) -> Sta
     from theorycheck.teaching import ExerciseError, answers
 
     if options.output is None:
-        _say(make(options.name, False).rstrip())
+        say(*make(options.name, False).rstrip().split("\n"))
         return Status.HOLDS
     text = make(options.name, answers.is_markdown(options.output))
     try:
@@ -134,7 +125,7 @@ def _write(options: argparse.Namespace, make: Callable[[str, bool], str]) -> Sta
         raise ExerciseError(f"{options.output} exists already; --force replaces it") from None
     except OSError as error:
         raise ExerciseError(f"cannot write {options.output}: {error.strerror}") from None
-    _say(f"wrote {options.output}")
+    say(f"wrote {options.output}")
     return Status.HOLDS
 
 
@@ -166,7 +157,7 @@ def _check(options: argparse.Namespace) -> Status:
     if options.json:
         print(json.dumps(feedback.record(), default=lambda number: number.item()))
     else:
-        print(feedback.text(sys.stdout.encoding or "utf-8"))
+        print(feedback.text(encoding()))
     if feedback.mark is teaching.Mark.REFERRED:
         return Status.OPEN
     return Status.HOLDS if feedback else Status.FAILS
@@ -180,12 +171,12 @@ def _grade(options: argparse.Namespace) -> Status:
         options.name, options.folder, table, jobs=options.jobs, **_marking(options)
     )
     if not rows:
-        _say(f"theorycheck: {options.folder} has no answers", sys.stderr)
+        complain(f"{options.folder} has no answers")
         return Status.OPEN
     counts = Counter(row.mark for row in rows)
     tally = ", ".join(f"{counts[mark]} {mark}" for mark in teaching.Mark if mark in counts)
-    _say(f"{len(rows)} answer{'s' * (len(rows) != 1)}: {tally}")
-    _say(f"wrote {table}, and a page for each answer in {teaching.pages_folder(table)}")
+    say(f"{len(rows)} answer{'s' * (len(rows) != 1)}: {tally}")
+    say(f"wrote {table}, and a page for each answer in {teaching.pages_folder(table)}")
     return Status.HOLDS
 
 
@@ -193,6 +184,6 @@ def _verify(options: argparse.Namespace) -> Status:
     from theorycheck import teaching
 
     feedback, faults = teaching.verify(options.name)
-    print(feedback.text(sys.stdout.encoding or "utf-8"))
-    _say("\n".join(f"fault: {fault}" for fault in faults) or "the exercise is ready")
+    print(feedback.text(encoding()))
+    say(*([f"fault: {fault}" for fault in faults] or ["the exercise is ready"]))
     return Status.FAILS if faults else Status.HOLDS

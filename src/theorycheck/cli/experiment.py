@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from theorycheck.cli import options as shared
+from theorycheck.cli.output import complain, say
 from theorycheck.cli.status import Status
 
 if TYPE_CHECKING:
@@ -56,7 +56,6 @@ def add_parser(commands: Any) -> argparse.ArgumentParser:
 
 def run(options: argparse.Namespace) -> Status:
     from theorycheck import experiments
-    from theorycheck.report import printable
 
     try:
         if options.name is None:
@@ -66,7 +65,7 @@ def run(options: argparse.Namespace) -> Status:
         else:
             return _experiment(options)
     except (experiments.ExperimentError, experiments.SimulationFailed) as error:
-        print(f"theorycheck: {printable(str(error))}", file=sys.stderr)
+        complain(error)
         return Status.BAD_CALL if isinstance(error, experiments.ExperimentError) else Status.OPEN
     return Status.HOLDS
 
@@ -144,11 +143,10 @@ def _progress_bar(name: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def _print(outcome: Outcome, files: list[str]) -> None:
-    from theorycheck.report import printable
 
     lines = [outcome.title]
     for finding in outcome.findings:
         lines += [f"{finding.verdict}: {finding.claim}", f"    {finding.reason}"]
     lines += [f"note: {note}" for note in outcome.notes]
     lines += [f"wrote {', '.join(files)}"] * bool(files)
-    print("\n".join(map(printable, [*lines, f"{outcome.name}: {outcome.verdict}"])))
+    say(*lines, f"{outcome.name}: {outcome.verdict}")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from dataclasses import asdict
 from typing import Any
 
 from theorycheck.cli import options as shared
+from theorycheck.cli.output import complain
 from theorycheck.cli.status import Status
 
 
@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> Status:
             **asdict(shared.settings(options)),
         )
     except RenderError as error:
-        print(f"theorycheck: {printable(str(error))}", file=sys.stderr)
+        complain(error)
         return Status.BAD_CALL
     count = f" ({accounts.count(report.results)})" if report.results else ""
     print(printable(f"wrote {options.output}") + count)

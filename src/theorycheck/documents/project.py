@@ -43,8 +43,12 @@ def text_of(path: str) -> str:
         raise DocumentError(f"{path}:{line}: this is not UTF-8 text; save it as UTF-8") from None
 
 
+def plain_lines(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+
+
 def _source(text: str, name: str, cell: int | None = None) -> Source:
-    return Source(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), name, cell)
+    return Source(plain_lines(text), name, cell)
 
 
 def _cells(text: str, name: str) -> list[Source]:

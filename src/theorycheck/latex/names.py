@@ -94,6 +94,15 @@ class Scripts(NamedTuple):
 _NO_SCRIPTS = Scripts()
 
 
+def scripts_after(tokens: Tokens, k: int) -> tuple[Scripts, int]:
+    """Those of token k, and where they end. Malformed ones count as none."""
+    cursor = Cursor(tokens, k + 1)
+    try:
+        return cursor.scripts(), cursor.at
+    except ReadError:
+        return _NO_SCRIPTS, k + 1
+
+
 def spelling(tokens: Tokens) -> str:
     out = ""
     for token in tokens:
@@ -144,10 +153,7 @@ def possible_names(tokens: Tokens) -> Iterator[str]:
     for level in levels(tokens):
         for k, token in enumerate(level):
             if token.is_name:
-                try:
-                    scripts = Cursor(level, k + 1).scripts()
-                except ReadError:
-                    scripts = Scripts()
+                scripts, _ = scripts_after(level, k)
                 for stem, _ in stems(token, scripts):
                     yield from (stem, with_subscript(stem, scripts.lower), family_key(stem))
                     yield from [family_key(stem, 2)] * (len(scripts.lower) > 1)

@@ -107,7 +107,7 @@ def _blanked(text: str, start: int, end: int) -> str:
 def read(exercise: Exercise, text: str, name: str) -> Answer:
     if len(text) > MAX_CHARACTERS:
         raise ExerciseError(f"{name} is longer than the limit of {MAX_CHARACTERS:,} characters")
-    markdown, text = is_markdown(name), re.sub(r"\r\n?", "\n", text)
+    markdown, text = is_markdown(name), project.plain_lines(text)
     stated = tuple(found[1].strip() for found in comments(text, "answer", markdown))
     own, asked, blank = _handed_out(exercise)
     kept, refusals = text, []

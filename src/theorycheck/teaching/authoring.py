@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any, get_args
 
+from theorycheck.documents.project import plain_lines
 from theorycheck.documents.scanning import SCANNERS
 from theorycheck.teaching.answers import comments, is_markdown, text_of
 from theorycheck.teaching.exercise import Exercise, ExerciseError, Kind, Passage, Size
@@ -48,7 +49,7 @@ def _names(values: list[str]) -> tuple[str, ...]:
 
 
 def from_text(text: str, path: str) -> Exercise:
-    markdown, text = is_markdown(path), re.sub(r"\r\n?", "\n", text)
+    markdown, text = is_markdown(path), plain_lines(text)
     said: dict[str, list[str]] = {key: [] for key in _KEYS}
     cut = len(text)
     for found in comments(text, "exercise", markdown):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from theorycheck import terms as T
 from theorycheck.rendering import formulas
+from theorycheck.report.diagnostics import counted
 from theorycheck.teaching.exercise import Exercise, Passage, Size
 from theorycheck.terms import Term
 
@@ -44,7 +45,7 @@ def _setting(exercise: Exercise) -> Iterator[Passage]:
 
 
 def limits(size: Size) -> str:
-    said = [f"A step may take {size.moves} move{'s' * (size.moves != 1)}, besides rearranging."]
+    said = [f"A step may take {counted(size.moves, 'move')}, besides rearranging."]
     if size.lemmas is not None:
         said.append(f"Named results allowed: {'; '.join(size.lemmas) or 'none'}.")
     if size.without:

@@ -1,4 +1,4 @@
-"""Reading one step with the directives that the prose gives, and saying what is in doubt."""
+"""Reading one step with the directives that the prose gives, and mending them until it reads."""
 
 from __future__ import annotations
 
@@ -9,10 +9,13 @@ from dataclasses import replace
 from theorycheck import terms as T
 from theorycheck.claims import Claim, Inferred, Place, Premise, Proviso, Step, Unreadable, Verdict
 from theorycheck.documents.prose import cautions
+from theorycheck.documents.prose.cast import Cast
 from theorycheck.documents.prose.cautions import Misgiving, Weight
-from theorycheck.documents.prose.formulas import Name, plain_name
+from theorycheck.documents.prose.doubts import about
+from theorycheck.documents.prose.formulas import plain_name
 from theorycheck.documents.prose.knowledge import Entry, Knowledge
-from theorycheck.documents.prose.premises import OPEN_SIZE, Premises
+from theorycheck.documents.prose.premises import Premises
+from theorycheck.documents.prose.shapes import OPEN_SIZE, Shapes
 from theorycheck.documents.prose.surroundings import Convention, by_convention, other_readings
 from theorycheck.documents.prose.usage import Usage
 from theorycheck.latex import Context, ReadError, Source, sizes, tokenize
@@ -46,7 +49,9 @@ class Assembly:
         self.relation, self.knowledge, self.habits = relation, knowledge, habits
         self.place = relation.sign.place
         conditions = (token for condition in relation.conditions for token in condition)
-        self.premises = Premises([*relation.left, *relation.right, *conditions], knowledge, usage)
+        self.cast = Cast([*relation.left, *relation.right, *conditions], knowledge, usage)
+        self.shapes = Shapes(self.cast)
+        self.premises = Premises(self.cast, self.shapes)
 
     def result(
         self, doubts: list[Misgiving], conventions: Sequence[Convention]
@@ -57,12 +62,12 @@ class Assembly:
             self._refuse_a_hollow_pass(claim, conventions)
         except ReadError as error:
             return self._unread(error, doubts)
-        entries = self.premises.entries
+        entries = self.cast.entries
         for entry in entries:
             entry.used = True
         for fact in self.knowledge.facts:
-            fact.used |= fact.sure and (fact.owner in entries or fact in self.premises.facts)
-        doubts = [*self._doubts(), *doubts, *cautions.doubts(claim, OPEN_SIZE)]
+            fact.used |= fact.sure and (fact.owner in entries or fact in self.cast.facts)
+        doubts = [*about(self.premises), *doubts, *cautions.doubts(claim, OPEN_SIZE)]
         doubts += by_convention(claim, conventions)
         latin = (
             e.name for e in self._averaged_constants(claim) if e.name.letter in "eqkuvwxyzUVWXYZ"
@@ -92,13 +97,13 @@ class Assembly:
         if error.needs is None:
             return self.relation.unread(error)
         own = error.token is not None and not isinstance(error.token.source, _Quoted)
-        stated = not self.premises.choices and not self.premises.sizes
+        stated = not self.shapes.choices and not self.shapes.sizes
         plain = all(a != 1 and b != 1 for a, b in error.needs)
         certain = (
             own
             and stated
             and plain
-            and all(doubt.weight is Weight.SOFT for doubt in (*doubts, *self._doubts()))
+            and all(doubt.weight is Weight.SOFT for doubt in (*doubts, *about(self.premises)))
         )
         if not (certain and sizes.can_differ(error.needs, self._context().hypotheses)):
             error = ReadError(f"with the shapes that were inferred, {error.reason}", error.token)
@@ -113,7 +118,7 @@ class Assembly:
 
     def _read(self) -> tuple[Claim, Context]:
         """Mend one fault at a time. If the shapes cannot fit, try another kind for a symbol."""
-        if len(self.premises.entries) > MAX_SYMBOLS:
+        if len(self.cast.entries) > MAX_SYMBOLS:
             raise ReadError(f"this step depends on more than {MAX_SYMBOLS} symbols")
         misfits: list[ReadError] = []
         flipped: list[str] = []
@@ -136,54 +141,56 @@ class Assembly:
 
     def _flip(self, misfits: list[ReadError], flipped: list[str]) -> None:
         """The last change of kind stays only if it mended the misfit that led to it."""
-        premises, error = self.premises, misfits[-1]
+        error = misfits[-1]
         untried = [
-            key for key, kinds in premises.choices.items() if kinds[1:] and key not in flipped
+            key for key, kinds in self.shapes.choices.items() if kinds[1:] and key not in flipped
         ]
         if not (error.ill_formed or re.search("vector|scalar|×|matri", error.reason)):
             raise error
         if not untried:
             raise misfits[0]
         if flipped and _where(error) == _where(misfits[-2]):
-            premises.kinds[flipped[-1]] = premises.choices[flipped[-1]][0]
+            self.cast.kinds[flipped[-1]] = self.shapes.choices[flipped[-1]][0]
         named = set(re.findall(r"\\[A-Za-z]+|[A-Za-z]\b", error.reason))
         key = min(untried, key=lambda key: key.removesuffix("_#") not in named)
         flipped.append(key)
-        premises.kinds[key] = premises.choices[key][1]
-        premises.sizes.clear()
+        self.cast.kinds[key] = self.shapes.choices[key][1]
+        self.shapes.sizes.clear()
 
     def _mend(self, error: ReadError) -> bool:
-        premises = self.premises
         if error.missing:
             name = plain_name(tokens_of(error.missing))
-            return name is not None and premises.invent(name, self.place)
-        if "does not follow from its use" in error.reason and not premises.sizes_ones:
-            premises.sizes_ones = True
+            return name is not None and self.cast.invent(name, self.place)
+        if "does not follow from its use" in error.reason and not self.premises.sizes_ones:
+            self.premises.sizes_ones = True
             return True
-        if "does not follow from its use" in error.reason and not premises.identity_size:
+        if "does not follow from its use" in error.reason and not self.shapes.identity_size:
             left, right = map(
-                premises.with_sized_identities, (self.relation.left, self.relation.right)
+                self.shapes.with_sized_identities, (self.relation.left, self.relation.right)
             )
             self.relation = replace(self.relation, left=left, right=right)
             return True
         if found := re.match(r"(.+) cannot be a size", error.reason):
-            known = premises.kinds.get(found[1]) == "natural"
-            premises.kinds[found[1]] = "natural"
+            known = self.cast.kinds.get(found[1]) == "natural"
+            self.cast.kinds[found[1]] = "natural"
             return not known
-        return any(premises.equate(a, b) or premises.equate(b, a) for a, b in error.needs or ())
+        return any(
+            self.shapes.equate(a, b) or self.shapes.equate(b, a) for a, b in error.needs or ()
+        )
 
     def _mend_or_drop(self, source: Source, fault: ReadError) -> None:
         """A step may pass without one of its hypotheses, though it may not be refuted."""
-        premises = self.premises
         if not self._mend(fault):
             assert isinstance(source, _Quoted)
-            lost = [fact for fact in premises.facts if premises.assumption(fact) == source.premise]
+            lost = [
+                fact for fact in self.cast.facts if self.premises.assumption(fact) == source.premise
+            ]
             if not lost:
                 raise fault
-            premises.dropped += lost
+            self.premises.dropped += lost
 
     def _refuse_misreadings(self, claim: Claim) -> None:
-        for entry in self.knowledge.reach(self.premises.names):
+        for entry in self.knowledge.reach(self.cast.names):
             if entry.opaque is not None and not entry.directives:
                 reason = f"{entry.name.text} is described in words that are not read"
                 raise ReadError(f"{reason}, at {entry.opaque}", missing=entry.name.text)
@@ -191,10 +198,10 @@ class Assembly:
             if entry.described is not None:
                 reason = f"{entry.name.text} may be random, and is described only in words"
                 raise ReadError(f"{reason}, at {entry.described}", missing=entry.name.text)
-        d = self.premises.invented.get("d")
+        d = self.cast.invented.get("d")
         if (
             d
-            and not self.premises.usage.seen(d.name, "size")
+            and not self.cast.usage.seen(d.name, "size")
             and _DIFFERENTIAL.search(str(claim.statement))
         ):
             raise ReadError("d may be a differential, which is not read", missing="d")
@@ -209,7 +216,7 @@ class Assembly:
             is_open = _CONVENTIONAL.search(written(tokens)) and r"\ln" not in typed
             if is_open and _fails(other, claim) and not _fails(claim.statement, claim):
                 raise ReadError(f"it fails in the notation that {place} may set")
-        signed = {e.name.text for e in self.premises.entries if e.has_either_sign}
+        signed = {e.name.text for e in self.cast.entries if e.has_either_sign}
         for needed in domain_of(T.unfold(claim.statement)) if signed else ():
             is_a_sign = needed.op in (T.GT, T.GE) and needed.args[0].op is T.SYMBOL
             if is_a_sign and T.name_of(needed.args[0]) in signed and _fails(needed, claim):
@@ -219,67 +226,20 @@ class Assembly:
         """Symbols inside a mean, of which the text says neither a shape nor a range."""
         averages = (t for t in T.subterms(claim.statement) if t.op in T.AVERAGES)
         inside = {T.name_of(s) for t in averages for s in t.free if s.op is T.SYMBOL}
-        entries = [*self.premises.entries, *self.premises.invented.values()]
+        entries = [*self.cast.entries, *self.cast.invented.values()]
         return [e for e in entries if e.name.text in inside and not (e.space or e.kind)]
-
-    def _doubts(self) -> Iterator[Misgiving]:
-        premises, knowledge = self.premises, self.knowledge
-        present = {entry.name.key for entry in [*premises.entries, *premises.invented.values()]}
-        for doubt in knowledge.doubts:
-            groups = (names for names in (doubt.names, doubt.partners) if names)
-            if all(any(knowledge.key_of(name) in present for name in names) for names in groups):
-                weight = Weight.WORDS if doubt.names else Weight.FIRM
-                words = f"{doubt.place} may state a hypothesis that was not understood"
-                yield Misgiving(words, Weight.SOFT if doubt.soft else weight)
-        if knowledge.is_prepared is not None:
-            words = f"{knowledge.is_prepared} may state a hypothesis that was not understood"
-            yield Misgiving(words, Weight.WORDS)
-        for fact in premises.dropped:
-            yield Misgiving(f"the hypothesis at {fact.said.place} was not understood", Weight.WORDS)
-        for entry in (entry for entry in premises.entries if entry.is_suspect):
-            yield Misgiving(f"{entry.name.text} may not have the meaning that it was given")
-        for entry in premises.varied:
-            yield Misgiving(f"{entry.name.text} was taken as a free variable")
-        direct = [*knowledge.reach(premises.names), *premises.invented.values()]
-        for entry in direct:
-            if entry.is_independent:
-                yield Misgiving(f"the independence of {entry.name.text} was not used", Weight.SOFT)
-            if not knowledge.is_determined(entry) and not self._is_size(entry):
-                yield from self._doubts_about(entry, direct)
-
-    def _is_size(self, entry: Entry) -> bool:
-        plain = entry.law is None and entry.kind != "function"
-        return plain and self.premises.space(entry)[0] == r"\mathbb{N}"
-
-    def _doubts_about(self, entry: Entry, others: list[Entry]) -> Iterator[Misgiving]:
-        name, is_typed = entry.name, entry.space or entry.law or entry.random or entry.kind
-        shaped = entry.space or entry.unconstrained or (entry.law and "I" in entry.law.text)
-        vague = entry.kind in ("vector", "matrix") and not shaped
-        if entry.described is not None:
-            yield Misgiving(
-                f"{name.text} is defined only in words, at {entry.described}", Weight.SOFT
-            )
-        elif not entry.introduced or (name.is_decorated and not is_typed):
-            yield Misgiving(f"the document does not say what {name.text} is", _weight_of(name))
-        elif vague or len(set(self.premises.sizes.get(name.key, ()))) > 1:
-            yield Misgiving(f"the document does not give the shape of {name.text}", Weight.SOFT)
-        for other in others:
-            alike = other.name.letter.lower() == name.letter.lower() and not other.name.lower
-            larger = other.kind == "matrix" or (other.kind == "vector" and entry.kind != "vector")
-            if name.is_member and alike and larger and not other.is_alias:
-                yield Misgiving(f"{name.text} may be a part of {other.name.text}")
 
     def _provisos(self, context: Context, doubts: list[Misgiving]) -> Iterator[Proviso]:
         """What the text mentions about these symbols, and does not plainly assume here."""
-        knowledge, present = self.knowledge, self.premises.entries
+        knowledge, present = self.knowledge, self.cast.entries
         for fact in reversed([fact for fact in knowledge.facts if not fact.sure]):
             reached = knowledge.reach(fact.said.names)
             variables = [entry for entry in reached if entry.definition is None]
             if not variables or not set(present).issuperset(variables):
                 continue
-            self.premises.entries = list(dict.fromkeys([*present, *reached]))
-            wider = context if len(self.premises.entries) == len(present) else self._context()
-            self.premises.entries = present
+            self.cast.entries = list(dict.fromkeys([*present, *reached]))
+            wider = context if len(self.cast.entries) == len(present) else self._context()
+            self.cast.entries = present
             try:
                 hypotheses = wider.supposing(tokens_of(fact.said.text))
             except ReadError:
@@ -297,9 +257,3 @@ def _fails(statement: T.Term, within: Claim) -> bool:
 
 def _where(error: ReadError) -> tuple[str, int]:
     return (error.token.source.text, error.token.start) if error.token else ("", 0)
-
-
-def _weight_of(stranger: Name) -> Weight:
-    """Some letters may be operators, and then the formula was misread altogether."""
-    operators = (*"dDEPVHOo", r"\Delta", r"\delta", r"\Omega", r"\Theta")
-    return Weight.FIRM if stranger.stem in operators else Weight.WORDS

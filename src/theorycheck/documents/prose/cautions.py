@@ -12,6 +12,7 @@ from typing import NamedTuple
 from theorycheck import terms as T
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim, Proviso, Settings, Verdict
+from theorycheck.latex import vocabulary as V
 
 
 class Weight(IntEnum):
@@ -35,20 +36,9 @@ CONDITION = Misgiving("it may be a condition, and not a claim", Weight.SOFT)
 GLANCE = 40
 """Work for a first look at a relation whose role depends on whether it is true."""
 _KINKED = (T.ABS, T.MAX, T.MIN, T.SIGN, T.L1, T.PSEUDO_INVERSE, T.RANK, T.PROBABILITY)
-_AVERAGES = (T.MEAN, T.VARIANCE, T.COVARIANCE, T.PROBABILITY, T.CONDITIONAL_MEAN)
+_AVERAGES = {*T.AVERAGES, T.CONDITIONAL_MEAN}
 _WEIGHTS = re.compile(r"w_|[pq]\b|[pq]_|\\(?:pi|alpha|lambda|theta)_|\\pi")
-_FRACTIONS = {
-    "p",
-    "q",
-    r"\delta",
-    r"\theta",
-    r"\pi",
-    r"\alpha",
-    r"\gamma",
-    r"\rho",
-    r"\lambda",
-    "t",
-}
+_FRACTIONS = {*"pqt", *V.commands("delta theta pi alpha gamma rho lambda")}
 
 
 def _in_the_simplex(w: T.Term) -> list[T.Term]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from theorycheck.documents.prose import english as E
 from theorycheck.documents.prose.english import Mood
-from theorycheck.documents.prose.formulas import INDICES, Name, names_in
+from theorycheck.documents.prose.formulas import BOLD, INDICES, Name, names_in
 from theorycheck.documents.prose.knowledge import Entry, Fact, Knowledge, Scope
 from theorycheck.documents.prose.sentences import Sentence
 from theorycheck.documents.prose.telling import Telling
@@ -16,7 +16,7 @@ from theorycheck.latex.groups import texts
 from theorycheck.latex.respelling import written
 from theorycheck.latex.source import Tokens
 
-_ZEROS = ("0", r"\mathbf{0}", r"\boldsymbol{0}", r"\vec{0}")
+_ZEROS = ("0", *(font + "{0}" for font in BOLD))
 _DERIVATIVE = re.compile(
     r"\\nabla|\\partial|\\frac\{(?:\\partial|d\b|\\mathrm\{d\})"
     r"|(?![A-Z]|\\math\w+\{[XZAH])\S+'\([^']*$|[FGJLQRS]'+\([^']*$"

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 
-from theorycheck.documents.prose.formulas import Name
+from theorycheck.documents.prose.formulas import BOLD, Name
 from theorycheck.documents.prose.knowledge import Entry, Knowledge, Said
 from theorycheck.documents.prose.usage import Usage
-
-_BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 
 
 def link(name: Name, knowledge: Knowledge, usage: Usage) -> bool:
@@ -47,7 +45,7 @@ def _link_diagonal(matrix: Entry, knowledge: Knowledge, usage: Usage) -> bool:
 def link_to_matrix(name: Name, knowledge: Knowledge) -> bool:
     """`a_{ij}` is an entry of A."""
     capital = name.stem.upper() if len(name.stem) == 1 else name.stem
-    stems = [capital, *(f"{font}{{{capital}}}" for font in _BOLD)]
+    stems = [capital, *(f"{font}{{{capital}}}" for font in BOLD)]
     known = (knowledge.entries.get(stem) for stem in stems if stem != name.stem)
     matrix = next((e for e in known if e and e.kind in ("matrix", "square")), None)
     if matrix is None or knowledge.find(name) or Name.member(name.stem).key in knowledge.entries:
@@ -69,8 +67,8 @@ def _as_entry(name: Name, entry: Entry | None, knowledge: Knowledge, usage: Usag
         return None
     if entry is not None and not _is_scalar_family(entry, usage):
         return None
-    stems = [name.stem.replace(name.letter + "}", f"{font}{{{name.letter}}}}}") for font in _BOLD]
-    stems = stems if "{" in name.stem else [f"{font}{{{name.stem}}}" for font in _BOLD]
+    stems = [name.stem.replace(name.letter + "}", f"{font}{{{name.letter}}}}}") for font in BOLD]
+    stems = stems if "{" in name.stem else [f"{font}{{{name.stem}}}" for font in BOLD]
     for whole in filter(None, map(knowledge.entries.get, [*stems, name.stem])):
         vector = whole.kind == "vector" or (whole.name.is_bold and not name.is_capital)
         if vector and not whole.is_alias and (whole.name.is_bold or name.lower != "t"):

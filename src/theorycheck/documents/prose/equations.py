@@ -20,7 +20,7 @@ from theorycheck.documents.prose.formulas import (
 from theorycheck.documents.prose.knowledge import Entry, Scope
 from theorycheck.documents.prose.mentions import DEFINING
 from theorycheck.documents.prose.occasion import Occasion, Results
-from theorycheck.documents.prose.premises import OPEN_SIZE
+from theorycheck.documents.prose.shapes import OPEN_SIZE
 from theorycheck.latex import ReadError
 from theorycheck.latex.chains import Relation
 from theorycheck.latex.groups import has, split

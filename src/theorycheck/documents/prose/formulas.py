@@ -5,23 +5,24 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from theorycheck.claims import Place
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import has, levels, pieces, split, texts
 from theorycheck.latex.laws import is_law
 from theorycheck.latex.names import (
-    Cursor,
     Scripts,
     family_key,
     full_name,
     is_label,
+    scripts_after,
     spelling,
     with_subscript,
 )
 from theorycheck.latex.respelling import tokens_of, written
-from theorycheck.latex.source import ReadError, Token, Tokens
+from theorycheck.latex.source import Token, Tokens
 from theorycheck.latex.statements import without_punctuation
 
 INDICES = ("i", "j", "k", "t")
@@ -38,6 +39,7 @@ BUILT_IN = {
     r"\mathcal{N}",
 }
 ORDERS = {"<", ">", r"\le", r"\ge"}
+BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class Name:
 
     @property
     def is_bold(self) -> bool:
-        return any(font in self.stem for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
+        return any(font in self.stem for font in BOLD)
 
     @property
     def is_capital(self) -> bool:
@@ -108,8 +110,7 @@ def _name(token: Token, scripts: Scripts) -> Name:
     return Name(stem, spelling(scripts.lower), marked=marked)
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(NamedTuple):
     """A name at one place in a formula."""
 
     name: Name
@@ -121,18 +122,15 @@ class Use:
 def uses(tokens: Tokens) -> Iterator[Use]:
     for level in levels(tokens):
         for k, token in enumerate(level):
-            before = texts(level[max(0, k - 2) : k + 1])
-            is_mark = before[-2:] == ["^", "T"] or before == [r"\|", "_", "F"]
-            if token.is_name and not is_mark and token.text not in BUILT_IN:
-                cursor = Cursor(level, k + 1)
-                try:
-                    scripts = cursor.scripts() if k == 0 or level[k - 1].text not in "^_" else None
-                except ReadError:
-                    scripts = None
-                found, end = (scripts, cursor.at) if scripts else (Scripts(), k + 1)
-                yield Use(
-                    _name(token, found), found, level[max(0, k - 2) : k], level[end : end + 2]
-                )
+            if not token.is_name or token.text in BUILT_IN:
+                continue
+            before = level[max(0, k - 2) : k]
+            signs = [*texts(before), token.text]
+            if signs[-2:] == ["^", "T"] or signs == [r"\|", "_", "F"]:
+                continue
+            is_a_script = k > 0 and level[k - 1].text in "^_"
+            scripts, end = (Scripts(), k + 1) if is_a_script else scripts_after(level, k)
+            yield Use(_name(token, scripts), scripts, before, level[end : end + 2])
 
 
 def unknowns_in(text: str) -> Iterator[Use]:
@@ -146,6 +144,11 @@ def unknowns_in(text: str) -> Iterator[Use]:
 
 def names_in(tokens: Tokens) -> tuple[Name, ...]:
     return tuple(dict.fromkeys(use.name for use in uses(tokens)))
+
+
+@lru_cache(maxsize=1024)
+def names_of(text: str) -> tuple[Name, ...]:
+    return names_in(tokens_of(text))
 
 
 @dataclass(frozen=True)
@@ -165,12 +168,8 @@ def target(tokens: Tokens) -> Target | None:
         return inner and replace(inner, form=inner.form.replace("#", r"\frac{1}{#}"))
     if not tokens or not tokens[0].is_name or tokens[0].text in BUILT_IN:
         return None
-    cursor = Cursor(tokens, 1)
-    try:
-        scripts = cursor.scripts()
-    except ReadError:
-        return None
-    name, rest = _name(tokens[0], scripts), cursor.rest()
+    scripts, end = scripts_after(tokens, 0)
+    name, rest = _name(tokens[0], scripts), tokens[end:]
     forms = {"": "#", "2": r"\sqrt{#}", "-1": "(#)^{-1}"}
     form = "#" if is_label(scripts.upper) else forms.get(spelling(scripts.upper))
     if form is None or not rest:

@@ -13,9 +13,8 @@ from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from theorycheck.claims import Place
-from theorycheck.documents.prose.formulas import Name, names_in
+from theorycheck.documents.prose.formulas import Name, names_of
 from theorycheck.latex.names import family_key
-from theorycheck.latex.respelling import tokens_of
 
 MAX_FACTS = 100
 """The most recent ones are kept, and likewise of doubts."""
@@ -40,7 +39,7 @@ class Said(NamedTuple):
 
     @classmethod
     def of(cls, text: str, place: Place) -> Said:
-        return cls(text, place, names_in(tokens_of(text)))
+        return cls(text, place, names_of(text))
 
 
 @dataclass(eq=False)
@@ -301,7 +300,7 @@ class Knowledge:
             value = values.get(entry)
             queue += (name for said in entry.said() for name in said.names)
             queue += [*entry.parameters, *(value.names if value else ())]
-            queue += names_in(tokens_of(entry.count)) if entry.count else ()
+            queue += names_of(entry.count) if entry.count else ()
             if entry.is_sequence:
                 stem = entry.name.stem
                 queue += [Name(stem), Name(stem, "0", marked=f"{stem}_0")]

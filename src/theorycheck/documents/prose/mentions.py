@@ -28,9 +28,9 @@ from theorycheck.documents.prose.telling import Telling
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import cut, split, texts
 from theorycheck.latex.laws import is_image, is_law
-from theorycheck.latex.names import Cursor, Scripts, spelling
+from theorycheck.latex.names import scripts_after, spelling
 from theorycheck.latex.respelling import tokens_of, written
-from theorycheck.latex.source import ReadError, Token, Tokens
+from theorycheck.latex.source import Token, Tokens
 
 DEFINING = (":=", r"\equiv", r"\doteq")
 _RANGE = re.compile(r".*(?:\\dots,? |\\in ?\[|1 \\le \w(?:, \w)? \\le )(.+?)(?:\\\}|\])?")
@@ -85,12 +85,8 @@ def _range(mention: Mention, telling: Telling) -> bool:
 
 def _parts_of(space: Tokens) -> tuple[str, list[str], str]:
     r"""Of `\mathbb{R}_+^n`: its first token, its size and its mark."""
-    cursor = Cursor(space, 1)
-    try:
-        scripts = cursor.scripts()
-    except ReadError:
-        scripts = Scripts()
-    if not space or not cursor.done:
+    scripts, end = scripts_after(space, 0)
+    if end != len(space):
         return "", [], ""
     if texts(scripts.upper) == ["+"]:
         return space[0].text, [], "++"

@@ -26,6 +26,7 @@ _PRONOUN = re.compile(
     r"(?! (?:\w+ )?(?:easy|clear|enough|\w+ to|\w+ that)\b))"
     rf"|{_OPENING}(?:(?P<its>its)|their) (?P<moment>{_MOMENT}) (?:is|are)(?= {_ITEM})"
 )
+_DESCRIBED = r"(?:the|its|their|a typical|a generic) "
 _ROLE = re.compile(r"\bthe ((?:[a-z]+ ){1,2})(?=(?:is|are|has|have|does|do|lies?)\b)")
 _REWORDINGS = [
     (re.compile(pattern), plain)
@@ -37,7 +38,7 @@ _REWORDINGS = [
             r"\1 \2 ",
         ),
         (rf"\bdenote ((?:the|its|their) (?:[a-z]+ ){{1,3}})by ({NAME})", r"let \2 be \1"),
-        (rf"\bwrit(?:e|ing) ({NAME}) for (?=its |their )", r"let \1 be "),
+        (rf"\b(?:we )?writ(?:e|ing) ({NAME}(?: and {NAME})?) for (?={_DESCRIBED})", r"let \1 be "),
         (r"(?<=scale|shape|index) \([a-z ]{1,20}\)(?= ⟦)", ""),
         (r"(?<=independent), and we (?:take|assume) them to be", " and"),
         (rf"^it (has|is) (.*),? and we (?:call|denote) it (?:by )?({NAME})$", r"\3 \1 \2"),
@@ -46,8 +47,6 @@ _REWORDINGS = [
             r"(?:a draw|drawn|sampled) from an?",
             r"let \1 be",
         ),
-        (rf"\bwrite ({NAME}) for (?=a (?:typical|generic) )", r"let \1 be "),
-        (rf"\b(?:we )?write ({NAME} and {NAME}) for (?=the )", r"let \1 be "),
         (r", each (?:of|with|having) (?=(?:euclidean )?(?:norm|length) )", " with "),
         (r"(?<=⟧), (?:each|all) (?=(?:strictly )?between |at (?:most|least) |in ⟦)", " that are "),
         (r"(?<=⟧),? coded as ", " that is "),

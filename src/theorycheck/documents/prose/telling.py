@@ -12,7 +12,7 @@ from theorycheck.documents.prose.formulas import (
     Name,
     Target,
     listed,
-    names_in,
+    names_of,
     unknowns_in,
 )
 from theorycheck.documents.prose.knowledge import Entry, Fact, Knowledge, Said, Scope
@@ -101,7 +101,7 @@ class Telling:
     def _note_randomness(self, text: str) -> None:
         """A symbol whose mean or variance is assumed is random, if nothing else in it is."""
         for inside in re.findall(r"(?:\bE|Var|Cov)\}? ?[\[(](.+?)(?: \\mid .*?)?[\])] =", text):
-            names = names_in(tokens_of(inside))
+            names = names_of(inside)
             reached = self.knowledge.reach(names)
             if names and not any(entry.law or entry.random for entry in reached):
                 entry = self.knowledge.find(names[0]) or self.knowledge.entry(names[0], self.place)
@@ -150,7 +150,7 @@ class Telling:
         return entry
 
     def sizes(self, *sizes: str) -> None:
-        for name in (name for size in sizes for name in names_in(tokens_of(size))):
+        for name in (name for size in sizes for name in names_of(size)):
             entry = self.knowledge.entries.get(name.key)
             if entry and entry.kind != "natural" and entry.section != self.knowledge.section:
                 self.knowledge.renew(name, self.place, cleanly=True)

@@ -9,9 +9,9 @@ from theorycheck.documents.prose.knowledge import Kind, Knowledge
 from theorycheck.latex import averages
 from theorycheck.latex import vocabulary as V
 from theorycheck.latex.groups import levels, split, texts
-from theorycheck.latex.names import Cursor, spelling
+from theorycheck.latex.names import scripts_after, spelling
 from theorycheck.latex.respelling import written
-from theorycheck.latex.source import ReadError, Token, Tokens
+from theorycheck.latex.source import Token, Tokens
 
 _DISCOUNTS = {r"\gamma", r"\rho", r"\lambda"}
 _OF_MATRICES = {"tr", "Tr", "trace", "det", "rank"}
@@ -81,15 +81,12 @@ class Usage:
                 if name := plain_name(term):
                     self._seen[name.key].add("array")
         elif token.text in (r"\sum", r"\prod") or token.text in averages.NAMES:
-            cursor = Cursor(level, k + 1)
-            try:
-                scripts = cursor.scripts()
-            except ReadError:
-                return
+            scripts, end = scripts_after(level, k)
+            rest = level[end:]
             if token.is_name:
-                self._mark(cursor.rest()[:1], "averaged")
-                if cursor.next == "[" and plain_name(cursor.peek().inside):
-                    self._mark(cursor.rest()[:1], "averaged alone")
+                self._mark(rest[:1], "averaged")
+                if texts(rest[:1]) == ["["] and plain_name(rest[0].inside):
+                    self._mark(rest[:1], "averaged alone")
             elif texts(scripts.lower[1:]) != ["=", "1"]:
                 self._mark(scripts.upper, "size")
             elif scripts.upper:
@@ -97,7 +94,7 @@ class Usage:
                 self._mark(scripts.upper, "size")
                 self.counts[index] = count
                 self.counts.setdefault("i", count)
-                members = (n for n in names_in(split(cursor.rest(), "=")[0]) if n.lower == index)
+                members = (n for n in names_in(split(rest, "=")[0]) if n.lower == index)
                 self.counts |= {name.stem + "_#": count for name in members}
         elif token.text == r"\cdot" and k > 0 and {*texts(level[k - 1 : k + 2 : 2])} <= {*"qkuvwx"}:
             self._mark(level[k - 1 : k + 2], "array")
