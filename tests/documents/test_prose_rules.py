@@ -448,3 +448,14 @@ def test_a_formula_does_not_define_a_name_that_it_uses():
 )
 def test_a_property_of_a_function_proves_what_follows_from_it(prose, true, false):
     assert outcome(prose, true) == "holds" != outcome(prose, false)
+
+
+@pytest.mark.parametrize("joint", ["-", "\u2011", "\u2013", "\u00ad", "-\n", r"\-", "--", "~"])
+def test_a_prefix_stays_with_its_word_however_they_are_joined(joint):
+    prose = f"Let $x$ be non{joint}negative. Then"
+    assert (outcome(prose, "|x| = x"), outcome(prose, "|x| = -x")) == ("holds", "refuted")
+
+
+def test_typographic_characters_read_as_plain_ones():
+    assert outcome("Let $x$ be real. We don\u2019t assume that $x > 0$.", "|x| = x") != "holds"
+    assert outcome(SQUARE + " that is positive de\ufb01nite.", r"\det A > 0") == "holds"

@@ -108,7 +108,9 @@ DISOWNS = words(
 """A sentence in which the author reports a hypothesis, and does not make it."""
 BY_CHANCE = words(r"^with probability(?! one,| 1)|with probability ⟦\w+⟧,? and an?")
 """One that tells what happens in some cases only."""
-NEGATION = words(r"not|never|cannot|no longer|neither|nor|without|fails?|\w+n't|either|or|than")
+NEGATION = words(
+    r"not|never|cannot|no longer|neither|nor|without|fails?|\w+n't|either|or|than|nobody"
+)
 
 PINS = words(
     r"""cent(?:e?red)|standardized|normalized|whitened|scaled|subtracted|orthogonal|orthonormal

@@ -6,6 +6,7 @@ In a sentence's words, `⟦n3⟧` stands for its mention 3, and n is the mention
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -65,6 +66,9 @@ _BOUNDARY = re.compile(
 _REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in (
+        (r"\\-|[\u00ad\u200b-\u200d\u2060]", ""),
+        (r"[\u2010\u2212]|(?<=[a-z⟧])–(?=[a-z⟦])", "-"),
+        ("’", "'"),
         (r"\\(?:label|cite[a-z]*|index|[vh]space\*?)(?:\[[^\]]*\])*\{[^{}]*\}|\{#[^}]*\}", " "),
         (r"\\(?:eq|c|auto)?ref\{[^{}]*\}|@[a-z]+-[\w-]+", " ref "),
         (r"\]\([^()]*\)|<!--|-->|</?[a-z][^<>]*>", " "),
@@ -74,7 +78,7 @@ _REWRITES = [
         (r"\bs\.t\.", "such that"),
         (r"\br\.v\.?(?:'?s)?", "random variable"),
         (r"\b(e\.g|i\.e|w\.r\.t|a\.s|w\.p|p\.s\.d|p\.d|w\.l\.o\.g)\b\.?", ""),
-        (r"\b(semi|non|sub)[- ](?=[a-z])", r"\1"),
+        (r"\b(semi|non|sub|un)[-\s]+(?=[a-z])", r"\1"),
         (r"(?<=[a-z])-+(?=[a-z])|\s+", " "),
         (r"(?<=[a-z]{3})is(?=(?:e[sdr]?|ers|ing|ation)\b)(?<!otherwis)(?<!exercis)", "iz"),
         (r" (?=[,;)])|(?<=\() ", ""),
@@ -143,7 +147,7 @@ def _sentence(
 
     words = re.sub(_FORMULA, placeholders, re.sub("[⟦⟧]", " ", raw)).replace(_FILLER, "")
     opening = re.search(r"(?<![\\A-Za-z#-])[A-Za-z]+|⟦", words)
-    words = words.lower()
+    words = unicodedata.normalize("NFKC", words).lower()
     for pattern, plain in _REWRITES:
         words = pattern.sub(
             plain or (lambda m: (m[1] if m.groups() else "").replace(".", "")), words
