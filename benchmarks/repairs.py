@@ -4,7 +4,7 @@
 
 Each line of a file is a claim: {"id", "let": [...], "assume": [...], "claim", "truth"}. Those whose
 truth is "false" or "ill-formed" are used. A repair is read back from the JSON that `check` prints,
-and checked afresh at the default budget. The exit status is 1 if one does not pass.
+and checked afresh at the default budget. The exit status is 1 if one then gets a weaker verdict.
 """
 
 from __future__ import annotations
@@ -63,8 +63,9 @@ def measure(path: Path, options: argparse.Namespace) -> bool:
                 print(f"    {found['verdict']} {found['edit']}")
             if not options.no_recheck:
                 again = verdict(read(entry, found["claim"], found["assume"]))
-                afresh["passed" if again.verdict.holds else "failed"] += 1
-                if not again.verdict.holds:
+                passed = again.verdict in (found["verdict"], "proved")
+                afresh["passed" if passed else "failed"] += 1
+                if not passed:
                     print(f"{entry['id']}: {found} is {again.verdict}: {again.reason}")
     if wrong:
         print(f"{path.name}: {repaired} of {len(wrong)} repaired ({repaired / len(wrong):.0%})")

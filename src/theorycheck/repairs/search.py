@@ -42,7 +42,7 @@ SCREENING, LATER_SCREENING = 900, 100
 """Work for all the screening of one step, and for what follows the first repair."""
 BLIND = 80
 """Work for the proof that screens an edit, where there are no instances."""
-FIRST_PROOFS, LATER_PROOFS = (250, 120, 80, 60, 60), (60,)
+FIRST_PROOFS, LATER_PROOFS = (600, 400, 120, 80, 60), (60,)
 """Work for a proof, less after each attempt that fails: before there is a repair, and after."""
 REFUTATIONS, LATER_REFUTATIONS = 12, 1
 """How many survivors the checker may refute."""
