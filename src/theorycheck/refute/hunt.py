@@ -213,7 +213,11 @@ class Hunt:
         """Certify the simplest and the plainest violations, and ties where they would refute."""
         batch, members = scores.batch, []
         ties = scores.ties & (self._body.op in forms.STRICT)
-        suspects = scores.steady & (scores.relative > 1e-6) if self._hurried else scores.suspects
+        suspects = scores.suspects
+        if self._hurried:
+            # A large point is dear to certify, and a real failure there is seldom faint.
+            faint = 1e-6 if max(batch.sizes.values(), default=0) <= 3 else 1e-2
+            suspects = scores.steady & (scores.relative > faint)
         if not (suspects | ties).any():
             return
         complexity = batch.complexity()
