@@ -89,21 +89,30 @@ def right(run: Run) -> str:
 
 
 def rival() -> None:
-    check = [*COMMAND, "check", MIXED / "claims.tex"]
-    calls = {
-        "command": check,
-        "command, no repairs": [*check, "--no-repairs"],
-        "Python": [*PYTHON, MIXED / "claims.py"],
-        "pytest": [*PYTEST, "-p", "theorycheck.pytest_plugin", MIXED / "claims.py"],
-    }
-    ours = dict(zip(calls, timed(*calls.values(), repeats=2), strict=True))
-    if len(CORES) > 1 and not options.cpu:
-        (ours["command, two cores"],) = timed(check, repeats=2, cores=2)
+    check, script = [*COMMAND, "check", MIXED / "claims.tex"], [*PYTHON, MIXED / "claims.py"]
+    peer, tests = [*PYTHON, MIXED / "rival.py"], [*PYTEST, MIXED / "rival.py"]
+    plugin = [*PYTEST, "-p", "theorycheck.pytest_plugin", MIXED / "claims.py"]
+    # Each group: its cores, our calls, and the ways to run the rival, of which the faster counts.
+    groups = [
+        (
+            2,
+            {"command": check, "Python, `jobs=None`": [*script, "--workers"]},
+            [peer, [*tests, "-p", "xdist.plugin", "-n", "2"]],
+        ),
+        (1, {"command": check, "no repairs": [*check, "--no-repairs"], "Python": script}, [peer]),
+        (1, {"pytest": plugin}, [tests]),
+    ]
     heading("24 claims", "ours", "Hypothesis")
-    script, tests = timed([*PYTHON, MIXED / "rival.py"], [*PYTEST, MIXED / "rival.py"], repeats=2)
-    for name, run in ours.items():
-        peer = tests if name == "pytest" else script
-        row(name, run.seconds, peer.seconds, "≤ 0.5", f"right: {right(run)}, against {right(peer)}")
+    for count, ours, peers in groups:
+        if count > len(CORES) or (count > 1 and options.cpu):
+            continue
+        runs = timed(*ours.values(), *peers, repeats=5, cores=count)
+        best, *others = sorted(runs[len(ours) :])
+        note = "".join(f"; its slower way takes {other.seconds:.2f} s" for other in others)
+        for name, run in zip(ours, runs, strict=False):
+            label = f"{name}, {'two cores' if count > 1 else 'one core'}"
+            score = f"right: {right(run)}, against {right(best)}"
+            row(label, run.seconds, best.seconds, "≤ 0.5", score + note)
 
 
 def start() -> None:

@@ -1,5 +1,7 @@
 """The claims of claims.tex, in Python. Run it, or give it to pytest."""
 
+import sys
+
 from theorycheck import Derivation, check
 from theorycheck import notation as m
 from theorycheck.notation import E, Eq, Normal, Pr, exp, eye, log, norm, oo, sqrt, tr
@@ -57,5 +59,5 @@ d.show(Pr(z**2 > 1 + 11 * sqrt(t)) <= 2 * exp(-t))
 d.show(Pr(norm(g, oo) > t) <= 2 * exp(-(t**2) / 2))
 
 if __name__ == "__main__":
-    for result in check(d):
+    for result in check(d, jobs=None if "--workers" in sys.argv else 0):
         print(result.verdict.value)

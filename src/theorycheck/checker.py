@@ -27,7 +27,7 @@ from theorycheck.workers import collecting_rarely
 # Shares of a step's budget. Each method has its own, so that none can starve the next.
 CLOSED_FORMS, GLANCE, SECOND_LOOK, DISPROOF, WITNESS, SEARCH = 0.25, 0.02, 0.02, 0.2, 0.15, 0.6
 # The shares that the prover may spend before a second look, and before the full search.
-LOOK_AFTER, SEARCH_AFTER = 0.0015, 0.08
+LOOK_AFTER, SEARCH_AFTER = 0.005, 0.08
 
 _COMPUTING = "exact and ball arithmetic"
 
@@ -99,9 +99,11 @@ def _judge(
             return Result(Verdict.REFUTED, denial.account[0], denial)
         return _searched(original, closed, settings)
 
+    # A quick answer is wanted for guesses, which are false far more often than steps are.
+    look_after = LOOK_AFTER if searching else LOOK_AFTER / 3
     race = Race(
         [
-            (LOOK_AFTER * settings.budget, lambda: _if_refuted(look())),
+            (look_after * settings.budget, lambda: _if_refuted(look())),
             (SEARCH_AFTER * settings.budget, lambda: _if_refuted(search())),
         ],
         most=proving,
