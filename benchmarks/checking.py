@@ -92,27 +92,21 @@ def rival() -> None:
     check, script = [*COMMAND, "check", MIXED / "claims.tex"], [*PYTHON, MIXED / "claims.py"]
     peer, tests = [*PYTHON, MIXED / "rival.py"], [*PYTEST, MIXED / "rival.py"]
     plugin = [*PYTEST, "-p", "theorycheck.pytest_plugin", MIXED / "claims.py"]
-    # Each group: its cores, our calls, and the ways to run the rival, of which the faster counts.
-    groups = [
-        (
-            2,
-            {"command": check, "Python, `jobs=None`": [*script, "--workers"]},
-            [peer, [*tests, "-p", "xdist.plugin", "-n", "2"]],
-        ),
-        (1, {"command": check, "no repairs": [*check, "--no-repairs"], "Python": script}, [peer]),
-        (1, {"pytest": plugin}, [tests]),
-    ]
+    spread = [*tests, "-p", "xdist.plugin", "-n", "2"]
     heading("24 claims", "ours", "Hypothesis")
-    for count, ours, peers in groups:
-        if count > len(CORES) or (count > 1 and options.cpu):
-            continue
-        runs = timed(*ours.values(), *peers, repeats=5, cores=count)
-        best, *others = sorted(runs[len(ours) :])
-        note = "".join(f"; its slower way takes {other.seconds:.2f} s" for other in others)
-        for name, run in zip(ours, runs, strict=False):
-            label = f"{name}, {'two cores' if count > 1 else 'one core'}"
-            score = f"right: {right(run)}, against {right(best)}"
-            row(label, run.seconds, best.seconds, "≤ 0.5", score + note)
+    for name, ours, theirs, count in (
+        ("command, as each runs by default", check, peer, 2),
+        ("Python with `jobs=None`", [*script, "--workers"], peer, 2),
+        ("command, against `pytest -n 2`", check, spread, 2),
+        ("command, one core", check, peer, 1),
+        ("command, one core, no repairs", [*check, "--no-repairs"], peer, 1),
+        ("Python, one core", script, peer, 1),
+        ("pytest, one core", plugin, tests, 1),
+    ):
+        if count == 1 or (count <= len(CORES) and not options.cpu):
+            run, other = timed(ours, theirs, repeats=5, cores=count)
+            score = "" if theirs is spread else f"right: {right(run)}, against {right(other)}"
+            row(name, run.seconds, other.seconds, "≤ 0.5", score)
 
 
 def start() -> None:
