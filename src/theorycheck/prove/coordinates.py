@@ -93,10 +93,14 @@ def by_named_spectrum(goal: Goal) -> Account | None:
 
 @tactic(19, share=0.7)
 def by_only_spectrum(goal: Goal) -> Account | None:
-    """A brief, early try for the trace of an inverse, if the goal has no other array."""
+    """A brief, early try at bounding the trace of an inverse by a size, as no lemma does."""
     used = {term.op for term in T.subterms(goal.statement)}
     arrays = [symbol for symbol in goal.statement.free if not symbol.is_scalar]
     if len(arrays) != 1 or T.TRACE not in used or used.isdisjoint({T.INVERSE, T.MATRIX_POWER}):
+        return None
+    sizes = arrays[0].free - {arrays[0]}
+    bounds = [side for side in goal.statement.args if arrays[0] not in side.free]
+    if goal.statement.op is not T.LE or all(sizes.isdisjoint(side.free) for side in bounds):
         return None
     goal.algebra.budget = Race(within=goal.algebra.budget, most=BRIEF_UNITS)
     return _by_decomposition(goal, _OF_MATRICES)
