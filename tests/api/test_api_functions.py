@@ -62,6 +62,8 @@ def test_an_argument_that_is_also_averaged_over_is_refused():
         risk(z + 1)
     with pytest.raises(ValueError, match="two readings"):
         d.define("S", E(one * x), x)(other)
+    with pytest.raises(ValueError, match="two readings"):
+        d.define("Q", E((z - x) ** 2) - E(x**2), x)(e)
     with pytest.raises(ValueError, match="averages over z"):
         d.define("W", Var(z), z)(2 * z)
 

@@ -40,6 +40,19 @@ def test_an_integer_that_is_solved_for_stays_an_integer(statement, context):
     assert checked(statement, context).verdict == "supported"
 
 
+@pytest.mark.parametrize(
+    ("statement", "context", "enough"),
+    [
+        (r"|x| \le 1", r"a, x:R :: |a x| \le |a|", "a > 0"),
+        (r"\sqrt{s b} + b \ge 0", r"s, b:R :: s \ge 0", "s > 0"),
+        (r"j \le 50", r"j \in \mathbb{Z} :: 2^j > 0", "2^j < 9"),
+    ],
+)
+def test_degenerate_ways_to_meet_a_condition_are_tried(statement, context, enough):
+    assert checked(statement, context).verdict == "refuted"
+    assert checked(statement, f"{context}; {enough}").verdict == "supported"
+
+
 def test_a_counterexample_is_small_and_checks_by_hand():
     found = checked(r"\|x\|_1 \le 3 \|x\|_2", "p:N; x:R(p)").evidence
     x = [Fraction(entry) for [entry] in found.values["x"]]

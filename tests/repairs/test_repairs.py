@@ -219,3 +219,7 @@ def test_no_factor_is_offered_that_cancels():
     found = suggestions(r"e^{-\lambda^2} \le 2 e^{-3 \lambda}")
     assert found
     assert not any(r"\frac{1}{\lambda}" in s["claim"] for s in found)
+
+
+def test_a_repair_needs_a_proof_where_floats_cannot_see_the_mistake():
+    assert [s for s in suggestions(r"\Phi(10) = 1") if s["verdict"] != "proved"] == []

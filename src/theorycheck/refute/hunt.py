@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -126,31 +126,41 @@ class Hunt:
         self._climb_best(small, runs=0 if equation else 6, units=400)
         self._climb_best(large, runs=1 if equation else 3, units=150)
         self._visit_lowest()
+        self._visit_by_luck(small[:4])
         self._visit_seams(small[:2])
 
-    def _visit_lowest(self) -> None:
-        """An empty range lends no support to a claim, so only a counterexample counts."""
-        tally, self.tally = self.tally, Tally()
+    @contextmanager
+    def _lending_no_support(self) -> Iterator[None]:
+        """For instances of which only a counterexample counts."""
+        tally, self.tally, self._dismissed = self.tally, Tally(), 0
         try:
-            with suppress(NoValue):
-                self._sweep(self.samplers[0].schedule.lowest(), 60, probes=1)
+            with suppress(NoValue, T.TermError):
+                yield
         finally:
             self.tally = tally
 
+    def _visit_lowest(self) -> None:
+        """Sizes at which a range is empty."""
+        with self._lending_no_support():
+            self._sweep(self.samplers[0].schedule.lowest(), 60, probes=1)
+
+    def _visit_by_luck(self, schedule: Sequence[Sizes]) -> None:
+        """Constructions pass over degenerate ways to meet a condition, as a = 0 in |ax| ≤ |a|."""
+        sampler = self.samplers[0].literal()
+        with self._lending_no_support(), self._within(40) as share:
+            for sizes in islice(cycle(schedule), 2 if self._costly else 8):
+                self._sample(sampler, sizes, self._width(sizes), share)
+
     def _visit_seams(self, schedule: Sequence[Sizes]) -> None:
-        """Floats are at their worst there, so only a counterexample counts."""
-        claim, tally = self.samplers[0].claim, self.tally
-        self.tally, self._dismissed = Tally(), 0
-        try:
-            for seam in seams(self.statement):
-                with suppress(NoValue, T.TermError), self._within(25) as share:
-                    hypotheses = (*claim.hypotheses, seam)
-                    sampler = Sampler(Claim(self.statement, hypotheses), self.settings.seed)
-                    for sizes in schedule:
-                        self._sample(sampler, sizes, 8 if self._costly else 32, share)
-                        self._probe(*self._sampled[-1], 0)
-        finally:
-            self.tally = tally
+        """Floats are at their worst there."""
+        claim = self.samplers[0].claim
+        for seam in seams(self.statement):
+            with self._lending_no_support(), self._within(25) as share:
+                hypotheses = (*claim.hypotheses, seam)
+                sampler = Sampler(Claim(self.statement, hypotheses), self.settings.seed)
+                for sizes in schedule:
+                    self._sample(sampler, sizes, 8 if self._costly else 32, share)
+                    self._probe(*self._sampled[-1], 0)
 
     @contextmanager
     def _within(self, units: float, budget: Budget | None = None) -> Iterator[Budget]:

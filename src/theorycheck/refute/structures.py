@@ -74,7 +74,11 @@ def whole_number(draw: Draw, bounds: Sequence[Bound], rows: int = 1, cols: int =
     if not bounds:
         return draw.floor(draw.take("real", rows, cols))
     gap = draw.floor(abs(draw.take("count", rows, cols)))
-    value = np.where(low.exists, low.value + gap, high.value - gap)
+    # A bound may turn out to be none, as that from 2ʲ > 0 does. Then count 0, 1, -1, 2, ...
+    half = draw.floor(gap / 2)
+    either_sign = np.where(2 * half == gap, -half, half + 1)
+    from_above = np.where(high.exists, high.value - gap, either_sign)
+    value = np.where(low.exists, low.value + gap, from_above)
     return np.where(high.exists, np.minimum(value, high.value), value)
 
 

@@ -37,9 +37,8 @@ def suggest(step: Step | Unreadable, result: Result, settings: Settings) -> tupl
         return ()
     with np.errstate(all="ignore"):
         search = Search(starts, settings)
-        if search.bench is not None and isinstance(result.evidence, Counterexample):
-            with suppress(OutOfBudget):
-                search.bench.learn(result.evidence, starts[0].claim.statement)
+        if isinstance(result.evidence, Counterexample):
+            search.start_from(result.evidence, starts[0].claim.statement)
     return search.run()
 
 

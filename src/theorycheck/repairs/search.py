@@ -113,6 +113,14 @@ class Search:
                 self._later(len(start.changes) / 2, self._screen, candidate)
             self._later(len(start.changes), self._propose, start)
 
+    def start_from(self, found: Counterexample, refuted: Term) -> None:
+        """If floats cannot see what is wrong, as in Φ(10) = 1, a repair needs a proof."""
+        if self.bench is not None:
+            with suppress(OutOfBudget, Unknown):
+                self.bench.learn(found, refuted)
+                if not np.isnan(self.bench.slack(refuted).item()):
+                    self._searches = 0
+
     def run(self, most: int = MOST) -> tuple[Suggestion, ...]:
         while self._tasks and len(self.found) < most:
             cost, _, task = heapq.heappop(self._tasks)

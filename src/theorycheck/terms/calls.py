@@ -57,14 +57,16 @@ def _holding(body: Term, values: Mapping[Term, Term]) -> Term:
         if term.op in (DERIVATIVE, HESSIAN) and not varying.isdisjoint(term.args[2].free):
             varying.add(term.args[0])
 
+    if not any(symbol.op is RANDOM for symbol in subterms(*averages_in(body))):
+        return body  # as in E[(a - m)²] at an estimate: a mean can only be over the argument
+
     def conditional(term: Term) -> Term:
         if term.op not in _ABOUT_LAWS or varying.isdisjoint(term.free):
             return term
         own = [symbol for symbol in subterms(term) if symbol.op is RANDOM]
-        if not own:  # as in E[(a - m)²] at an estimate: the mean can only be over the argument
-            return term
         unspecified = not all(map(has_named_law, own)) and not all(map(has_named_law, held))
-        if unspecified or not set(own).isdisjoint(held) or term.op in (DISTRIBUTED, INDEPENDENT):
+        shared = not own or not set(own).isdisjoint(held)
+        if unspecified or shared or term.op in (DISTRIBUTED, INDEPENDENT):
             raise TermError(
                 f"{term} at an argument that depends on {held[0]} has two readings: "
                 "define the function with an independent copy, or write out the mean"
