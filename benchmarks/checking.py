@@ -153,7 +153,9 @@ def cores() -> None:
         return
     calls = {"1,000 steps": checking(documents.book(1000)), "600 answers": grading(600)}
     for name, call in calls.items():
-        row(name, once(call, 1).seconds, once(call, 2).seconds, "≥ 1.7")
+        rounds = [(once(call, 1).seconds, once(call, 2).seconds) for _ in range(3)]
+        one, two = map(min, zip(*rounds, strict=True))
+        row(name, one, two, "≥ 1.7")
 
 
 def render() -> None:
