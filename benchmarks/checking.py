@@ -151,7 +151,8 @@ def cores() -> None:
     if options.cpu or len(CORES) < 2:
         print("This needs two cores, and the clock.")
         return
-    calls = {"1,000 steps": checking(documents.book(1000)), "600 answers": grading(600)}
+    calls = {f"{count:,} steps": checking(documents.book(count)) for count in (1000, 2000)}
+    calls["600 answers"] = grading(600)
     for name, call in calls.items():
         rounds = [(once(call, 1).seconds, once(call, 2).seconds) for _ in range(3)]
         one, two = map(min, zip(*rounds, strict=True))
