@@ -105,10 +105,13 @@ def _special_cases(claim: Claim) -> list[Proviso]:
     """
     if any(T.literal(side) not in (None, 0, 1) for side in claim.statement.args):
         return []
-    parts = T.subterms(claim.unfolded().statement)
-    unknown_laws = [t for t in parts if t.op is T.RANDOM and not T.has_named_law(t)]
-    symbols = [t for t in T.free_symbols(claim.unfolded().statement) if t.op is not T.RANDOM]
-    if unknown_laws or len(symbols) > MAX_NUMBERS or not all(s.is_scalar for s in symbols):
+    statement = claim.unfolded().statement
+    symbols = [t for t in T.free_symbols(statement) if t.op is not T.RANDOM]
+    if (
+        T.unspecified(statement)
+        or len(symbols) > MAX_NUMBERS
+        or not all(s.is_scalar for s in symbols)
+    ):
         return []
     numbers = [s for s in symbols if not T.is_whole(s)]
     cases = [T.EQ(x, value) for x in numbers for value in (0, 1, -1, Fraction(1, 2))]

@@ -289,7 +289,7 @@ def range_atom(algebra: Algebra, op: T.Operator, indices: Sequence[Term], body: 
         for index in standard:
             term = op(index, *map(algebra.term, names.ranges[index]), term)
         choices.append((term, standard, new_body))
-    term, standard, new_body = min(choices, key=lambda choice: choices[1:] and choice[0].latex())
+    term, standard, new_body = min(choices, key=lambda choice: choice[0].latex())
     nonnegative = isinstance(new_body, sp.Abs) or bool(new_body.is_nonnegative)
     return algebra.atom(term, "range", standard, new_body, nonnegative=nonnegative)
 

@@ -110,7 +110,10 @@ def by_lemmas(goal: Goal) -> Account | None:
 def _rounds(
     algebra: Algebra, wanted: Any, facts: list[Fact], tried: set[Instance]
 ) -> Iterator[list[Fact]]:
-    """Facts about the atoms in sight, then about new atoms, then more about all of those."""
+    """Facts about the atoms in sight, then about new atoms, then more about all of those.
+
+    The caller adds each round to `facts`, and the next round builds on them.
+    """
     for depth in range(2):
         scene = Scene(algebra, wanted, facts, depth)
         instances = _proposed(scene, SOURCES, tried)

@@ -29,13 +29,8 @@ _DEGREES |= dict.fromkeys((T.L0, T.RANK, T.SIGN), Fraction(0))
 NONNEGATIVE = NORMS | {T.L0, T.RANK, T.SQRT, T.EXP, T.SIGMA_MIN, T.SINGULAR_VALUE, T.FACTORIAL}
 
 
-def unspecified(*terms: T.Term) -> list[T.Term]:
-    """The random symbols without a named law, inside averages or not."""
-    return [t for t in T.subterms(*terms) if t.op is T.RANDOM and not T.has_named_law(t)]
-
-
 def is_about_any_law(claim: Claim) -> bool:
-    return bool(unspecified(claim.statement, *claim.hypotheses))
+    return bool(T.unspecified(claim.statement, *claim.hypotheses))
 
 
 def is_zero(term: T.Term) -> bool:

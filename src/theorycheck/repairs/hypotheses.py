@@ -79,7 +79,7 @@ def _of_scalars(scalars: Sequence[Term]) -> Iterator[Option]:
 
 
 def _of_laws(statement: Term) -> Iterator[Option]:
-    random = [t for t in T.subterms(statement) if t.op is T.RANDOM and not T.has_named_law(t)][:4]
+    random = T.unspecified(statement)[:4]
     centred = [T.EQ(T.MEAN(x), T.zeros(x.shape)) for x in random]
     yield from ((1.0, (T.INDEPENDENT(x, y),)) for x, y in combinations(random, 2))
     yield from ((1.0, (hypothesis,)) for hypothesis in centred)

@@ -98,6 +98,7 @@ from theorycheck.terms.laws import (
     has_named_law,
     is_random,
     random,
+    unspecified,
 )
 from theorycheck.terms.leaves import (
     EULER,

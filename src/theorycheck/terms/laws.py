@@ -14,6 +14,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from theorycheck.terms import shapes
+from theorycheck.terms.binding import subterms
 from theorycheck.terms.functions import ABS, BINOMIAL, EXP, FACTORIAL, GAMMA, SQRT
 from theorycheck.terms.leaves import INFINITY, PI, sizes_are_natural, with_itself
 from theorycheck.terms.linear import identity_factor, zeros
@@ -309,3 +310,8 @@ def is_random(term: Term) -> bool:
 
 def has_named_law(symbol: Term) -> bool:
     return symbol.op is RANDOM and symbol.args[0].op is not ANY_LAW
+
+
+def unspecified(*terms: Term) -> list[Term]:
+    """The random symbols without a named law, inside averages or not."""
+    return [t for t in subterms(*terms) if t.op is RANDOM and not has_named_law(t)]

@@ -16,10 +16,9 @@ from theorycheck.algebra.definite import is_semidefinite
 from theorycheck.algebra.inverses import monic
 from theorycheck.algebra.probability.setting import Setting, Stuck, entry_law, randoms, untransposed
 from theorycheck.algebra.statements import holds
-from theorycheck.algebra.words import Combination
+from theorycheck.algebra.words import ZERO, Combination
 from theorycheck.terms import Term
 
-ZERO = sp.S.Zero
 BOUNDED_LAWS = {T.UNIFORM, T.BERNOULLI, T.BINOMIAL_LAW, T.RADEMACHER, T.BETA}
 _BOUNDED = {T.INDICATOR, T.SIGN, T.SIN, T.COS, T.TANH, T.PHI, T.ARCTAN, T.ARCSIN, T.ARCCOS}
 _BOUNDED |= {T.RANK, T.L0, T.CDF, T.SURVIVAL}

@@ -10,11 +10,11 @@ import sympy as sp
 from theorycheck import scalars
 from theorycheck import terms as T
 from theorycheck.algebra.probability.setting import Setting, Stuck
-from theorycheck.algebra.words import ONE, tidy
+from theorycheck.algebra.words import ONE, ZERO, tidy
 from theorycheck.sympy_bridge import to_sympy
 from theorycheck.terms import Term
 
-ZERO, HALF = sp.S.Zero, sp.S.Half
+HALF = sp.S.Half
 _FIXED = {T.NORMAL: (0, 1), T.LAPLACE: (0, 1), T.GAMMA_LAW: (1,)}
 """The last parameters of a law, which its standard form fixes."""
 

@@ -132,8 +132,7 @@ def usual(claim: Claim, unconstrained: set[str], coded: set[str]) -> Iterator[Pr
     vectors = [s for s in symbols if s.is_vector and not s.is_scalar and s not in bound]
     weights = [s for s in vectors if _WEIGHTS.match(re.sub(r"\\\w+\{|\}", "", T.name_of(s)))]
     sizes = [s for s in symbols if T.is_whole(s) and T.name_of(s) not in "ijkt"]
-    random = [s for s in T.subterms(claim.statement) if s.op is T.RANDOM and not T.has_named_law(s)]
-    random = [s for s in random if T.name_of(s) not in unconstrained]
+    random = [s for s in T.unspecified(claim.statement) if T.name_of(s) not in unconstrained]
     related = [set(T.subterms(h)) for h in claim.hypotheses]
     unrelated = [p for p in combinations(random, 2) if not any({*p} <= parts for parts in related)]
     options: list[tuple[str, list[T.Term], list[T.Term]]] = [

@@ -11,12 +11,11 @@ from theorycheck.algebra import Atom, sums
 from theorycheck.algebra.probability import entries, statistics
 from theorycheck.algebra.probability.laws import Law
 from theorycheck.algebra.probability.setting import Stuck, is_gaussian, untransposed
-from theorycheck.algebra.words import ONE, tidy
+from theorycheck.algebra.words import ONE, ZERO, tidy
 from theorycheck.prove.functions.instances import Known
 from theorycheck.prove.lemma import Cited
 from theorycheck.prove.probability.view import View
 
-ZERO = sp.S.Zero
 CONCENTRATION = Cited("the concentration of Lipschitz functions of Gaussians")
 _RANGES = {sp.tanh: (-1, 1), sp.sin: (-1, 1), sp.cos: (-1, 1), sp.sign: (-1, 1), sp.erf: (-1, 1)}
 

@@ -30,7 +30,7 @@ DEEPEST_CASES = 3
 FULL_ATTEMPTS = 2
 _CHANCES = (T.PROBABILITY, T.PHI, *TAILS)
 Weighted = list[tuple[sp.Expr, Any]]
-Met = dict[Any, Account | None]
+Met = dict[Any, Account]
 
 
 @tactic(13, share=0.7)
@@ -246,7 +246,7 @@ def _first_met(
         return view.share(0.3).fully(view.algebra.term(wanted))
 
     for k, (name, wanted) in enumerate(conditions):
-        account = met[wanted] if met.get(wanted) is not None else view.quickly(wanted)
+        account = met[wanted] if wanted in met else view.quickly(wanted)
         has_atoms = any(a.term.op is not T.SYMBOL for a in view.algebra.names.atoms_in(wanted))
         if account is None and has_atoms and full_attempts and not k:
             account, full_attempts = fully(wanted), full_attempts - 1

@@ -14,14 +14,13 @@ from fractions import Fraction
 from theorycheck import terms as T
 from theorycheck.budget import Budget
 from theorycheck.claims import Claim, Counterexample, Result, Settings, Verdict
-from theorycheck.refute.forms import unspecified
 from theorycheck.refute.laws.search import search_laws
 
 Tester = Callable[[Claim, Settings, Budget], Result]
 
 
 def beside_laws(claim: Claim, settings: Settings, budget: Budget, test: Tester) -> Result:
-    assumptions = tuple(h for h in claim.hypotheses if unspecified(h))
+    assumptions = tuple(h for h in claim.hypotheses if T.unspecified(h))
     plain = Claim(claim.statement, tuple(h for h in claim.hypotheses if h not in assumptions))
     shared = [s for s in T.free_symbols(*assumptions) if s in plain.symbols()]
 

@@ -16,7 +16,6 @@ from flint import fmpq
 
 from theorycheck import terms as T
 from theorycheck.evaluate import Exact, Floats
-from theorycheck.refute.forms import unspecified
 from theorycheck.refute.laws import fitting
 from theorycheck.refute.laws.joint import Block, JointLaw
 from theorycheck.refute.laws.pools import Pool, unit_size
@@ -72,8 +71,8 @@ class Builder:
             frozenset((x, y))
             for h in assumptions
             if h.op is T.INDEPENDENT
-            for x in unspecified(h.args[0])
-            for y in unspecified(h.args[1])
+            for x in T.unspecified(h.args[0])
+            for y in T.unspecified(h.args[1])
         }
         # Y² may be independent of Z where Y is not.
         sides = [side for h in assumptions if h.op is T.INDEPENDENT for side in h.args]
@@ -81,7 +80,7 @@ class Builder:
 
     def law(self, rng: np.random.Generator, style: int) -> JointLaw | None:
         """The higher the style, the more atoms and the more lopsided."""
-        mentioned = unspecified(*self._assumptions)
+        mentioned = T.unspecified(*self._assumptions)
         # A symbol about which nothing is assumed may depend on several blocks at once.
         loose = [x for x in self._symbols if x not in mentioned and self._copies(x) == 1]
         loose = loose if len(loose) < len(self._symbols) and rng.random() < 0.5 else []
@@ -149,7 +148,7 @@ class Builder:
     def _block(
         self, group: Sequence[T.Term], most: int, style: int, rng: np.random.Generator
     ) -> Block | None:
-        own = [h for h in self._assumptions if set(unspecified(h)) <= set(group)]
+        own = [h for h in self._assumptions if set(T.unspecified(h)) <= set(group)]
         own = [h for h in own if h.op not in (T.INDEPENDENT, T.DISTRIBUTED)]
         moments = [r for h in filter(_is_moment, own) for r in _relations(h, self._scope)]
         # An inequality between moments is left to luck, or now and then made tight.
@@ -189,7 +188,7 @@ class Builder:
     ) -> tuple[dict[T.Term, np.ndarray], dict[T.Term, np.ndarray]]:
         """A centre for each symbol, and joint values. What is conditioned on takes only a few."""
         parts = T.subterms(*moments)
-        given = unspecified(*(x for t in parts if t.op is T.CONDITIONAL_MEAN for x in t.args[1:]))
+        given = T.unspecified(*(x for t in parts if t.op is T.CONDITIONAL_MEAN for x in t.args[1:]))
         centres, units = {}, {}
         for x in group:
             centre, values = self._pools[x].values(rng, count, style)

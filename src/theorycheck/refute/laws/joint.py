@@ -15,7 +15,6 @@ from flint import fmpq
 from theorycheck import terms as T
 from theorycheck.claims.evidence import Shown
 from theorycheck.evaluate import Exact, Floats, NoValue, Solver, TooLarge
-from theorycheck.refute.forms import unspecified
 from theorycheck.refute.simulation import exact
 from theorycheck.refute.simulation.atoms import Atoms, in_front, weighted
 from theorycheck.refute.simulation.structure import integrand, plain_law, random_symbols
@@ -107,7 +106,7 @@ class JointLaw:
 
 
 def _law(scope: Any, *terms: T.Term) -> JointLaw:
-    law: JointLaw = scope.value(unspecified(*terms)[0].args[0])
+    law: JointLaw = scope.value(T.unspecified(*terms)[0].args[0])
     return law
 
 
@@ -120,7 +119,7 @@ def _average(scope: Any, term: T.Term) -> Any:
 
 def _conditional_mean(scope: Any, term: T.Term) -> Any:
     body, *given = term.args
-    if any(map(T.has_named_law, random_symbols(*given))) or not unspecified(term):
+    if any(map(T.has_named_law, random_symbols(*given))) or not T.unspecified(term):
         return exact.SOLVERS[T.CONDITIONAL_MEAN](scope, term)
     atoms, here = _law(scope, term).atoms(scope), list(map(scope.value, given))
     if len(atoms.weights) > MAX_CONDITIONED:
@@ -161,7 +160,7 @@ def _independent(scope: Exact, term: T.Term) -> bool:
 
 def _distributed(scope: Exact, term: T.Term) -> bool:
     x, whole = term.args
-    if T.is_random(whole) or not unspecified(x):
+    if T.is_random(whole) or not T.unspecified(x):
         raise NoValue("only a finite law can be compared with a named one by enumeration")
     masses, law = _masses(scope, x), plain_law(T.random("", whole))
     if not all(map(scope.value, law.domain())):

@@ -19,7 +19,6 @@ from theorycheck.claims import Claim, Counterexample, Result, Search, Settings, 
 from theorycheck.evaluate import Exact, Floats
 from theorycheck.refute import certify, methods
 from theorycheck.refute.draws import Sizes, batch_scope
-from theorycheck.refute.forms import unspecified
 from theorycheck.refute.laws import joint
 from theorycheck.refute.laws.building import Builder
 from theorycheck.refute.laws.joint import JointLaw
@@ -41,7 +40,7 @@ ROUNDING = 1e-8
 
 
 def _is_almost_sure(statement: T.Term) -> bool:
-    return not statement.free.isdisjoint(unspecified(statement))
+    return not statement.free.isdisjoint(T.unspecified(statement))
 
 
 def _needs_rationals(statement: T.Term) -> bool:
@@ -99,8 +98,8 @@ class _Hunt:
     ) -> None:
         self.brief, self.tried = brief, tried
         self.statement, self.budget = claim.statement, budget
-        self.assumptions = [h for h in claim.hypotheses if unspecified(h)]
-        self.symbols = unspecified(self.statement, *self.assumptions)
+        self.assumptions = [h for h in claim.hypotheses if T.unspecified(h)]
+        self.symbols = T.unspecified(self.statement, *self.assumptions)
         floats, exact = methods.tables()
         self.tables = {**floats, **joint.FLOAT_SOLVERS}, {**exact, **joint.EXACT_SOLVERS}
         ordinary = [h for h in claim.hypotheses if h not in self.assumptions]
@@ -278,7 +277,7 @@ def search_laws(
     law that was tried in floats is left in `tried`.
     """
     for h in claim.hypotheses:
-        if unspecified(h) and any(map(T.has_named_law, h.free)):
+        if T.unspecified(h) and any(map(T.has_named_law, h.free)):
             reason = f"the assumption {h} ties an unspecified law to a named one"
             return Result(Verdict.UNDECIDED, reason)
     return _Hunt(claim, settings, budget, brief, [] if tried is None else tried).run()
